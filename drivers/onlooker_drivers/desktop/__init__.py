@@ -1,0 +1,1 @@
+"""Starts a desktop app in isolation and attaches to its windows."""

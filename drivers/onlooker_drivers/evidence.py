@@ -1,0 +1,36 @@
+"""Where drivers hand over what a reviewer should see."""
+
+from collections.abc import Mapping, Sequence
+from enum import Enum
+from typing import Protocol
+
+
+class Media(Enum):
+    """A file's media type and extension."""
+
+    PNG = ("image/png", "png")
+    JPEG = ("image/jpeg", "jpg")
+    SVG = ("image/svg+xml", "svg")
+    HTML = ("text/html", "html")
+    CSV = ("text/csv", "csv")
+    TEXT = ("text/plain", "txt")
+    JSON = ("application/json", "json")
+    ZIP = ("application/zip", "zip")
+    # JSON with the keys expected, actual and diff, each a data: URL. Allure draws it as a slider.
+    IMAGE_DIFF = ("application/vnd.allure.image.diff", "imagediff")
+
+
+class Evidence(Protocol):
+    """Call it from the scenario's own thread. Text is redacted on its way in; bytes are stored as they are."""
+
+    def attach(self, name: str, body: bytes | str, media: Media, *, headline: bool = False) -> None:
+        """Adds a file to the running step, or to the scenario after its last step.
+
+        When the scenario does not pass, its page opens on the `headline` pictures.
+        """
+
+    def add_samples(self, samples: Sequence[Mapping[str, object]]) -> None:
+        """Adds rows to the scenario's `samples` in report.json: `elapsed_ms`, `text`, `balanced` and any others."""
+
+    def note(self, name: str, value: str) -> None:
+        """States a fact of the set-up, such as the browser's version, in the report's environment."""

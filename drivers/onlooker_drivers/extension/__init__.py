@@ -1,0 +1,1 @@
+"""Loads a Chrome extension as shipped and drives its pages."""

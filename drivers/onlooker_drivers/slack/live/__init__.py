@@ -1,0 +1,1 @@
+"""A live workspace: sends through the real client or a user token, and samples what the bot writes."""

@@ -1,0 +1,1 @@
+from onlooker.hooks import before_all  # noqa: F401

@@ -1,0 +1,94 @@
+"""Reads and checks onlooker.toml, or [tool.onlooker] in pyproject.toml."""
+
+import os
+import tomllib
+import typing
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from dotenv import dotenv_values
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from onlooker_drivers.desktop.settings import DesktopSettings
+from onlooker_drivers.errors import SetupError
+from onlooker_drivers.extension.settings import ExtensionSettings
+from onlooker_drivers.services.settings import ServiceSettings
+from onlooker_drivers.settings import Seconds, Section
+from onlooker_drivers.slack.settings import SlackSettings
+from onlooker_drivers.text import did_you_mean
+
+
+class Settings(Section):
+    browser: str | None = None
+    step_timeout: Seconds = 10
+    scenario_timeout: Seconds = 300
+    slack: SlackSettings | None = None
+    desktop: DesktopSettings | None = None
+    extension: ExtensionSettings | None = None
+    services: tuple[ServiceSettings, ...] = ()
+
+
+def load_settings(start: Path) -> tuple[Settings, Path]:
+    """The nearest settings in or above `start`, and the folder that holds them."""
+    for folder in [start, *start.parents]:
+        if (path := folder / "onlooker.toml").is_file():
+            return _validated(_read(path), path), folder
+        if (path := folder / "pyproject.toml").is_file() and "onlooker" in (tools := _read(path).get("tool", {})):
+            return _validated(tools["onlooker"], path), folder
+    raise SetupError(f"There is no onlooker.toml in or above {start}. Run `onlooker init` to write one.")
+
+
+def load_variables(root: Path) -> dict[str, str]:
+    try:
+        saved = dotenv_values(root / ".env", encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise SetupError(f"{root / '.env'} is not UTF-8. Save it as UTF-8.") from None
+    return {**{name: value for name, value in saved.items() if value is not None}, **os.environ}
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError:
+        raise SetupError(f"{path} is not UTF-8. Save it as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise SetupError(f"{path} is not valid TOML: {error}.") from None
+
+
+def _validated(table: dict[str, Any], path: Path) -> Settings:
+    try:
+        settings = Settings.model_validate(table, context={"root": path.parent})
+    except ValidationError as invalid:
+        problems = [f"{path}: {_describe(error)}" for error in invalid.errors()]
+        raise SetupError("\n".join(problems)) from None
+    if settings.browser and ("/" in settings.browser or os.sep in settings.browser):
+        return settings.model_copy(update={"browser": str(path.parent / Path(settings.browser).expanduser())})
+    return settings
+
+
+def _describe(error: ErrorDetails) -> str:
+    names = [part for part in error["loc"] if isinstance(part, str)]
+    key = ".".join(names)
+    if error["type"] == "extra_forbidden":
+        known = list(_section_at(names[:-1]).model_fields)
+        return f"`{key}` is not a setting." + (did_you_mean(names[-1], known) or f" Known here: {', '.join(known)}.")
+    if error["type"] == "missing":
+        return f"`{key}` is missing."
+    return f"`{key}`: {error['msg'].removeprefix('Value error, ')} (it is {error['input']!r})."
+
+
+def _section_at(names: list[str]) -> type[BaseModel]:
+    section: type[BaseModel] = Settings
+    for name in names:
+        if name in section.model_fields:
+            section = next(sections_in(section.model_fields[name].annotation), section)
+    return section
+
+
+def sections_in(annotation: Any) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for argument in typing.get_args(annotation):
+        yield from sections_in(argument)

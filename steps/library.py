@@ -1,0 +1,1 @@
+import onlooker_steps  # noqa: F401

@@ -1,0 +1,1 @@
+"""Pure PyHamcrest matchers over frozen observations. A mismatch says when, where and what."""

@@ -1,0 +1,30 @@
+"""The shape that all of our matchers share."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from hamcrest.core.base_matcher import BaseMatcher
+from hamcrest.core.description import Description
+
+T = TypeVar("T")
+
+
+class Check(BaseMatcher[T]):
+    """A matcher made of what is expected and a function that names the fault, or returns None when there is none.
+
+    One function gives both the verdict and its explanation, so the two cannot disagree.
+    """
+
+    def __init__(self, expected: str, find_fault: Callable[[T], str | None]) -> None:
+        self._expected = expected
+        self.find_fault = find_fault
+
+    def _matches(self, item: T) -> bool:
+        return self.find_fault(item) is None
+
+    def describe_to(self, description: Description) -> None:
+        description.append_text(self._expected)
+
+    def describe_mismatch(self, item: T, mismatch_description: Description) -> None:
+        # Later lines stand under the first, which follows Hamcrest's "     but: ".
+        mismatch_description.append_text((self.find_fault(item) or "").replace("\n", "\n" + " " * 10))
