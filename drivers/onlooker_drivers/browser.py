@@ -49,6 +49,9 @@ _DISABLED_BY_PLAYWRIGHT = [
     "OptimizationHints",
     "NetworkTimeServiceQuerying",
     "AimEnabled",
+    "PreconnectToSearch",
+    "msForceBrowserSignIn",
+    "msEdgeUpdateLaunchServicesPreferredVersion",
 ]
 # Even a headless Chromium loads these as two hidden pages.
 _OMNIBOX_PAGES = ["WebUIOmniboxPopup", "WebUIOmniboxAimPopup"]
