@@ -1,0 +1,31 @@
+"""A scenario's view of the backends."""
+
+from collections.abc import Sequence
+
+from onlooker_drivers.evidence import Media
+from onlooker_drivers.rig import Driver, Rig
+from onlooker_drivers.services.running import RunningService, running_service
+from onlooker_drivers.services.settings import ServiceSettings
+
+
+class Services(Driver):
+    def __init__(self, settings: Sequence[ServiceSettings], rig: Rig) -> None:
+        self._rig = rig
+        self._settings = {
+            f"{number} ({each.name})" if each.name else str(number): each for number, each in enumerate(settings, 1)
+        }
+        self._used: dict[str, RunningService] = {}
+
+    def wait_until_ready(self, target: str) -> list[tuple[ServiceSettings, str]]:
+        """Starts this target's services in order, as one may need another. Gives each with its `ready_url`."""
+        ready = []
+        for name, settings in self._settings.items():
+            if target in settings.targets:
+                service = self._rig.shared.once(running_service, self._rig.run, settings, name)
+                ready.append((settings, service.ready_url()))
+                self._used[name] = service
+        return ready
+
+    def finish(self, failed: bool) -> None:
+        for name, service in self._used.items() if failed else ():
+            self._rig.evidence.attach(f"Log of service {name}", service.output() or "(empty)", Media.TEXT)

@@ -1,0 +1,64 @@
+"""One backend, kept for the whole run."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http.client import HTTPException
+from urllib.request import ProxyHandler, build_opener
+
+from onlooker_drivers.errors import SetupError
+from onlooker_drivers.processes import Process, child_environment, fill, free_port
+from onlooker_drivers.rig import Run
+from onlooker_drivers.services.settings import ServiceSettings
+
+_PROBE_TIMEOUT = 5
+
+
+class RunningService:
+    def __init__(self, process: Process, ready_url: str) -> None:
+        self._process = process
+        self._ready_url = ready_url
+
+    def ready_url(self) -> str:
+        """With its port filled in. Raises SetupError once the service has ended."""
+        if (code := self._process.exit_code) is not None:
+            raise SetupError(self._process.explain(f"exited with code {code} during the run"))
+        return self._ready_url
+
+    def output(self) -> str:
+        return self._process.output()
+
+
+@contextmanager
+def running_service(run: Run, settings: ServiceSettings, name: str) -> Iterator[RunningService]:
+    port = free_port()
+    url = fill(settings.ready_url, port=port)
+    if _answers(url):
+        raise SetupError(
+            f"Something already answers at {url}, and would be taken for the service {name}. "
+            "Stop it, or use {port} in the service's `command` or `env` and in `ready_url`."
+        )
+    with Process(
+        f"The service {name}",
+        [fill(word, port=port) for word in settings.command],
+        cwd=settings.cwd,
+        env=child_environment(settings.env, port=port),
+        log=run.log("service-" + re.sub(r"\W+", "-", name).strip("-")),
+    ) as process:
+        process.wait_until(
+            lambda: _answers(url),
+            doing=f"answering at {url}",
+            timeout=settings.ready_timeout,
+            fix="In [[services]], `command` has to keep running and `ready_url` has to answer with success "
+            "within `ready_timeout`.",
+        )
+        yield RunningService(process, url)
+
+
+def _answers(url: str) -> bool:
+    try:
+        # A proxy in the environment would answer in the service's place.
+        with build_opener(ProxyHandler({})).open(url, timeout=_PROBE_TIMEOUT):
+            return True
+    except (OSError, HTTPException):
+        return False
