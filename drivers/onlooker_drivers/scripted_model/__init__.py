@@ -1,0 +1,1 @@
+"""A language model on loopback that says what a scenario tells it to."""

@@ -1,0 +1,94 @@
+"""Finds the script that a request calls for, and keeps what became of it."""
+
+import html
+from collections import Counter, deque
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from onlooker_drivers.scripted_model.record import Call, Message, Record
+from onlooker_drivers.scripted_model.script import Say, Script
+from onlooker_drivers.text import fold
+
+DEFAULT_ANSWER = "This is the scripted model's default answer."
+CALLS_KEPT = 50
+
+
+@dataclass
+class Take:
+    """One call, while it changes."""
+
+    id: str
+    call: Call
+    pieces: list[str] = field(default_factory=list)
+    progress: list[tuple[float, int]] = field(default_factory=list)
+
+    def note(self, **changes: Any) -> None:
+        self.call = replace(self.call, **changes)
+
+    def snapshot(self) -> Call:
+        return replace(self.call, sent="".join(self.pieces), progress=tuple(self.progress))
+
+
+@dataclass
+class Cued:
+    script: Script
+    takes: deque[Take] = field(default_factory=lambda: deque(maxlen=CALLS_KEPT))
+    released: set[str] = field(default_factory=set)
+    failures: Counter[int] = field(default_factory=Counter)
+    """How many calls have come to each failure, by its place in the script."""
+    forgotten: bool = False
+
+    def record(self) -> Record:
+        return Record(tuple(take.snapshot() for take in self.takes))
+
+
+def _plain(text: str) -> str:
+    """Some bots pass Slack's `&amp;` on to the model, and some decode it."""
+    return fold(html.unescape(text))
+
+
+class Cues:
+    def __init__(self) -> None:
+        self.default = Cued(Script((Say(DEFAULT_ANSWER),)))
+        self._cued: dict[str, Cued] = {}
+
+    def add(self, cue: str, script: Script) -> None:
+        if not _plain(cue):
+            raise ValueError("A cue needs some text: an empty one would match every request.")
+        self.forget([cue])
+        self._cued[_plain(cue)] = Cued(script)
+
+    def release(self, cue: str, hold: str) -> None:
+        self._cued[_plain(cue)].released.add(hold)
+
+    def record(self, cue: str) -> Record:
+        cued = self._cued.get(_plain(cue))
+        return cued.record() if cued else Record()
+
+    def forget(self, cues: Iterable[str]) -> None:
+        for cue in cues:
+            if cued := self._cued.pop(_plain(cue), None):
+                cued.forgotten = True
+
+    def match(self, messages: Sequence[Message]) -> tuple[Cued, int]:
+        """The script of the latest cue, and the number of tool results that follow that cue."""
+        results = 0
+        for message in reversed(messages):
+            if message.role == "tool":
+                results += 1
+            # An answer may quote an older prompt, so only what the model was asked counts.
+            elif message.role != "assistant":
+                text = _plain(message.text)
+                found = [(text.rfind(cue) + len(cue), len(cue), cue) for cue in self._cued if cue in text]
+                if found:
+                    return self._cued[max(found)[-1]], results
+        return self.default, 0
+
+    def conversation_of(self, call_id: str) -> tuple[Message, ...] | None:
+        """What an earlier call was told and what it answered, for a request that only refers to it."""
+        for cued in (*self._cued.values(), self.default):
+            for take in cued.takes:
+                if take.id == call_id:
+                    return (*take.call.messages, Message("assistant", "".join(take.pieces)))
+        return None

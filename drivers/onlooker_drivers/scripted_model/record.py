@@ -1,0 +1,57 @@
+"""What the model was told, and what it sent. Times are `time.time()`. Standard library only."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Outcome = Literal["in flight", "answered", "called a tool", "failed", "hung up"]
+
+
+@dataclass(frozen=True)
+class Message:
+    role: str
+    """system, user, assistant or tool, whichever API was used."""
+    text: str
+
+
+@dataclass(frozen=True)
+class Call:
+    api: str
+    messages: tuple[Message, ...]
+    tools: tuple[str, ...]
+    """The names of the tools on offer."""
+    streaming: bool
+    started: float
+    ended: float | None = None
+    outcome: Outcome = "in flight"
+    """`failed` is a scripted failure; `hung up` means that the bot left before the end, also during a Stall."""
+    held: bool = False
+    """It is waiting at a Hold or a Stall."""
+    sent: str = ""
+    """The text of the answer so far, without reasoning."""
+    progress: tuple[tuple[float, int], ...] = ()
+    """For each piece, when it was sent and the length of `sent` by then."""
+    tools_lacking: tuple[str, ...] = ()
+
+    @property
+    def tool_results(self) -> tuple[str, ...]:
+        return tuple(message.text for message in self.messages if message.role == "tool")
+
+
+@dataclass(frozen=True)
+class Record:
+    """The calls that matched one cue, oldest first."""
+
+    calls: tuple[Call, ...] = ()
+
+    @property
+    def in_flight(self) -> bool:
+        return any(call.ended is None for call in self.calls)
+
+    @property
+    def hung_up(self) -> bool:
+        return any(call.outcome == "hung up" for call in self.calls)
+
+    @property
+    def told(self) -> str:
+        """The text of every message of every call."""
+        return "\n".join(message.text for call in self.calls for message in call.messages)

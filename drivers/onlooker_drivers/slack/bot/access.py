@@ -1,0 +1,13 @@
+"""What a bot needs in order to reach a workspace."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class SlackAccess:
+    api_url: str
+    bot_token: str = field(repr=False)
+    app_token: str = field(default="", repr=False)
+    signing_secret: str = field(default="", repr=False)
+    live: bool = False
+    """The tokens are real. The bot is then redirected only if `api_url` is not Slack's own."""
