@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Protocol
 if TYPE_CHECKING:
     from playwright.sync_api import Page
 
+    from onlooker_drivers.screen.recorder import Recorder
+
 
 class Surface(Enum):
     MAIN = "main window"
@@ -45,6 +47,9 @@ class Place:
 
 
 class Surfaces(Protocol):
+    @property
+    def recorder(self) -> "Recorder": ...
+
     def page_at(self, place: Place) -> "Page":
         """The open page of `place.surface` and `place.title`. The caller deals with `place.within`.
 

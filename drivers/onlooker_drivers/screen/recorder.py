@@ -1,0 +1,159 @@
+"""Keeps the evidence of one scenario's pages: screenshots, console, uncaught errors and a trace."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, suppress
+from typing import Any
+
+from playwright.sync_api import BrowserContext, ConsoleMessage, Dialog, Error, Page, Request, WebError
+
+from onlooker_drivers.errors import ProductFault
+from onlooker_drivers.evidence import Media
+from onlooker_drivers.rig import Rig
+from onlooker_drivers.screen.camera import picture
+from onlooker_drivers.text import counted, shorten
+
+_CONSOLE_LINES = 1000
+_MOST_STAGES = 30
+_FAULTS_LISTED = 5
+_CLOSING_PICTURE_SECONDS = 5
+_AWAITED_REQUESTS = {"document", "fetch", "xhr", "script"}
+
+
+class Recorder:
+    def __init__(self, rig: Rig, is_ours: Callable[[str], bool] = lambda _: True) -> None:
+        """`is_ours` gets an uncaught error's page address and stack, and says whether the product is to blame."""
+        self._rig = rig
+        self._is_ours = is_ours
+        self._began = time.monotonic()
+        self._console: deque[str] = deque(maxlen=_CONSOLE_LINES)
+        self._faults: dict[str, None] = {}
+        self._stages = 0
+        self._last_picture = b""
+        self._requests: dict[Request, float] = {}
+        self._traced: BrowserContext | None = None
+        self._listeners = ExitStack()
+        self.alerts: list[str] = []
+        """What the browser's own alert, confirm and prompt boxes have said."""
+        self.cancel_next_alert = False
+        rig.cleanups.callback(self.release)
+
+    def watch(self, context: BrowserContext, *, trace: bool = True) -> None:
+        """Follows the context's pages, present and future, until `release`. The context may outlive the scenario."""
+        for page in context.pages:
+            self._watch_page(page)
+        self._listen(context, "page", self._watch_page)
+        self._listen(context, "console", self._on_console)
+        self._listen(context, "weberror", self._on_error)
+        self._listen(context, "dialog", self._on_alert)
+        self._listen(context, "request", self._on_request)
+        for end in ("requestfinished", "requestfailed"):
+            self._listen(context, end, lambda request: self._requests.pop(request, None))
+        if trace:
+            # A film strip would cost more than all the rest; the snapshots show each action.
+            context.tracing.start(snapshots=True)
+            self._traced = context
+
+    def catch_up(self, page: Page) -> None:
+        """Takes in what a page logged and threw before it was watched."""
+        with suppress(Error):
+            for message in page.console_messages():
+                self._on_console(message)
+            for error in page.page_errors():
+                self._on_page_error(page.url, error)
+
+    def release(self) -> None:
+        """Stops watching, and drops the trace."""
+        self._listeners.close()
+        self._requests.clear()
+        self._stop_trace(keep=False)
+
+    def log(self, source: str, level: str, text: str) -> None:
+        self._console.append(f"{time.monotonic() - self._began:7.2f}s {level:<8}{source}: {shorten(text, 2000)}")
+
+    def uncaught(self, source: str, text: str) -> None:
+        """Fails the scenario when it ends."""
+        self.log(source, "uncaught", text)
+        self.fault(f"Uncaught error in {source}: {shorten(text, 1500)}")
+
+    def fault(self, message: str) -> None:
+        self._faults[message] = None
+
+    def is_loading(self) -> bool:
+        """Whether an answer that may change the screen is on its way. A request left open for long is not one."""
+        oldest = time.monotonic() - self._rig.run.step_timeout
+        return any(began > oldest for began in self._requests.values())
+
+    def stage(self, name: str, page: Page, *, headline: bool = False) -> None:
+        """Attaches a numbered screenshot, unless nothing has changed since the last or the page has gone."""
+        if self._stages >= _MOST_STAGES and not headline:
+            return
+        with suppress(Error):
+            shot = picture(page, _CLOSING_PICTURE_SECONDS if headline else self._rig.run.step_timeout)
+            if headline or shot != self._last_picture:
+                self._stages += 1
+                self._last_picture = shot
+                self._rig.evidence.attach(f"{self._stages:02} {name}", shot, Media.PNG, headline=headline)
+
+    @property
+    def has_faults(self) -> bool:
+        return bool(self._faults)
+
+    def finish(self, failed: bool, pages: Iterable[Page]) -> None:
+        """Attaches the closing evidence, and raises ProductFault if something crashed or threw."""
+        if failed or self._faults:
+            for page in pages:
+                self.stage(f"At the end: {_short_address(page.url)}", page, headline=True)
+        self._stop_trace(keep=failed or self.has_faults)
+        if self._console:
+            self._rig.evidence.attach("Console", "\n".join(self._console), Media.TEXT)
+        if faults := list(self._faults):
+            more = [f"… and {counted(len(faults) - _FAULTS_LISTED, 'more fault')}"] * (len(faults) > _FAULTS_LISTED)
+            raise ProductFault("\n".join(faults[:_FAULTS_LISTED] + more))
+
+    def _stop_trace(self, keep: bool) -> None:
+        context, self._traced = self._traced, None
+        if context:
+            path = self._rig.folder / "trace.zip"
+            with suppress(Error):
+                context.tracing.stop(path=path if keep else None)
+                if keep:
+                    self._rig.evidence.attach("Playwright trace", path.read_bytes(), Media.ZIP)
+
+    def _listen(self, source: Any, event: str, listener: Callable[[Any], object]) -> None:
+        source.on(event, listener)
+        self._listeners.callback(source.remove_listener, event, listener)
+
+    def _watch_page(self, page: Page) -> None:
+        self._listen(page, "crash", lambda _: self.fault(f"The page {_short_address(page.url)} crashed."))
+
+    def _on_console(self, message: ConsoleMessage) -> None:
+        self.log(_short_address(message.page.url if message.page else "worker"), message.type, message.text)
+
+    def _on_error(self, event: WebError) -> None:
+        self._on_page_error(event.page.url if event.page else "", event.error)
+
+    def _on_page_error(self, address: str, error: Error) -> None:
+        text = error.stack or error.message
+        if self._is_ours(f"{address}\n{text}"):
+            self.uncaught(_short_address(address), text)
+        else:
+            self.log(_short_address(address), "uncaught", text)
+
+    def _on_alert(self, alert: Dialog) -> None:
+        """Such a box stops its page until it is answered."""
+        cancel = self.cancel_next_alert and alert.type != "alert"
+        self.cancel_next_alert &= not cancel
+        self.alerts.append(alert.message)
+        self.log(alert.type, "cancel" if cancel else "ok", alert.message)
+        with suppress(Error):
+            alert.dismiss() if cancel else alert.accept(alert.default_value)
+
+    def _on_request(self, request: Request) -> None:
+        if request.resource_type in _AWAITED_REQUESTS:
+            self._requests[request] = time.monotonic()
+
+
+def _short_address(url: str) -> str:
+    return shorten(url.partition("?")[0].rstrip("/").rpartition("/")[2] or "a page", 60)

@@ -1,0 +1,101 @@
+"""What a person could see on a screen at one moment."""
+
+import re
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from onlooker_drivers.text import fold, shorten
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Frame
+
+FIELDS = frozenset({"textbox", "searchbox", "combobox", "spinbutton", "slider", "listbox"})
+CONTROLS = FIELDS | {
+    *("button", "link", "checkbox", "radio", "switch", "tab", "option", "treeitem"),
+    *("menuitem", "menuitemcheckbox", "menuitemradio"),
+}
+DIALOGS = frozenset({"dialog", "alertdialog"})
+
+_ROLE_WORDS = {
+    **dict.fromkeys(["textbox", "searchbox", "spinbutton"], "field"),
+    **dict.fromkeys(["combobox", "listbox"], "list"),
+    "named": "item", "listitem": "list item", "menuitem": "menu item", "img": "image", "radio": "radio button",
+}
+# Scripts that put no spaces between words have no word boundaries to respect.
+_LETTER = r"[^\W_\u0e00-\u0eff\u2e80-\ud7ff\uf900-\ufaff]"
+_UNSEEN = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
+
+
+def plain(text: str) -> str:
+    return fold(text.translate(_UNSEEN))
+
+
+def occurrences(wanted: str, text: str, *, any_case: bool = False) -> list[re.Match[str]]:
+    """Where the words stand whole in plain text: "saved" is not in "unsaved", nor "1 note" in "11 notes"."""
+    wanted = plain(wanted)
+    before = f"(?<!{_LETTER})" if re.match(_LETTER, wanted) else ""
+    after = f"(?!{_LETTER})" if re.match(_LETTER, wanted[-1:]) else ""
+    return list(re.finditer(before + re.escape(wanted) + after, text, re.IGNORECASE if any_case else 0))
+
+
+@dataclass(frozen=True, eq=False)
+class Thing:
+    """A control, a part of the page, or a run of text."""
+
+    role: str
+    names: tuple[str, ...] = ()
+    """Its labels, placeholder and tooltip."""
+    text: str = ""
+    written: str = ""
+    """The text before a style changed its case."""
+    test_id: str | None = None
+    enabled: bool = True
+    ticked: bool | None = None
+    value: str | None = None
+    input: str | None = None
+    """The type of a native field."""
+    options: tuple[str, ...] = ()
+    address: str | None = None
+    reachable: bool = True
+    """False behind a modal dialog."""
+    parent: "Thing | None" = field(default=None, repr=False)
+    origin: "tuple[Frame, int] | None" = field(default=None, repr=False)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return [line for line in map(plain, self.text.split("\n")) if line]
+
+    @cached_property
+    def around(self) -> "tuple[Thing, ...]":
+        """What it is inside of, from the nearest outwards."""
+        return (self.parent, *self.parent.around) if self.parent else ()
+
+    @property
+    def label(self) -> str:
+        return plain(next(iter([*self.names, *self.lines]), self.test_id or ""))
+
+    def __str__(self) -> str:
+        kind = _ROLE_WORDS.get(self.role, self.role)
+        return f'the {kind} "{shorten(self.label, 80)}"' if self.label else f"a {kind} with no name"
+
+
+@dataclass(frozen=True)
+class Sight:
+    whole: Thing = field(default_factory=lambda: Thing("page"))
+    things: tuple[Thing, ...] = ()
+    trouble: str | None = None
+    """Why nothing can be judged here: the page did not load or is blank, or the wanted part is not on it."""
+    busy: bool = False
+    """The page says that it is working on something."""
+
+    @cached_property
+    def wordings(self) -> list[str]:
+        """The text as shown, and as written where that differs."""
+        return [plain(text) for text in dict.fromkeys([self.whole.text, self.whole.written])]
+
+    def count(self, text: str) -> int:
+        return max(len(occurrences(text, wording)) for wording in self.wordings)
+
+    def inside(self, part: Thing) -> "Sight":
+        return replace(self, whole=part, things=tuple(thing for thing in self.things if part in thing.around))

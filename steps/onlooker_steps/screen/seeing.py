@@ -1,0 +1,147 @@
+"""What a person sees on a screen."""
+
+from behave.runner import Context
+from hamcrest import assert_that
+
+from onlooker.vocabulary import Vocabulary
+from onlooker.world import world
+from onlooker_drivers.errors import SetupError
+from onlooker_drivers.screen.finding import Kind
+from onlooker_drivers.screen.sight import Sight, plain
+from onlooker_drivers.screen.surfaces import Place
+from onlooker_steps.matchers import screen as matchers
+from onlooker_steps.matchers.check import Check
+
+given, when, then = Vocabulary("Seeing a screen").decorators()
+
+
+def _soon(context: Context, place: Place, check: Check[Sight]) -> None:
+    assert_that(world(context).screen.look_until(place, check.matches), check)
+
+
+def _at_rest(context: Context, place: Place, check: Check[Sight], *, absence: bool = False) -> None:
+    assert_that(world(context).screen.look_at_rest(place, check.matches, absence=absence), check)
+
+
+def _words(text: str) -> str:
+    if not plain(text):
+        raise SetupError("There is nothing between the quotes, so there is nothing to look for.")
+    return text
+
+
+@then("I see {string}{where}")
+def see(context: Context, text: str, place: Place) -> None:
+    """Those whole words show, in that case. Hidden text does not count, nor does what the scenario typed in a field.
+
+    Example: Then I see "No notes yet"
+    """
+    _soon(context, place, matchers.shows(_words(text), place))
+
+
+@then("I do not see {string}{where}")
+def do_not_see(context: Context, text: str, place: Place) -> None:
+    """Those words, in any case, are gone or stay away until the screen is at rest. It fails on a blank page.
+
+    Example: Then I do not see "No notes yet"
+    """
+    _at_rest(context, place, matchers.does_not_show(_words(text), place), absence=True)
+
+
+@then("I see {string} {int} time(s){where}")
+def see_times(context: Context, text: str, times: int, place: Place) -> None:
+    """Those words show exactly so often, once the screen is at rest.
+
+    Example: Then I see "Overdue" 2 times
+    """
+    _at_rest(context, place, matchers.shows_times(_words(text), times, place), absence=not times)
+
+
+@then("I see {int} {things}{where}")
+def see_count(context: Context, count: int, kind: Kind, place: Place) -> None:
+    """Exactly so many show, once the screen is at rest.
+
+    Example: Then I see 2 list items in the "Notes" region
+    """
+    _at_rest(context, place, matchers.shows_count(count, kind, place), absence=not count)
+
+
+@then("{string} is enabled{where}")
+def is_enabled(context: Context, name: str, place: Place) -> None:
+    """The control shows and can be used.
+
+    Example: Then "Add note" is enabled
+    """
+    _soon(context, place, matchers.has_enabled(name, True, place))
+
+
+@then("{string} is disabled{where}")
+def is_disabled(context: Context, name: str, place: Place) -> None:
+    """The control shows but cannot be used, once the screen is at rest.
+
+    Example: Then "Add note" is disabled
+    """
+    _at_rest(context, place, matchers.has_enabled(name, False, place))
+
+
+@then("{string} is ticked{where}")
+def is_ticked(context: Context, name: str, place: Place) -> None:
+    """The tick box, switch or radio button is on.
+
+    Example: Then "Remember me" is ticked
+    """
+    _soon(context, place, matchers.has_ticked(name, True, place))
+
+
+@then("{string} is not ticked{where}")
+def is_not_ticked(context: Context, name: str, place: Place) -> None:
+    """The tick box, switch or radio button shows and is off, once the screen is at rest.
+
+    Example: Then "Remember me" is not ticked
+    """
+    _at_rest(context, place, matchers.has_ticked(name, False, place))
+
+
+@then("the {string} field holds {string}{where}")
+def field_holds(context: Context, name: str, value: str, place: Place) -> None:
+    """The field holds exactly that text, or the drop-down list shows that choice.
+
+    Example: Then the "Theme" field holds "Dark"
+    """
+    _soon(context, place, matchers.has_value(name, value, place))
+
+
+@then("the {string} field is empty{where}")
+def field_is_empty(context: Context, name: str, place: Place) -> None:
+    """The field shows and holds nothing, once the screen is at rest.
+
+    Example: Then the "Title" field is empty
+    """
+    _at_rest(context, place, matchers.has_value(name, "", place))
+
+
+@then("the {string} dialog is open{where}")
+def dialog_is_open(context: Context, name: str, place: Place) -> None:
+    """A dialog with that label or heading shows in the page.
+
+    Example: Then the "Settings" dialog is open
+    """
+    _soon(context, place, matchers.has_dialog_open(name, place))
+
+
+@then("the {string} dialog is closed{where}")
+def dialog_is_closed(context: Context, name: str, place: Place) -> None:
+    """No dialog with that label or heading shows, once the screen is at rest.
+
+    Example: Then the "Settings" dialog is closed
+    """
+    _at_rest(context, place, matchers.has_dialog_closed(name, place), absence=True)
+
+
+@then("an alert said {string}")
+def alert_said(context: Context, text: str) -> None:
+    """One of the page's own alert, confirm or prompt boxes held those words.
+
+    Example: Then an alert said "Delete everything?"
+    """
+    check = matchers.include_one_saying(_words(text), "an alert")
+    assert_that(world(context).screen.alerts_until(check.matches), check)
