@@ -39,7 +39,7 @@ class Flaw:
     excerpt: str
     """That line, shortened. For an open fence, the next lines too."""
     has_body: bool = True
-    """False for a fence that was just opened, with nothing in it yet."""
+    """False for a fence or backtick that was just opened, with nothing in it yet."""
 
     def __str__(self) -> str:
         return f"{self.kind.value} (line {self.line} of {self.field})"
@@ -104,7 +104,7 @@ class Reading:
     def code_blocks(self) -> tuple[Code, ...]:
         """An unclosed mrkdwn fence makes no block: Slack shows its backticks."""
         found = find(self.nodes, Kind.CODE_BLOCK)
-        return tuple(Code(node.text, node.detail, node.flaw is not FlawKind.OPEN_FENCE) for node in found)
+        return tuple(Code(node.text, node.detail, FlawKind.OPEN_FENCE not in node.flaws) for node in found)
 
     @property
     def open_fences(self) -> tuple[Flaw, ...]:

@@ -14,7 +14,7 @@ class FlawKind(Enum):
     OPEN_EMPHASIS = "a bold, italic or strike marker that is never closed"
     OPEN_LINK = "a link that is cut off"
     OPEN_MENTION = "a mention that is cut off"
-    RAW_BOLD = "Markdown's doubled markers as raw text"
+    RAW_BOLD = "formatting markers as raw text"
     RAW_HEADING = "a Markdown heading as raw text"
     RAW_LINK = "a Markdown link as raw text"
     RAW_TABLE = "a Markdown table as rows of pipes"
@@ -28,6 +28,7 @@ class FlawKind(Enum):
 class Kind(StrEnum):
     # Within a line.
     TEXT = auto()
+    ESCAPED = auto()
     BOLD = auto()
     ITALIC = auto()
     STRIKE = auto()
@@ -94,7 +95,8 @@ class Node:
     children: tuple["Node", ...] = ()
     detail: str = ""
     """A link's target, a mention's id, an emoji's name, a block's language, a box's role or a task's status."""
-    flaw: FlawKind | None = None
+    flaws: tuple[FlawKind, ...] = ()
+    """Those of a line or a code block, for a picture to mark."""
     control: Control | None = None
 
     @cached_property
@@ -103,13 +105,13 @@ class Node:
 
     @cached_property
     def body(self) -> str:
-        if self.kind in (Kind.CONTROL, Kind.TASK):
+        if self._is_aside:
             return ""
         return self._join(self.text, [child.body for child in self.children])
 
     @cached_property
     def prose(self) -> str:
-        if self.kind in (Kind.CONTROL, Kind.TASK, Kind.CODE_BLOCK, Kind.CODE):
+        if self._is_aside or self.kind in (Kind.CODE_BLOCK, Kind.CODE):
             return " " if self.kind is Kind.CODE else ""
         return self._join(self.text, [child.prose for child in self.children])
 
@@ -117,6 +119,10 @@ class Node:
     def kinds(self) -> frozenset[Kind]:
         """Its own and those below it, so that a search can skip most of a long reply."""
         return frozenset({self.kind}.union(*(child.kinds for child in self.children)))
+
+    @property
+    def _is_aside(self) -> bool:
+        return self.kind in (Kind.CONTROL, Kind.TASK) or (self.kind is Kind.BOX and self.detail == "plan")
 
     def _join(self, own: str, parts: list[str]) -> str:
         if self.kind in _RUNS_ON:

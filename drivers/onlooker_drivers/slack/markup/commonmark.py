@@ -1,0 +1,192 @@
+"""Standard Markdown, with tables and strikethrough, as `markdown` blocks and streams carry it.
+
+markdown-it-py does the parsing. A text is first cut where no block can span the cut, so that a growing reply costs
+only its last piece.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+
+from onlooker_drivers.slack.markup import leftovers, references
+from onlooker_drivers.slack.markup.memory import remembered
+from onlooker_drivers.slack.markup.parsed import Parsed
+from onlooker_drivers.slack.markup.reading import Dialect
+from onlooker_drivers.slack.markup.tree import FlawKind, Kind, Node
+
+_BRACKETED = re.compile(references.BRACKETED)
+_OPENER = re.compile(r"(`{3,}+|~{3,}+)([^`|\n]*)(?:\n|\Z)")
+_CUT = re.compile(rf"\n(?={_OPENER.pattern})|\n\n(?=\S)(?![-+*](?:\s|\Z)|\d+[.)])")
+_DEFINITION = re.compile(r"^[ \t>*+\d.)-]*\[[^\[\]]+\]:", re.MULTILINE)
+_CHECKBOXES = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
+_SPANS = {"strong": Kind.BOLD, "em": Kind.ITALIC, "s": Kind.STRIKE, "a": Kind.LINK}
+_BLOCKS = {
+    "paragraph": Kind.PARAGRAPH,
+    "heading": Kind.HEADING,
+    "blockquote": Kind.QUOTE,
+    "bullet_list": Kind.LIST,
+    "ordered_list": Kind.LIST,
+    "list_item": Kind.ITEM,
+    "table": Kind.TABLE,
+    "tr": Kind.ROW,
+    "th": Kind.CELL,
+    "td": Kind.CELL,
+}
+
+
+def _slack_reference(state: StateInline, silent: bool) -> bool:
+    found = _BRACKETED.match(state.src, state.pos, state.posMax)
+    if not found:
+        return False
+    if not silent:
+        state.push("slack_reference", "", 0).content = found[0]
+    state.pos = found.end()
+    return True
+
+
+# Without text_join, an escaped marker stays apart from one that was left over.
+_PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("text_join")
+_PARSER.inline.ruler.before("autolink", "slack_reference", _slack_reference)
+
+
+def parse(source: str) -> Parsed:
+    if "]:" in source and _DEFINITION.search(source):
+        return parse_whole(source)
+    nodes: list[Node] = []
+    flawed: list[tuple[int, Node]] = []
+    start = line = 0
+    while start < len(source):
+        piece, end = _next_piece(source, start)
+        nodes += piece.nodes
+        flawed += [(line + at, node) for at, node in piece.flawed]
+        line += source.count("\n", start, end)
+        start = end
+    return Parsed(tuple(nodes), tuple(flawed))
+
+
+def _next_piece(source: str, start: int) -> tuple[Parsed, int]:
+    if opener := _OPENER.match(source, start):
+        marker = opener[1]
+        closer = re.compile(rf"\n {{0,3}}{marker[0]}{{{len(marker)},}}+[ \t]*(?:\n|\Z)").search(
+            source, opener.end() - 1
+        )
+        block = _fenced(source[opener.end() : closer.start() if closer else None], opener[2], closed=bool(closer))
+        return Parsed((block,), ((0, block),) if block.flaws else ()), closer.end() if closer else len(source)
+    cut = _CUT.search(source, start)
+    end = cut.end() if cut else len(source)
+    piece = parse_whole(source[start:end])
+    # The cut fell inside an indented fence.
+    if piece.nodes and FlawKind.OPEN_FENCE in piece.nodes[-1].flaws:
+        return parse_whole(source[start:]), len(source)
+    return piece, end
+
+
+def _fenced(code: str, info: str, *, closed: bool) -> Node:
+    language = "".join(info.split()[:1])
+    return leftovers.code_block(code.rstrip("\n"), language, *([] if closed else [FlawKind.OPEN_FENCE]))
+
+
+@dataclass
+class _Open:
+    token: Token
+    children: list[Node] = field(default_factory=list)
+    depth: int = 1
+
+
+@remembered(entries=512, longest=12_000)
+def parse_whole(source: str) -> Parsed:
+    stack = [_Open(Token("root", "", 0))]
+    flawed = []
+    lines = source.split("\n")
+    for token in _PARSER.parse(source):
+        kind = _BLOCKS.get(token.type.rpartition("_")[0])
+        if kind and token.nesting > 0:
+            stack.append(_Open(token))
+        elif kind:
+            closed = stack.pop()
+            bullet = _bullet(stack[-1]) if kind is Kind.ITEM else ""
+            stack[-1].children.append(Node(kind, bullet, tuple(closed.children)))
+        elif token.map:
+            made = list(_leaves(token, lines, in_item=len(stack) > 2 and stack[-2].token.type == "list_item_open"))
+            stack[-1].children += made
+            last = token.map[1] - 1
+            flawed += [(min(token.map[0] + at, last), node) for at, node in enumerate(made) if node.flaws]
+    return Parsed(tuple(stack[0].children), tuple(flawed))
+
+
+def _bullet(within: _Open) -> str:
+    if within.token.type == "bullet_list_open":
+        return "• "
+    return f"{int(within.token.attrs.get('start', 1)) + len(within.children)}. "
+
+
+def _leaves(token: Token, lines: Sequence[str], *, in_item: bool) -> Iterator[Node]:
+    if token.type == "inline":
+        children = token.children or []
+        if in_item and children and children[0].type == "text" and children[0].content[:4] in _CHECKBOXES:
+            children[0].content = _CHECKBOXES[children[0].content[:4]] + children[0].content[4:]
+        yield from _lines(children)
+    elif token.type == "fence":
+        assert token.map
+        first, end = token.map
+        body_lines = token.content.count("\n") + (token.content[-1:] not in ("", "\n"))
+        closed = end - first == body_lines + 2 and lines[end - 1].rstrip().endswith(token.markup)
+        yield _fenced(token.content, token.info, closed=closed)
+    elif token.type == "code_block":
+        yield _fenced(token.content, "", closed=True)
+    elif token.type == "hr":
+        yield Node(Kind.DIVIDER)
+
+
+def _lines(tokens: Sequence[Token]) -> Iterator[Node]:
+    """A span that crosses a line end is closed there and opened again. One inside its own kind adds nothing."""
+    stack = [_Open(Token("line", "", 0))]
+    for is_text, group in groupby(tokens, key=_is_text):
+        if is_text:
+            text = "".join(token.content for token in group)
+            in_link = any(span.token.tag == "a" for span in stack)
+            stack[-1].children += [Node(Kind.TEXT, text)] if in_link else references.with_links_and_emoji(text)
+            continue
+        for token in group:
+            if token.type in ("softbreak", "hardbreak"):
+                reopened = [_Open(span.token, depth=span.depth) for span in stack]
+                yield _end_line(stack)
+                stack = reopened
+            elif not token.nesting:
+                stack[-1].children.append(_leaf(token))
+            elif same := next((span for span in stack if span.token.tag == token.tag), None):
+                same.depth += token.nesting
+                if not same.depth:
+                    _end_span(stack)
+            else:
+                stack.append(_Open(token))
+    yield _end_line(stack)
+
+
+def _is_text(token: Token) -> bool:
+    return token.type == "text" or (token.info == "entity" and token.content not in "*_~`#|<[")
+
+
+def _leaf(token: Token) -> Node:
+    if token.type == "slack_reference":
+        return references.bracketed(token.content)
+    if token.type == "image":
+        return references.link(str(token.attrs["src"]), token.content)
+    return Node(Kind.CODE if token.type == "code_inline" else Kind.ESCAPED, token.content)
+
+
+def _end_span(stack: list[_Open]) -> None:
+    span = stack.pop()
+    target = str(span.token.attrs.get("href", ""))
+    stack[-1].children.append(Node(_SPANS[span.token.tag], children=tuple(span.children), detail=target))
+
+
+def _end_line(stack: list[_Open]) -> Node:
+    while len(stack) > 1:
+        _end_span(stack)
+    return leftovers.line(stack[0].children, Dialect.MARKDOWN)

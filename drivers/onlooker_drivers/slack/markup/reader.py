@@ -1,0 +1,177 @@
+"""Walks a message's text, blocks and attachments, and reads each field in its own dialect."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from onlooker_drivers.slack.markup import commonmark, mrkdwn, rich_text
+from onlooker_drivers.slack.markup.controls import controls
+from onlooker_drivers.slack.markup.memory import remembered
+from onlooker_drivers.slack.markup.parsed import flaws_of, readable
+from onlooker_drivers.slack.markup.payloads import Json, objects, part, words
+from onlooker_drivers.slack.markup.reading import Dialect, Field, Flaw, Reading
+from onlooker_drivers.slack.markup.tree import Kind, Node
+
+_PARSERS = {Dialect.MRKDWN: mrkdwn.parse, Dialect.MARKDOWN: commonmark.parse, Dialect.PLAIN_TEXT: rich_text.parse_plain}
+# Where cards, containers, videos and blocks that Slack has yet to invent keep what they show.
+_CARD_TEXT = ("subtitle", "text", "description", "body", "subtext", "caption")
+_CARD_PARTS = ("tasks", "elements", "blocks", "child_blocks", "actions")
+
+
+def read(text: str, blocks: Sequence[Json] = (), attachments: Sequence[Json] = (), *, mrkdwn: bool = True) -> Reading:
+    """Beside blocks, `text` is only for notifications and is not read. `mrkdwn` is the message's own switch."""
+    walk = _Walk()
+    if blocks:
+        nodes = list(walk.blocks(blocks, "blocks"))
+    else:
+        nodes = list(walk.field(text, Dialect.MRKDWN if mrkdwn else Dialect.PLAIN_TEXT, "text"))
+    for index, attachment in enumerate(objects(attachments)):
+        nodes += walk.attachment(attachment, f"attachments[{index}]")
+    return walk.reading(nodes)
+
+
+def read_markdown(text: str) -> Reading:
+    walk = _Walk()
+    return walk.reading(walk.field(text, Dialect.MARKDOWN, "markdown_text"))
+
+
+def read_view(view: Json) -> Reading:
+    """A modal or Home tab: its title, as the first heading, and its blocks."""
+    walk = _Walk()
+    return walk.reading([*_around(Kind.HEADING, walk.text(view, "title", "view")), *walk.blocks(view.get("blocks"))])
+
+
+@remembered(entries=128, longest=40_000)
+def _read_field(source: str, dialect: Dialect, path: str) -> tuple[tuple[Node, ...], tuple[Flaw, ...]]:
+    source = readable(source)
+    parsed = _PARSERS[dialect](source)
+    return parsed.nodes, tuple(flaws_of(parsed, source, path))
+
+
+def _around(kind: Kind, children: Iterable[Node], detail: str = "") -> list[Node]:
+    """Nothing, when there is nothing to hold."""
+    held = tuple(children)
+    return [Node(kind, children=held, detail=detail)] if held else []
+
+
+def _box(role: str, *parts: Iterable[Node]) -> list[Node]:
+    return _around(Kind.BOX, (node for nodes in parts for node in nodes), role)
+
+
+class _Walk:
+    def __init__(self) -> None:
+        self._fields: list[Field] = []
+        self._flaws: list[Flaw] = []
+
+    def reading(self, nodes: Iterable[Node]) -> Reading:
+        return Reading(tuple(nodes), tuple(self._flaws), tuple(self._fields))
+
+    def field(self, source: str, dialect: Dialect, path: str) -> Sequence[Node]:
+        if not source:
+            return ()
+        nodes, flaws = _read_field(source, dialect, path)
+        self._fields.append(Field(path, dialect, source))
+        self._flaws += flaws
+        return nodes
+
+    def text(self, parent: Json, key: str, path: str, default: Dialect = Dialect.PLAIN_TEXT) -> Sequence[Node]:
+        """A text object, a rich_text block or a bare string."""
+        if value := part(parent, key):
+            return self._element(value, f"{path}.{key}")
+        return self.field(words(parent, key), default, f"{path}.{key}")
+
+    def blocks(self, blocks: object, path: str = "blocks", block_id: str = "") -> Iterator[Node]:
+        for index, block in enumerate(objects(blocks)):
+            yield from self._element(block, f"{path}[{index}]", words(block, "block_id") or block_id)
+
+    def attachment(self, attachment: Json, path: str) -> list[Node]:
+        def styled(key: str) -> Sequence[Node]:
+            return self.text(attachment, key, path, Dialect.MRKDWN)
+
+        return _box("pretext", styled("pretext")) + _box(
+            f"attachment {words(attachment, 'color')}",
+            _box("context", self.text(attachment, "author_name", path)),
+            _box("label", styled("title")),
+            styled("text"),
+            _box("fields", self._attachment_fields(attachment, path)),
+            self.blocks(attachment.get("blocks"), f"{path}.blocks"),
+            [Node(Kind.IMAGE)] if attachment.get("image_url") else [],
+            _box("actions", self.blocks(attachment.get("actions"), f"{path}.actions")),
+            _box("context", styled("footer")),
+        )
+
+    def _attachment_fields(self, attachment: Json, path: str) -> Iterator[Node]:
+        for index, field in enumerate(objects(attachment.get("fields"))):
+            at = f"{path}.fields[{index}]"
+            title = _box("label", self.text(field, "title", at))
+            yield from _box("field", title, self.text(field, "value", at, Dialect.MRKDWN))
+
+    def _element(self, block: Json, path: str, block_id: str = "") -> Sequence[Node]:
+        def inner(key: str) -> Sequence[Node]:
+            return self._element(part(block, key), f"{path}.{key}", block_id)
+
+        def each(key: str, role: str) -> list[Node]:
+            found = enumerate(objects(block.get(key)))
+            return [box for at, one in found for box in _box(role, self._element(one, f"{path}.{key}[{at}]", block_id))]
+
+        match kind := words(block, "type"):
+            case "":
+                return ()
+            case "mrkdwn" | "plain_text":
+                return self.field(words(block, "text"), Dialect(kind), path)
+            case "raw_text" | "raw_number":
+                return self.field(words(block, "text") or words(block, "value"), Dialect.PLAIN_TEXT, path)
+            case "markdown":
+                return _box("markdown", self.field(words(block, "text"), Dialect.MARKDOWN, f"{path}.text"))
+            case "rich_text":
+                return _box("rich", self._rich_text(block, path))
+            case "section":
+                content = _box("content", inner("text"), _box("fields", each("fields", "field")))
+                return _box("section", content, _box("accessory", inner("accessory")))
+            case "header":
+                return _around(Kind.HEADING, inner("text"))
+            case "divider":
+                return [Node(Kind.DIVIDER)]
+            case "image":
+                return [*_box("context", inner("title")), Node(Kind.IMAGE, readable(words(block, "alt_text")))]
+            case "context":
+                return _box("context", each("elements", "field"))
+            case "actions" | "context_actions":
+                return _box("actions", self.blocks(block.get("elements"), f"{path}.elements", block_id))
+            case "input":
+                label = inner("label")
+                element = controls(part(block, "element"), block_id, label[0].shown if label else "")
+                return _box("input", _box("label", label), element, _box("context", inner("hint")))
+            case "table" | "data_table":
+                return _around(Kind.TABLE, self._rows(block, path))
+            case "task_card":
+                return [self._task(block, path)]
+        if "action_id" in block or kind.endswith(("button", "buttons", "select", "picker", "overflow", "checkboxes")):
+            return list(controls(block, block_id))
+        return self._card(block, path, block_id)
+
+    def _rich_text(self, block: Json, path: str) -> Sequence[Node]:
+        parsed, source = rich_text.parse(block)
+        self._fields.append(Field(path, Dialect.RICH_TEXT, source))
+        self._flaws += flaws_of(parsed, source, path)
+        return parsed.nodes
+
+    def _rows(self, table: Json, path: str) -> Iterator[Node]:
+        rows = table.get("rows")
+        for down, row in enumerate(rows if isinstance(rows, list | tuple) else []):
+            cells = (self._element(cell, f"{path}.rows[{down}][{at}]") for at, cell in enumerate(objects(row)))
+            yield Node(Kind.ROW, children=tuple(Node(Kind.CELL, children=tuple(cell)) for cell in cells))
+
+    def _task(self, task: Json, path: str) -> Node:
+        title = Node(Kind.BOX, children=tuple(self.text(task, "title", path)), detail="label")
+        notes = _box("note", *(self.text(task, key, path, Dialect.MARKDOWN) for key in ("details", "output")))
+        return Node(Kind.TASK, children=(title, *notes), detail=words(task, "status"))
+
+    def _card(self, block: Json, path: str, block_id: str) -> Sequence[Node]:
+        is_plan = block.get("type") == "plan"
+        if is_plan:
+            block = {**block, "tasks": [{**task, "type": "task_card"} for task in objects(block.get("tasks"))]}
+        return _box(
+            "plan" if is_plan else "card",
+            _box("label", self.text(block, "title", path)),
+            *(self.text(block, key, path) for key in _CARD_TEXT),
+            *(self.blocks(block.get(key), f"{path}.{key}", block_id) for key in _CARD_PARTS),
+        )

@@ -1,0 +1,64 @@
+"""What Slack picks out of text in any dialect: mentions, links and emoji."""
+
+import re
+from collections.abc import Iterator
+
+from rich.emoji import Emoji
+
+from onlooker_drivers.slack.markup.tree import Kind, Node
+
+BRACKETED = (
+    r"<(?:[@#][A-Z0-9]+|!(?:here|channel|everyone|subteam\^\w+|date\^[^<>|\n]+)"
+    r"|(?:[a-z][a-z0-9+.-]{1,30}://|mailto:|tel:)[^<>|\s]+)(?:\|[^<>\n]*)?>"
+)
+# An address keeps a pair of brackets, and leaves behind the punctuation and markers that close around it.
+_IN_ADDRESS = r"(?:(?!&[lg]t;)[^\s<>|`()\u3000-\u303f\uff00-\uffef]|\([^\s<>|`()]*\))"
+ADDRESS = rf"(?<![A-Za-z0-9])https?://{_IN_ADDRESS}+(?<![.,;:!?'\"*_~\]])"
+SHORTCODE = r"(?<![A-Za-z0-9]):[a-z0-9_+-]{1,60}:(?::skin-tone-[2-6]:)?(?![0-9])"
+_UNBRACKETED = re.compile(f"({ADDRESS}|{SHORTCODE})")
+_SKIN_TONES = dict(zip("23456", "🏻🏼🏽🏾🏿", strict=True))
+
+
+def decode(text: str) -> str:
+    """Slack decodes these three entities and no others."""
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+
+
+def link(target: str, label: str = "") -> Node:
+    return Node(Kind.LINK, label or target.removeprefix("mailto:"), detail=target)
+
+
+def mention(kind: Kind, identifier: str, label: str = "") -> Node:
+    sign = "#" if kind is Kind.CHANNEL else "@"
+    return Node(kind, sign + (label.removeprefix(sign) or identifier), detail=identifier)
+
+
+def emoji(shortcode: str) -> Node:
+    """A name that is not known, such as a workspace's own, stays as it was written."""
+    name, _, tone = shortcode.strip(":").partition("::skin-tone-")
+    glyph = Emoji.replace(f":{name}:")
+    if glyph.startswith(":"):
+        return Node(Kind.EMOJI, shortcode, detail=name)
+    return Node(Kind.EMOJI, glyph + _SKIN_TONES.get(tone, ""), detail=name)
+
+
+def bracketed(written: str) -> Node:
+    target, _, label = map(decode, written[1:-1].partition("|"))
+    sign, name = target[0], target[1:]
+    if sign in "@#":
+        return mention(Kind.USER if sign == "@" else Kind.CHANNEL, name, label)
+    if sign != "!":
+        return link(target, label)
+    if name.startswith("date^"):
+        return Node(Kind.TEXT, label)
+    if name.startswith("subteam^"):
+        return mention(Kind.GROUP, name.removeprefix("subteam^"), label)
+    return mention(Kind.BROADCAST, name)
+
+
+def with_links_and_emoji(text: str) -> Iterator[Node]:
+    for index, part in enumerate(_UNBRACKETED.split(text) if ":" in text else [text]):
+        if index % 2:
+            yield emoji(part) if part[0] == ":" else link(part)
+        elif part:
+            yield Node(Kind.TEXT, part)
