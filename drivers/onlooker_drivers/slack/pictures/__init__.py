@@ -1,0 +1,1 @@
+"""Evidence of a reply that a reviewer understands at a glance: a timeline, samples and screenshots."""
