@@ -71,19 +71,19 @@ class Cues:
             if cued := self._cued.pop(_plain(cue), None):
                 cued.forgotten = True
 
-    def match(self, messages: Sequence[Message]) -> tuple[Cued, int]:
-        """The script of the latest cue, and the number of tool results that follow that cue."""
-        results = 0
+    def match(self, messages: Sequence[Message]) -> tuple[Cued, list[Message]]:
+        """The script of the latest cue, and the tool results that follow that cue."""
+        results = []
         for message in reversed(messages):
             if message.role == "tool":
-                results += 1
+                results.append(message)
             # An answer may quote an older prompt, so only what the model was asked counts.
             elif message.role != "assistant":
                 text = _plain(message.text)
                 found = [(text.rfind(cue) + len(cue), len(cue), cue) for cue in self._cued if cue in text]
                 if found:
                     return self._cued[max(found)[-1]], results
-        return self.default, 0
+        return self.default, []
 
     def conversation_of(self, call_id: str) -> tuple[Message, ...] | None:
         """What an earlier call was told and what it answered, for a request that only refers to it."""

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from onlooker_drivers.scripted_model.script import Failure
+
 Outcome = Literal["in flight", "answered", "called a tool", "failed", "hung up"]
 
 
@@ -11,6 +13,8 @@ class Message:
     role: str
     """system, user, assistant or tool, whichever API was used."""
     text: str
+    tool_call: str = ""
+    """The id of the call whose result this is."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,8 @@ class Call:
     progress: tuple[tuple[float, int], ...] = ()
     """For each piece, when it was sent and the length of `sent` by then."""
     tools_lacking: tuple[str, ...] = ()
+    failure: Failure | None = None
+    """The scripted failure that struck this call."""
 
     @property
     def tool_results(self) -> tuple[str, ...]:

@@ -1,0 +1,89 @@
+"""Anthropic's Messages API."""
+
+from collections.abc import Iterator
+
+import orjson
+
+from onlooker_drivers.scripted_model.record import Message
+from onlooker_drivers.scripted_model.wire import Block, Events, Json, Wire, text_of
+
+_SIGNATURE = "scripted"
+_DELTAS = {
+    "text": ("text_delta", "text"),
+    "reasoning": ("thinking_delta", "thinking"),
+    "tool": ("input_json_delta", "partial_json"),
+}
+_ERRORS = {
+    400: "invalid_request_error",
+    401: "authentication_error",
+    403: "permission_error",
+    404: "not_found_error",
+    413: "request_too_large",
+    429: "rate_limit_error",
+    529: "overloaded_error",
+}
+
+
+class AnthropicMessages(Wire):
+    name = "Anthropic Messages"
+    id_prefix = "msg_"
+
+    def _read_messages(self) -> Iterator[Message]:
+        if system := self.request.get("system"):
+            yield Message("system", text_of(system))
+        for message in self.request["messages"]:
+            content = message["content"]
+            for part in () if isinstance(content, str) else content:
+                if part["type"] == "tool_result":
+                    yield Message("tool", text_of(part.get("content")), part["tool_use_id"])
+            if text := text_of(content):
+                yield Message(message["role"], text)
+
+    @staticmethod
+    def error(status: int, message: str) -> Json:
+        return {"type": "error", "error": {"type": _ERRORS.get(status, "api_error"), "message": message}}
+
+    def whole(self) -> Json:
+        return {
+            "id": self.id,
+            "type": "message",
+            "role": "assistant",
+            "model": self.model,
+            "content": [_content(block) for block in self.blocks],
+            **self._stop,
+            "usage": {"input_tokens": self.input_tokens, "output_tokens": self.output_tokens},
+        }
+
+    def begin(self) -> Events:
+        yield {"type": "message_start", "message": {**self.whole(), "stop_reason": None}}
+
+    def open_block(self, block: Block) -> Events:
+        yield {"type": "content_block_start", "index": self.index, "content_block": _content(block)}
+
+    def add(self, block: Block, piece: str) -> Events:
+        kind, field = _DELTAS[block.kind]
+        yield self._delta({"type": kind, field: piece})
+
+    def close_block(self, block: Block) -> Events:
+        if block.kind == "reasoning":
+            yield self._delta({"type": "signature_delta", "signature": _SIGNATURE})
+        yield {"type": "content_block_stop", "index": self.index}
+
+    def end(self) -> Events:
+        yield {"type": "message_delta", "delta": self._stop, "usage": {"output_tokens": self.output_tokens}}
+        yield {"type": "message_stop"}
+
+    @property
+    def _stop(self) -> Json:
+        return {"stop_reason": "tool_use" if self.calls_a_tool else "end_turn", "stop_sequence": None}
+
+    def _delta(self, delta: Json) -> Json:
+        return {"type": "content_block_delta", "index": self.index, "delta": delta}
+
+
+def _content(block: Block) -> Json:
+    if block.kind == "tool":
+        return {"type": "tool_use", "id": block.call_id, "name": block.tool, "input": orjson.loads(block.text or "{}")}
+    if block.kind == "reasoning":
+        return {"type": "thinking", "thinking": block.text, "signature": _SIGNATURE if block.text else ""}
+    return {"type": "text", "text": block.text}

@@ -1,0 +1,116 @@
+"""OpenAI's Responses API."""
+
+import time
+from collections.abc import Iterator
+from itertools import count
+
+from onlooker_drivers.scripted_model.openai_chat import openai_message
+from onlooker_drivers.scripted_model.record import Message
+from onlooker_drivers.scripted_model.wire import Block, Events, Json, Wire, text_of
+
+_ITEM_PREFIXES = {"text": "msg", "reasoning": "rs", "tool": "fc"}
+_CONTENT_EVENTS = {"text": "output_text", "reasoning": "reasoning_summary_text", "tool": "function_call_arguments"}
+_PART_EVENTS = {"text": "content_part", "reasoning": "reasoning_summary_part"}
+_PLACES: dict[str, Json] = {"text": {"content_index": 0, "logprobs": []}, "reasoning": {"summary_index": 0}, "tool": {}}
+
+
+class Responses(Wire):
+    name = "OpenAI Responses"
+    id_prefix = "resp_"
+
+    def __init__(self, request: Json) -> None:
+        super().__init__(request)
+        self._sequence = count()
+
+    def _read_messages(self) -> Iterator[Message]:
+        if instructions := self.request.get("instructions"):
+            yield Message("system", instructions)
+        items = self.request["input"]
+        for item in [{"role": "user", "content": items}] if isinstance(items, str) else items:
+            if item.get("type") == "function_call_output":
+                yield Message("tool", text_of(item["output"]), item["call_id"])
+            elif "role" in item:
+                yield openai_message(item)
+
+    def frame(self, event: Json) -> bytes:
+        return super().frame({**event, "sequence_number": next(self._sequence)})
+
+    def error_event(self, status: int, message: str) -> Json:
+        error = {"code": "rate_limit_exceeded" if status == 429 else "server_error", "message": message}
+        return {"type": "response.failed", "response": {**self.whole(), "status": "failed", "error": error}}
+
+    def whole(self) -> Json:
+        told, said = self.input_tokens, self.output_tokens
+        return {
+            "id": self.id,
+            "object": "response",
+            "created_at": int(time.time()),
+            "status": "completed",
+            "error": None,
+            "incomplete_details": None,
+            "model": self.model,
+            "output": [self._item(index, done=True) for index in range(len(self.blocks))],
+            "parallel_tool_calls": True,
+            "tool_choice": self.request.get("tool_choice") or "auto",
+            "tools": self.request.get("tools") or [],
+            "usage": {
+                "input_tokens": told,
+                "input_tokens_details": {"cached_tokens": 0, "cache_write_tokens": 0},
+                "output_tokens": said,
+                "output_tokens_details": {"reasoning_tokens": 0},
+                "total_tokens": told + said,
+            },
+        }
+
+    def begin(self) -> Events:
+        response = {**self.whole(), "status": "in_progress", "usage": None}
+        yield {"type": "response.created", "response": response}
+        yield {"type": "response.in_progress", "response": response}
+
+    def open_block(self, block: Block) -> Events:
+        yield self._item_event("added")
+        if block.kind != "tool":
+            yield self._event(block, f"{_PART_EVENTS[block.kind]}.added", part=_part(block))
+
+    def add(self, block: Block, piece: str) -> Events:
+        yield self._event(block, f"{_CONTENT_EVENTS[block.kind]}.delta", delta=piece)
+
+    def close_block(self, block: Block) -> Events:
+        done = f"{_CONTENT_EVENTS[block.kind]}.done"
+        if block.kind == "tool":
+            yield self._event(block, done, name=block.tool, arguments=block.text)
+        else:
+            yield self._event(block, done, text=block.text)
+            yield self._event(block, f"{_PART_EVENTS[block.kind]}.done", part=_part(block))
+        yield self._item_event("done")
+
+    def end(self) -> Events:
+        yield {"type": "response.completed", "response": self.whole()}
+
+    def _item_id(self, index: int) -> str:
+        return f"{_ITEM_PREFIXES[self.blocks[index].kind]}_{self.id.removeprefix(self.id_prefix)}{index}"
+
+    def _item(self, index: int, *, done: bool) -> Json:
+        block = self.blocks[index]
+        item = {"id": self._item_id(index), "status": "completed" if done else "in_progress"}
+        if block.kind == "tool":
+            call = {"call_id": block.call_id, "name": block.tool, "arguments": block.text}
+            return {**item, "type": "function_call", **call}
+        parts = [_part(block)] if done else []
+        if block.kind == "reasoning":
+            return {**item, "type": "reasoning", "summary": parts}
+        return {**item, "type": "message", "role": "assistant", "content": parts}
+
+    def _item_event(self, stage: str) -> Json:
+        item = self._item(self.index, done=stage == "done")
+        return {"type": f"response.output_item.{stage}", "output_index": self.index, "item": item}
+
+    def _event(self, block: Block, name: str, **fields: object) -> Json:
+        place = {"item_id": self._item_id(self.index), "output_index": self.index, **_PLACES[block.kind]}
+        return {"type": f"response.{name}", **place, **fields}
+
+
+def _part(block: Block) -> Json:
+    if block.kind == "reasoning":
+        return {"type": "summary_text", "text": block.text}
+    return {"type": "output_text", "text": block.text, "annotations": [], "logprobs": []}
