@@ -1,11 +1,13 @@
 """Text as a person reads it."""
 
+from unicodedata import normalize
+
 _PLAIN_QUOTES = str.maketrans("“”„‘’", '"""\'\'')
 
 
 def fold(text: str) -> str:
     """The form in which expected and seen text are compared: kinds of quote and runs of white space don't count."""
-    return " ".join(text.translate(_PLAIN_QUOTES).split())
+    return " ".join(normalize("NFC", text).translate(_PLAIN_QUOTES).split())
 
 
 def shorten(text: str, limit: int = 200) -> str:

@@ -1,0 +1,141 @@
+"""The `onlooker` command. Each subcommand imports what it needs when it runs, so that all of them start fast."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from onlooker.cli import slack
+from onlooker_drivers.errors import SetupError
+
+app = typer.Typer(
+    help="End-to-end tests, in Gherkin, of what people see in a Slack bot, an Electron app or a Chrome extension.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.add_typer(slack.app, name="slack")
+
+Paths = Annotated[
+    list[str] | None, typer.Argument(metavar="[PATH[:LINE]]...", help="Features to take; all by default.")
+]
+Tags = Annotated[
+    list[str] | None, typer.Option("--tags", "-t", help='A tag expression, such as "@smoke and not @slow".')
+]
+Names = Annotated[list[str] | None, typer.Option("--name", "-n", help="Only scenarios whose name matches.")]
+
+
+@app.command()
+def run(
+    paths: Paths = None,
+    tags: Tags = None,
+    name: Names = None,
+    jobs: Annotated[int, typer.Option("--jobs", "-j", min=0, help="Scenarios at once; 0 chooses.")] = 0,
+    retries: Annotated[int, typer.Option(help="Further attempts at a scenario that does not pass.")] = 0,
+    repeat: Annotated[int, typer.Option(help="Run each scenario this often, to measure flakiness.")] = 1,
+    failed: Annotated[bool, typer.Option("--failed", help="Only those that did not pass last time.")] = False,
+    shard: Annotated[str | None, typer.Option(metavar="I/N", help="Run one of N equal parts.")] = None,
+    results: Annotated[Path | None, typer.Option(metavar="DIR", help="Instead of results/<timestamp>.")] = None,
+    headed: Annotated[bool, typer.Option("--headed", help="Show the browser.")] = False,
+    live: Annotated[bool, typer.Option("--live", help="Use the live Slack workspace.")] = False,
+    approve: Annotated[bool, typer.Option("--approve", help="Save what is on screen as approved pictures.")] = False,
+    html: Annotated[bool, typer.Option(help="Write report.html.")] = True,
+    watch: Annotated[bool, typer.Option("--watch", help="Stay, and rerun what changes.")] = False,
+    define: Annotated[
+        list[str] | None, typer.Option("--define", "-D", metavar="NAME=VALUE", help="As in behave.")
+    ] = None,
+) -> None:
+    """Run the features and write the report. Exit 0: passed; 1: the product failed a check; 2: no verdict."""
+    from onlooker.cli.behave_arguments import configuration, selecting
+
+    given = {"retries": retries, "repeat": repeat, "failed": failed, "shard": shard, "results": results}
+    given |= {"headed": headed, "live": live, "approve": approve, "html": html}
+    defines = [f"{key}={value}" for key, value in given.items() if value is not None] + (define or [])
+    options = [f"--jobs={jobs}", *(f"--define={each}" for each in defines), *selecting(tags, name)]
+    if watch:
+        from onlooker.cli.watch import watch_and_run
+
+        raise typer.Exit(watch_and_run(options, paths or [], results))
+    from onlooker.runner.session import run_features
+
+    arguments = [*options, "--", *(paths or [])]
+    raise typer.Exit(run_features(configuration(arguments), arguments))
+
+
+@app.command()
+def lint(paths: Paths = None, tags: Tags = None, name: Names = None) -> None:
+    """Find mistakes in feature files, without starting anything."""
+    from onlooker.cli.behave_arguments import configuration, selecting
+    from onlooker.suite.loading import Suite
+    from onlooker_drivers.text import counted
+
+    suite = Suite(configuration([*selecting(tags, name), "--", *(paths or [])]))
+    suite.load_code()
+    print(f"No mistakes in {counted(len(suite.select(suite.base)), 'scenario')}.")
+
+
+@app.command()
+def steps(
+    words: Annotated[list[str] | None, typer.Argument(metavar="[WORD]...", help="Only those that mention it.")] = None,
+    markdown: Annotated[bool, typer.Option("--markdown", help="Print a reference page.")] = False,
+) -> None:
+    """List the sentences by subject, each with its meaning and an example."""
+    from onlooker.cli.catalog import as_markdown, as_text, load_catalog
+
+    print((as_markdown if markdown else as_text)(load_catalog(words or [])))
+
+
+@app.command()
+def report(
+    folders: Annotated[list[Path] | None, typer.Argument(metavar="[DIR]...", help="The last run by default.")] = None,
+    results: Annotated[Path | None, typer.Option(metavar="DIR", help="Where the merged results go.")] = None,
+) -> None:
+    """Merge runs or shards into one report. The exit code is that of the whole."""
+    from onlooker.cli.reporting import make_report
+
+    raise typer.Exit(make_report(folders or [], results))
+
+
+@app.command()
+def init(
+    samples: Annotated[bool, typer.Option("--samples", help="Add the catalog and the samples that it tests.")] = False,
+    github: Annotated[bool | None, typer.Option(help="Add a GitHub Actions workflow.", show_default=False)] = None,
+) -> None:
+    """Make this folder a project. Nothing is overwritten."""
+    from onlooker.starter.project import start_project
+
+    if github is None:
+        github = sys.stdin.isatty() and sys.stdout.isatty() and typer.confirm("Add a GitHub Actions workflow?")
+    print("\n".join(start_project(Path.cwd(), samples=samples, github=github)))
+
+
+@app.command()
+def setup() -> None:
+    """Install what is missing of the browser, Xvfb and Allure."""
+    from onlooker.machine.setup import set_up
+
+    set_up(lambda line: print(line, flush=True))
+
+
+@app.command()
+def doctor(live: Annotated[bool, typer.Option("--live", help="Check the live Slack workspace too.")] = False) -> None:
+    """Check the machine and the settings, and give the fix for each problem."""
+    from onlooker.machine.doctor import examine
+
+    healthy = True
+    for finding in examine(live=live):
+        print(finding, flush=True)
+        healthy &= finding.ok
+    raise typer.Exit(0 if healthy else 2)
+
+
+def main() -> None:
+    try:
+        app(prog_name="onlooker")
+    except SetupError as error:
+        from onlooker.report.record import printable
+
+        print(printable(str(error)), file=sys.stderr)
+        sys.exit(2)

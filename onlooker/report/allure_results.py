@@ -1,0 +1,72 @@
+"""Allure's result files. Their status comes from the record, never from Allure's own reading of behave."""
+
+import json
+import time
+from hashlib import md5
+from typing import Any
+from uuid import uuid4
+
+from onlooker.report.folder import ALLURE_RESULTS, ResultsFolder
+from onlooker.report.record import Attempt, Entry, Report, run_errors, title
+
+AllureResult = dict[str, Any]
+_RUN_RESULT = "run-result.json"
+_ENVIRONMENT = "environment.properties"
+RUN_FILES = (_RUN_RESULT, _ENVIRONMENT)
+
+
+def write_attempt(folder: ResultsFolder, entry: Entry, attempt: Attempt, recorded: AllureResult) -> None:
+    """`recorded` is what allure-behave made of the attempt: its steps, attachments, tags and links."""
+    groups = [entry["target"], entry["feature"], *filter(None, [entry["rule"]])]
+    labels = dict(zip(["parentSuite", "suite", "subSuite"], groups, strict=False))
+    # Allure takes results of one identity for retries of one test, and shows only the last.
+    identity = title({**entry, "name": entry["id"]})
+    result = {
+        **recorded,
+        **_identified(identity),
+        "name": title(entry),
+        "titlePath": groups,
+        "status": attempt["status"],
+        "start": attempt["started_ms"],
+        "stop": attempt["started_ms"] + attempt["duration_ms"],
+        "statusDetails": {**recorded.get("statusDetails", {}), "message": attempt["message"], "flaky": entry["flaky"]},
+        "labels": [*recorded["labels"], *({"name": name, "value": value} for name, value in labels.items())],
+    }
+    folder.write(_file_name(recorded["uuid"]), json.dumps(result))
+
+
+def amend_attempt(folder: ResultsFolder, uuid: str, attempt: Attempt) -> None:
+    file = folder.path / _file_name(uuid)
+    result = json.loads(file.read_bytes())
+    result["status"] = attempt["status"]
+    result["statusDetails"] |= {"message": attempt["message"], "flaky": False}
+    file.write_text(json.dumps(result))
+
+
+def write_run(folder: ResultsFolder, report: Report) -> None:
+    """The environment, and a broken result for whatever went wrong outside a scenario, so that it is not all green."""
+    lines = [f"{name}={' '.join(value.split())}\n" for name, value in report["environment"].items()]
+    folder.write(f"{ALLURE_RESULTS}/{_ENVIRONMENT}", "".join(lines))
+    if errors := run_errors(report):
+        now = round(time.time() * 1000)
+        result = {
+            **_identified("The run"),
+            "uuid": str(uuid4()),
+            "name": "The run",
+            "titlePath": ["Onlooker"],
+            "labels": [{"name": "parentSuite", "value": "Onlooker"}],
+            "status": "broken",
+            "statusDetails": {"message": "\n".join(errors)},
+            "start": now,
+            "stop": now,
+        }
+        folder.write(f"{ALLURE_RESULTS}/{_RUN_RESULT}", json.dumps(result))
+
+
+def _identified(identity: str) -> AllureResult:
+    digest = md5(identity.encode(), usedforsecurity=False).hexdigest()
+    return {"fullName": identity, "historyId": digest, "testCaseId": digest}
+
+
+def _file_name(uuid: str) -> str:
+    return f"{ALLURE_RESULTS}/{uuid}-result.json"

@@ -1,0 +1,91 @@
+"""A results folder, in which Onlooker replaces or deletes only what it wrote itself."""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from onlooker_drivers.errors import SetupError
+
+ALLURE_RESULTS = "allure-results"
+_INDEX = ".onlooker-files"
+_LOCK = ".onlooker-lock"
+_FIXED_NAMES = ["report.json", "junit.xml", "report.html", f"{ALLURE_RESULTS}/environment.properties"]
+
+
+@dataclass(frozen=True)
+class ResultsFolder:
+    path: Path
+
+    def claim(self, name: str) -> Path:
+        """Notes a new file as ours, before it is written, so that a killed run leaves nothing unaccounted for."""
+        file = self.path / name
+        while file.exists():
+            file = file.with_stem(f"{file.stem}-")
+        with (self.path / _INDEX).open("a", encoding="utf-8") as index:
+            index.write(f"{file.relative_to(self.path).as_posix()}\n")
+        file.parent.mkdir(parents=True, exist_ok=True)
+        return file
+
+    def write(self, name: str, body: bytes | str) -> Path:
+        file = self.claim(name)
+        file.write_bytes(body.encode() if isinstance(body, str) else body)
+        return file
+
+    def own_files(self) -> list[Path]:
+        index = self.path / _INDEX
+        names = index.read_text(encoding="utf-8").splitlines() if index.exists() else []
+        files = (self.path / name for name in dict.fromkeys(names))
+        return [file for file in files if file.is_file() and file.resolve().is_relative_to(self.path)]
+
+    def _clear(self) -> None:
+        ours = self.own_files()
+        for name in _FIXED_NAMES:
+            if (self.path / name).exists() and self.path / name not in ours:
+                raise SetupError(f"{self.path / name} was not written by Onlooker. Move it, or choose another folder.")
+        for file in ours:
+            file.unlink()
+        for folder in sorted({file.parent for file in ours} - {self.path}, reverse=True):
+            with suppress(OSError):
+                folder.rmdir()
+        (self.path / _INDEX).unlink(missing_ok=True)
+
+
+@contextmanager
+def open_results(path: Path, *, clear: bool = True) -> Iterator[ResultsFolder]:
+    folder = ResultsFolder(path.resolve())
+    lock = FileLock(folder.path / _LOCK)
+    try:
+        folder.path.mkdir(parents=True, exist_ok=True)
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise SetupError(f"Another run is writing to {path}. Choose another folder for the results.") from None
+    except OSError as error:
+        raise SetupError(f"The results cannot be written to {path}: {error.strerror}.") from None
+    try:
+        if clear:
+            folder._clear()
+        yield folder
+    finally:
+        lock.release()
+
+
+def new_results_path(root: Path) -> Path:
+    stamp = time.strftime("%Y-%m-%d_%H-%M-%S")
+    for number in count(1):
+        path = root / "results" / (stamp if number == 1 else f"{stamp}_{number}")
+        try:
+            path.mkdir(parents=True)
+        except FileExistsError:
+            if os.path.lexists(path):
+                continue
+            raise
+        except OSError as error:
+            raise SetupError(f"The results cannot be written to {path}: {error.strerror}. Use --results.") from None
+        break
+    return path

@@ -1,0 +1,111 @@
+"""The shape of report.json. Every other form of the results is made from this one."""
+
+import re
+from collections import Counter
+from typing import Any, Literal, NotRequired, TypedDict
+
+from onlooker_drivers.redaction import redact
+
+FORMAT_VERSION = 1
+Status = Literal["passed", "failed", "broken", "skipped"]
+STATUSES: tuple[Status, ...] = ("passed", "failed", "broken", "skipped")
+
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m|\r(?=\n)")
+
+
+class StepEntry(TypedDict):
+    text: str
+    line: int
+    status: Status
+    duration_ms: int
+
+
+class Attachment(TypedDict):
+    name: str
+    path: str
+
+
+class Attempt(TypedDict):
+    status: Status
+    message: str
+    started_ms: int
+    duration_ms: int
+    steps: list[StepEntry]
+    attachments: list[Attachment]
+
+
+class Entry(Attempt):
+    """One scenario's final result, which is that of its last attempt."""
+
+    id: str
+    name: str
+    location: str
+    target: str
+    feature: str
+    rule: str | None
+    tags: list[str]
+    description: list[str]
+    repetition: int
+    flaky: bool
+    attempts: list[Attempt]
+    samples: NotRequired[list[dict[str, Any]]]
+
+
+class Shard(TypedDict):
+    index: int
+    total: int
+    selection: str
+    """A digest of all the scenarios that were split, which is equal among the shards of one run."""
+
+
+class Report(TypedDict):
+    version: int
+    started_ms: int
+    duration_ms: int
+    shard: Shard | None
+    environment: dict[str, str]
+    errors: list[str]
+    """What went wrong outside any scenario."""
+    scenarios: list[Entry]
+
+
+def tally(report: Report) -> Counter[Status]:
+    return Counter(entry["status"] for entry in report["scenarios"])
+
+
+def run_errors(report: Report) -> list[str]:
+    if not report["errors"] and all(entry["status"] == "skipped" for entry in report["scenarios"]):
+        return ["No scenario ran, so there is no verdict."]
+    return report["errors"]
+
+
+def exit_code(report: Report) -> int:
+    counts = tally(report)
+    if counts["failed"]:
+        return 1
+    return 2 if counts["broken"] or run_errors(report) else 0
+
+
+def title(entry: Entry) -> str:
+    return f"{entry['name']} (run {entry['repetition']})" if entry["repetition"] else entry["name"]
+
+
+def headline(report: Report) -> str:
+    counts = tally(report)
+    parts = [f"{counts[status]} {status}" for status in STATUSES if counts[status] or status in ("passed", "failed")]
+    flaky = sum(entry["flaky"] for entry in report["scenarios"])
+    return ", ".join(parts) + (f" ({flaky} flaky)" if flaky else "")
+
+
+def printable(text: str) -> str:
+    """Without credentials, and with whatever could steer a terminal or spoil XML spelt out."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], redact(_COLOUR.sub("", text)))
+
+
+def printable_tree(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: printable_tree(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [printable_tree(item) for item in value]
+    return printable(value) if isinstance(value, str) else value

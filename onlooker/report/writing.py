@@ -1,0 +1,25 @@
+"""Writes a finished run's files."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from onlooker.report.allure_results import write_run
+from onlooker.report.folder import ResultsFolder
+from onlooker.report.job_summary import write_job_summary
+from onlooker.report.junit import junit_xml
+from onlooker.report.record import Report, exit_code
+
+
+def write_report(folder: ResultsFolder, report: Report, samples_of: Callable[[int], list[Any]] = lambda _: []) -> None:
+    """Samples are fetched a scenario at a time, by its position, so that they are never all in memory."""
+    head = {**report, "exit_code": exit_code(report)}
+    del head["scenarios"]
+    with folder.claim("report.json").open("w", encoding="utf-8") as file:
+        file.write(json.dumps(head).removesuffix("}") + ', "scenarios": [')
+        for index, entry in enumerate(report["scenarios"]):
+            file.write(("," if index else "") + "\n" + json.dumps({"samples": samples_of(index), **entry}))
+        file.write("\n]}\n")
+    folder.write("junit.xml", junit_xml(report))
+    write_run(folder, report)
+    write_job_summary(report)

@@ -1,0 +1,78 @@
+"""What behave's own options ask for: --dry-run, --junit, and formatters given with --format."""
+
+import shutil
+from itertools import groupby
+from pathlib import Path
+
+from behave.formatter._registry import make_formatters, select_formatter_class
+from behave.formatter.base import Formatter
+from behave.model import Status
+
+from onlooker.report.folder import ALLURE_RESULTS, ResultsFolder
+from onlooker.report.junit import junit_xml
+from onlooker.report.record import Entry, Report
+from onlooker.suite.cases import Case
+from onlooker.suite.loading import Suite
+
+_STATUSES = {"passed": Status.passed, "failed": Status.failed, "broken": Status.error, "skipped": Status.skipped}
+
+
+def dry_run(suite: Suite) -> int:
+    selected = {id(case.scenario) for case in suite.select(suite.base)}
+    for feature in suite.features:
+        for scenario in feature.walk_scenarios():
+            if id(scenario) not in selected:
+                scenario.mark_skipped()
+    suite.formatters = make_formatters(suite.config, suite.config.outputs)
+    return 2 if suite.run_model() else 0
+
+
+def write_behave_outputs(suite: Suite, cases: list[Case], report: Report, folder: ResultsFolder) -> None:
+    config = suite.config
+    if config.junit:
+        Path(config.junit_directory).mkdir(parents=True, exist_ok=True)
+        Path(config.junit_directory, "TESTS-onlooker.xml").write_bytes(junit_xml(report))
+    formatters = []
+    # Formatters that would print to the console are left out: the runner has told its results there.
+    for name, output in zip(config.format or [], config.outputs, strict=False):
+        if not output.name:
+            continue
+        formatter = select_formatter_class(name)
+        if formatter.__module__.startswith("allure_behave"):
+            if Path(output.name).resolve() != folder.path / ALLURE_RESULTS:
+                shutil.copytree(folder.path / ALLURE_RESULTS, output.name, dirs_exist_ok=True)
+        else:
+            formatters.append(formatter(output, config))
+    for formatter in formatters:
+        _replay(formatter, suite, list(zip(cases, report["scenarios"], strict=True)))
+
+
+def _replay(formatter: Formatter, suite: Suite, results: list[tuple[Case, Entry]]) -> None:
+    for _, of_file in groupby(results, key=lambda result: result[0].path):
+        ran = list(of_file)
+        feature = ran[0][0].file.feature
+        feature.run_items = [case.scenario for case, _ in ran]
+        formatter.uri(feature.filename)
+        formatter.feature(feature)
+        for case, entry in ran:
+            _replay_scenario(formatter, suite, case, entry)
+        feature.clear_status()
+        formatter.eof()
+    formatter.close()
+
+
+def _replay_scenario(formatter: Formatter, suite: Suite, case: Case, entry: Entry) -> None:
+    steps = list(case.scenario.all_steps)
+    statuses = [step["status"] for step in entry["steps"]]
+    if entry["status"] not in statuses:
+        # Most readers of these formats go by the steps alone, so a fault that no step had goes on the last.
+        statuses[-1] = entry["status"]
+    formatter.scenario(case.scenario)
+    for step in steps:
+        formatter.step(step)
+    for step, status, recorded in zip(steps, statuses, entry["steps"], strict=True):
+        step.status, step.duration = _STATUSES[status], recorded["duration_ms"] / 1000
+        step.error_message = entry["message"] if status in ("failed", "broken") else None
+        formatter.match(suite.step_registry.find_match(step))
+        formatter.result(step)
+    case.scenario.set_status(_STATUSES[entry["status"]])

@@ -1,0 +1,118 @@
+"""The runner's own child processes: how they start, and how they end with all that they started."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import Any
+
+import psutil
+
+from onlooker_drivers import ownership
+
+STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+GRACE = 5.0
+
+
+class Stopped(SystemExit):
+    """Raised in a child that is told to stop, so that its `with` and `finally` blocks run."""
+
+
+class Child:
+    def __init__(self, start_method: str, main: Callable[..., None], *args: Any) -> None:
+        """Calls `main(pipe, *args)` in a new process."""
+        context: Any = multiprocessing.get_context(start_method)
+        self.pipe: Connection
+        self.pipe, theirs = context.Pipe()
+        self._mark = ownership.new_mark()
+        sys.stdout.flush()
+        self._process = context.Process(target=_live, args=(os.getpid(), self._mark, main, theirs, *args))
+        self._process.start()
+        theirs.close()
+
+    @property
+    def sentinel(self) -> int:
+        return int(self._process.sentinel)
+
+    @property
+    def exit_code(self) -> int | None:
+        code: int | None = self._process.exitcode
+        return code
+
+    def send(self, message: object) -> None:
+        # A child that has died is noticed by its sentinel.
+        with suppress(OSError):
+            self.pipe.send(message)
+
+    def receive(self) -> list[Any]:
+        """The messages that are waiting."""
+        messages = []
+        with suppress(EOFError, OSError):
+            while self.pipe.poll():
+                messages.append(self.pipe.recv())
+        return messages
+
+    def interrupt(self) -> None:
+        self._process.terminate()
+
+    def join(self, timeout: float) -> None:
+        self._process.join(timeout)
+
+    def bury(self) -> None:
+        """Ends it and whatever it left running. After a clean exit that is left to the run's closing sweep."""
+        if self.exit_code != 0:
+            with suppress(psutil.Error):
+                alive = [psutil.Process(self._process.pid)] if self.exit_code is None else []
+                ownership.end_all(self._mark, alive, grace=0)
+        self._process.join()
+        self.pipe.close()
+
+    @property
+    def manner_of_death(self) -> str:
+        code = self.exit_code or 0
+        return f"was killed by {signal.Signals(-code).name}" if code < 0 else f"exited with code {code}"
+
+
+def _live(parent: int, mark: str, main: Callable[..., None], *args: Any) -> None:
+    if hasattr(os, "setsid"):
+        # Ctrl-C then reaches the runner alone, which stops things in order.
+        os.setsid()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, _stop)
+    ownership.add_mark(os.environ, mark)
+    threading.Thread(target=_follow_parent, args=(parent, mark), daemon=True).start()
+    code = 1
+    try:
+        main(*args)
+        code = 0
+    except Stopped:
+        pass
+    except BaseException:
+        sys.excepthook(*sys.exc_info())
+    finally:
+        if code:
+            ownership.end_all(mark, grace=0)
+        with suppress(OSError):
+            sys.stdout.flush()
+        # A thread that a step left running must not keep the process alive.
+        os._exit(code)
+
+
+def _stop(*_: object) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    raise Stopped
+
+
+def _follow_parent(parent: int, mark: str) -> None:
+    """A runner that was killed outright can clean up nothing, so each child does it for itself."""
+    with suppress(psutil.Error):
+        runner = psutil.Process(parent)
+        while ownership.is_alive(runner):
+            time.sleep(1)
+    ownership.end_all(mark)
+    os._exit(1)

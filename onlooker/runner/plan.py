@@ -1,0 +1,31 @@
+"""What every process of a run is told."""
+
+import re
+from dataclasses import dataclass, field
+
+from onlooker.report.folder import ResultsFolder
+from onlooker.runner.options import Options
+from onlooker.settings import Settings
+from onlooker_drivers.redaction import keep_secret
+from onlooker_drivers.rig import Run
+
+_SECRET_NAME = re.compile(r"(TOKEN|SECRET|PASSWORD|API_?KEY|COOKIE)$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Plan:
+    arguments: list[str]
+    """behave's command line, from which a spawned worker loads the project again."""
+    options: Options
+    settings: Settings
+    run: Run
+    folder: ResultsFolder
+    key: bytes = field(repr=False)
+    """Proves to a shared thing's host that a caller belongs to this run."""
+
+    def keep_secrets(self) -> None:
+        sections = [self.settings.slack, self.settings.desktop, self.settings.extension, *self.settings.services]
+        for variables in [self.run.variables, *(section.env for section in sections if section)]:
+            for name, value in variables.items():
+                if _SECRET_NAME.search(name):
+                    keep_secret(value)

@@ -1,0 +1,25 @@
+"""The life of a run's private folder and processes."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from onlooker.settings import Settings, load_variables
+from onlooker_drivers import ownership
+from onlooker_drivers.rig import Run
+
+
+@contextmanager
+def open_run(settings: Settings, root: Path, **flags: bool) -> Iterator[Run]:
+    """When it ends, so does every process that was started meanwhile."""
+    variables = load_variables(root)
+    mark = ownership.new_mark()
+    ownership.add_mark(os.environ, mark)
+    # A short name, because sockets are made below it.
+    with tempfile.TemporaryDirectory(prefix="onl", ignore_cleanup_errors=True) as scratch:
+        try:
+            yield Run(root, Path(scratch).resolve(), variables, settings.browser, settings.step_timeout, **flags)
+        finally:
+            ownership.end_all(mark, grace=0.5)

@@ -1,0 +1,191 @@
+"""One run, from the command line to the exit code."""
+
+import gc
+import importlib
+import os
+import platform
+import secrets
+import signal
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+
+from behave.configuration import Configuration
+
+from onlooker.needs import unmet
+from onlooker.report.console import Display
+from onlooker.report.folder import new_results_path, open_results
+from onlooker.report.html import HtmlReport
+from onlooker.report.memory import Memory
+from onlooker.report.record import FORMAT_VERSION, Report, Shard, exit_code, printable
+from onlooker.report.writing import write_report
+from onlooker.runner.attempt import Problem
+from onlooker.runner.behave_outputs import dry_run, write_behave_outputs
+from onlooker.runner.children import STOP_SIGNALS
+from onlooker.runner.hosting import Hosts
+from onlooker.runner.ledger import Ledger
+from onlooker.runner.options import Options
+from onlooker.runner.plan import Plan
+from onlooker.runner.pool import Pool
+from onlooker.runner.schedule import Limits, Schedule, usable_cores
+from onlooker.runner.scratch import open_run
+from onlooker.settings import load_settings
+from onlooker.suite.cases import Case
+from onlooker.suite.loading import Suite
+from onlooker_drivers.errors import SetupError
+from onlooker_drivers.text import counted
+
+_LONGEST_LOG = 20_000_000
+
+
+def run_features(config: Configuration, arguments: list[str]) -> int:
+    started = time.time()
+    try:
+        with ExitStack() as stack:
+            options = Options.parse(config.userdata)
+            # First of all, so that the report of an earlier run never outlives a run that could not start.
+            folder = stack.enter_context(open_results(options.results)) if options.results else None
+            try:
+                suite = Suite(config)
+                suite.load_code()
+                if config.dry_run:
+                    return dry_run(suite)
+                settings, root = load_settings(suite.base)
+                cases, shard = _narrowed(suite.select(root), options, Memory(root))
+                flags = {"live": options.live, "headed": options.headed, "approve": options.approve}
+                run = stack.enter_context(open_run(settings, root, **flags))
+            except SetupError as error:
+                if folder:
+                    write_report(folder, _report(started) | {"errors": [printable(str(error))]})
+                raise
+            folder = folder or stack.enter_context(open_results(new_results_path(root)))
+            interrupted = stack.enter_context(_noting_signals())
+            plan = Plan(arguments, options, settings, run, folder, secrets.token_bytes(32))
+            return _run(plan, suite, cases, _report(started) | {"shard": shard}, interrupted)
+    except SetupError as error:
+        print(printable(str(error)))
+    except KeyboardInterrupt:
+        print("The run was interrupted before it began.")
+    return 2
+
+
+def _narrowed(cases: list[Case], options: Options, memory: Memory) -> tuple[list[Case], Shard | None]:
+    shard = None
+    if options.shard:
+        index, total = options.shard
+        ids = sorted(case.id for case in cases)
+        if total > len(ids):
+            raise SetupError(f"{counted(len(ids), 'scenario')} cannot fill {total} shards. Use fewer shards.")
+        ours = set(ids[index - 1 :: total])
+        cases = [case for case in cases if case.id in ours]
+        shard = Shard(index=index, total=total, selection=sha256("\n".join(ids).encode()).hexdigest()[:12])
+    if options.failed:
+        bad = {name for name, last in memory.scenarios().items() if last["status"] in ("failed", "broken")}
+        cases = [case for case in cases if case.id in bad]
+        if not cases:
+            raise SetupError("No scenario is selected: none of these failed the last time that it ran.")
+    if options.repeat > 1:
+        cases = [replace(case, repetition=number + 1) for case in cases for number in range(options.repeat)]
+    return cases, shard
+
+
+def _run(plan: Plan, suite: Suite, cases: list[Case], report: Report, interrupted: Callable[[], bool]) -> int:
+    plan.keep_secrets()
+    memory = Memory(plan.run.root)
+    flags = [f"--{name}" for name in ("live", "headed") if getattr(plan.options, name)]
+    with Display(plan.run.root, flags) as display, ExitStack() as stack:
+        html = stack.enter_context(HtmlReport(plan.run.scratch, display.say)) if plan.options.html else None
+        ledger = Ledger(plan, suite, cases, display)
+        _execute(plan, suite, cases, ledger, display, interrupted)
+        report["scenarios"], report["errors"] = ledger.entries(), ledger.errors
+        report["environment"] |= ledger.notes
+        report["duration_ms"] = round(time.time() * 1000) - report["started_ms"]
+        _copy_logs(plan)
+        write_report(plan.folder, report, ledger.samples_of)
+        write_behave_outputs(suite, cases, report, plan.folder)
+        memory.remember(report, plan.folder.path)
+        display.summary(report)
+        page = html.write(plan.folder, memory) if html else None
+        display.say(f"Report: {page}" if page else f"Results: {plan.folder.path}")
+    return exit_code(report)
+
+
+def _execute(
+    plan: Plan, suite: Suite, cases: list[Case], ledger: Ledger, display: Display, interrupted: Callable[[], bool]
+) -> None:
+    runnable = []
+    for index, case in enumerate(cases):
+        if reason := unmet(case.needs, plan.settings, plan.run.live):
+            ledger.settle(index, Problem("skipped", reason))
+        else:
+            runnable.append(index)
+    # One that has never run may be the longest of all.
+    durations = {name: last["duration_ms"] for name, last in Memory(plan.run.root).scenarios().items()}
+    runnable.sort(key=lambda index: -durations.get(cases[index].id, float("inf")))
+    conversations = plan.settings.slack.conversations if plan.settings.slack else 1
+    if plan.options.start_method == "fork":
+        _import_drivers({target for index in runnable for target in cases[index].targets})
+    else:
+        conversations = min(conversations, 4 * usable_cores())
+    limits = Limits.for_run(suite.config.jobs, conversations)
+    hosts = Hosts(plan.options.start_method, lambda number: _address(plan.run.scratch, number), plan.key)
+    pool = Pool(plan, suite, cases, limits, ledger, hosts, display)
+    try:
+        pool.run(Schedule(limits, [case.needs for case in cases], runnable), interrupted)
+        if not interrupted():
+            faults, errors = hosts.late_faults()
+            ledger.errors += map(printable, errors)
+            for fault in faults:
+                ledger.add_late_fault(fault)
+        else:
+            ledger.errors.append("The run was interrupted.")
+        pool.dismiss(interrupted)
+    finally:
+        pool.abandon()
+        hosts.stop(at_once=interrupted())
+
+
+def _import_drivers(targets: set[str]) -> None:
+    """Imported once here, they cost a forked worker no time and, being frozen, almost no memory."""
+    for target in sorted(targets):
+        importlib.import_module(f"onlooker_drivers.{target}.driver")
+    gc.freeze()
+
+
+def _address(scratch: Path, number: int) -> str:
+    return rf"\\.\pipe\{scratch.name}-{number}" if os.name == "nt" else str(scratch / f"host{number}")
+
+
+def _report(started: float) -> Report:
+    versions = {name: version(name) for name in ("onlooker", "behave", "playwright")}
+    return Report(
+        version=FORMAT_VERSION,
+        started_ms=round(started * 1000),
+        duration_ms=0,
+        shard=None,
+        environment={**versions, "Python": platform.python_version(), "System": platform.system()},
+        errors=[],
+        scenarios=[],
+    )
+
+
+def _copy_logs(plan: Plan) -> None:
+    from onlooker_drivers.processes import read_tail
+
+    for log in sorted(plan.run.log("any").parent.glob("*.log")):
+        plan.folder.write(f"logs/{log.name}", read_tail(log, _LONGEST_LOG))
+
+
+@contextmanager
+def _noting_signals() -> Iterator[Callable[[], bool]]:
+    received: list[int] = []
+    before = {number: signal.signal(number, lambda number, _: received.append(number)) for number in STOP_SIGNALS}
+    try:
+        yield lambda: bool(received)
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

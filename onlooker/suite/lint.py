@@ -1,0 +1,128 @@
+"""Finds what would let a scenario pass without checking what its author meant."""
+
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+from functools import cache
+from typing import Any
+
+from behave.configuration import Configuration
+from behave.model import Scenario, ScenarioOutline, Step
+
+from onlooker.suite.definitions import all_definitions, definitions_of, is_check, is_defined
+from onlooker.suite.parsing import STEP_KINDS, FeatureFile, Mistake, keyword_hint, keywords
+from onlooker.vocabulary import QUOTED, Sentence
+from onlooker_drivers.text import did_you_mean
+
+
+def mistakes_in(file: FeatureFile, selected: list[Scenario], config: Configuration) -> Iterator[Mistake]:
+    for container in [file.feature, *file.feature.rules]:
+        yield from _swallowed_scenario(file, container)
+        for item in [container.background, *container.scenarios]:
+            if item is not None:
+                yield from _swallowed_steps(file, item)
+            if isinstance(item, ScenarioOutline) and config.tag_expression.check(item.effective_tags):
+                yield from _outline_mistakes(file, item)
+    for scenario in selected:
+        yield from _scenario_mistakes(file, scenario)
+
+
+def _described(file: FeatureFile, item: Any) -> Iterator[tuple[int, str]]:
+    """The lines that the parser took for an item's free text, with their numbers."""
+    number = item.line
+    for text in item.description:
+        number = next(index for index in range(number, len(file.lines)) if file.lines[index].strip() == text) + 1
+        yield number, text
+
+
+def _swallowed_scenario(file: FeatureFile, container: Any) -> Iterator[Mistake]:
+    """After a misspelt "Scenario:", the steps are read as the free text of the feature or rule."""
+    words = keywords(file.feature.parser, STEP_KINDS)
+    heading: tuple[int, str] | None = None
+    for number, text in _described(file, container):
+        if any(text.lower().startswith(f"{word.lower()} ") and is_defined(text[len(word) :].strip()) for word in words):
+            if heading and (hint := keyword_hint(heading[1], file.feature.parser)):
+                yield Mistake(
+                    file.path, heading[0], f'"{heading[1]}" starts no scenario, so its steps never run.{hint}'
+                )
+            else:
+                yield Mistake(file.path, number, "This step is outside any scenario, so it never runs.")
+            return
+        heading = number, text
+
+
+def _swallowed_steps(file: FeatureFile, item: Any) -> Iterator[Mistake]:
+    """A first step with a misspelt keyword is read as the free text of its scenario."""
+    words = keywords(file.feature.parser, STEP_KINDS)
+    for number, text in _described(file, item):
+        first, _, rest = " ".join(text.split()).partition(" ")
+        first = first.capitalize()
+        scrambled = any(sorted(first.lower()) == sorted(word.lower()) for word in words)
+        near = get_close_matches(first, words, cutoff=0.7) and _nearest_sentence(rest, cutoff=0.8)
+        if is_defined(text):
+            yield Mistake(file.path, number, f'"{text}" never runs, as it has no keyword. Put Given before it.')
+        elif scrambled or near or is_defined(rest):
+            hint = did_you_mean(first, words, 0.4)
+            yield Mistake(file.path, number, f'"{first}" is not a keyword, so this step never runs.{hint}')
+
+
+def _outline_mistakes(file: FeatureFile, outline: ScenarioOutline) -> Iterator[Mistake]:
+    if not outline.examples:
+        yield Mistake(file.path, outline.line, "This outline has no Examples, so it never runs.")
+    for examples in outline.examples:
+        if examples.table is None or not examples.table.rows:
+            yield Mistake(file.path, examples.line, "These Examples have no rows under a heading row, so nothing runs.")
+            continue
+        columns = [f"<{heading}>" for heading in examples.table.headings]
+        written = {step.line: f"{step.name} {step.text or ''}" for step in outline.steps}
+        unused = [column for column in columns if not any(column in text for text in written.values())]
+        for line, text in written.items():
+            # Other text in angle brackets, such as <b>, may be meant as it stands.
+            for name in set(re.findall(r"<[^<>]+>", text)) - set(columns):
+                if hint := did_you_mean(name.lower(), unused, 0.7) or did_you_mean(name.lower(), columns, 0.85):
+                    yield Mistake(file.path, line, f"{name} is not a column of the Examples.{hint}")
+
+
+def _scenario_mistakes(file: FeatureFile, scenario: Scenario) -> Iterator[Mistake]:
+    line = scenario.parent.line if isinstance(scenario.parent, ScenarioOutline) else scenario.line
+    if not scenario.steps:
+        yield Mistake(file.path, line, "This scenario has no steps.")
+        return
+    unclear = [step for step in scenario.all_steps if len(definitions_of(step)) != 1]
+    for step in unclear:
+        yield Mistake(file.path, step.line, _ambiguous(step) if definitions_of(step) else _undefined(step))
+    if not unclear and not any(map(is_check, scenario.steps)):
+        yield Mistake(file.path, line, "This scenario has no Then that checks anything.")
+
+
+def _ambiguous(step: Step) -> str:
+    rivals = "".join(f"\n  {each.location}: {each.pattern}" for each in definitions_of(step))
+    return f'"{step.name}" is ambiguous. It matches:{rivals}'
+
+
+def _undefined(step: Step) -> str:
+    if is_defined(step.name):
+        return f'"{step.name}" is defined, but not as a {step.step_type.title()} step.'
+    nearest = _nearest_sentence(step.name, cutoff=0.55)
+    hint = f"Did you mean: {nearest}" if nearest else "`onlooker steps` lists the sentences."
+    return f'"{step.name}" is not a known sentence. {hint}'
+
+
+def _nearest_sentence(text: str, cutoff: float) -> str | None:
+    return _nearest_to_shape(_shape(text), cutoff)
+
+
+@cache
+def _nearest_to_shape(shape: str, cutoff: float) -> str | None:
+    shown = {}
+    for definition in all_definitions():
+        sentence = definition.pattern
+        if isinstance(definition, Sentence) and "Example:" in (definition.func.__doc__ or ""):
+            sentence = definition.example.splitlines()[0].partition(" ")[2]
+        shown[_shape(definition.pattern)] = shown[_shape(sentence)] = sentence
+    nearest = get_close_matches(shape, shown, n=1, cutoff=cutoff)
+    return shown[nearest[0]] if nearest else None
+
+
+def _shape(text: str) -> str:
+    return re.sub(rf"(?<!\w){QUOTED}|{{string}}", '""', text).lower()
