@@ -1,0 +1,154 @@
+"""The local workspace: the local Slack, the scripted model and the bot, started once a run."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Concatenate, Literal, ParamSpec, TypeVar
+
+from onlooker_drivers.errors import SetupError
+from onlooker_drivers.keeper import LateFault
+from onlooker_drivers.local_slack.faults import Fault
+from onlooker_drivers.local_slack.workspace import Extension, LocalSlack, local_slack
+from onlooker_drivers.rig import Rig, Run
+from onlooker_drivers.slack.backstage import Backstage
+from onlooker_drivers.slack.bot.access import SlackAccess
+from onlooker_drivers.slack.journal import Entry, Version
+from onlooker_drivers.slack.settings import SlackSettings
+from onlooker_drivers.slack.timeline import Prompt
+from onlooker_drivers.slack.workspace import News, Workspace
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class LocalStage(Backstage):
+    def __init__(self, settings: SlackSettings, run: Run, slack: LocalSlack) -> None:
+        given = slack.credentials()
+        access = SlackAccess(given.api_url, given.bot_token, given.app_token, given.signing_secret)
+        super().__init__(settings, run, access, slack.connected)
+        self.slack = slack
+
+    def on_slack(self, method: Callable[Concatenate[LocalSlack, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Lets a worker, which has only a stand-in for this object, call the local Slack."""
+        return method(self.slack, *args, **kwargs)
+
+    def late_faults(self) -> Sequence[LateFault]:
+        return self.slack.late_faults()
+
+
+@contextmanager
+def local_stage(
+    settings: SlackSettings, run: Run, *, port: int = 0, extensions: Sequence[Extension] = ()
+) -> Iterator[LocalStage]:
+    """Yields once the bot is connected."""
+    with local_slack(port=port, extensions=extensions) as slack, LocalStage(settings, run, slack) as stage:
+        slack.configure(events_url=stage.bot.events_url, manifest=settings.manifest)
+        try:
+            stage.attend()
+        except SetupError as error:
+            raise SetupError(f"{error}\n{slack.connection_problem()}".strip()) from None
+        yield stage
+
+
+class LocalWorkspace(Workspace):
+    description = "local (simulated; every version is recorded)"
+    sampled = False
+
+    def __init__(self, settings: SlackSettings, rig: Rig) -> None:
+        self.backstage = stage = rig.shared.once(local_stage, settings, rig.run)
+        self._slack = stage.on_slack
+        self._key = rig.key
+        self._since = 0
+        self.bot_user = self._slack(LocalSlack.credentials).bot_user_id
+        self._place = self._slack(LocalSlack.open_space, rig.key)
+
+    def me(self) -> str:
+        return self._place.person.id
+
+    def names(self) -> Mapping[str, str]:
+        return self._slack(LocalSlack.names, self._key)
+
+    def post(
+        self, text: str, kind: Literal["mention", "message", "dm", "assistant"], person: str | None = None
+    ) -> Prompt:
+        author = self._slack(LocalSlack.person, self._key, person) if person else self._place.person
+        channel = author.dm if kind in ("dm", "assistant") else self._place.channel
+        thread_ts = self._slack(LocalSlack.open_assistant_thread, author.id) if kind == "assistant" else None
+        return self._send(Prompt(0, kind, text, author.id, channel, thread_ts=thread_ts))
+
+    def follow_up(self, text: str, earlier: Prompt, thread_ts: str | None) -> Prompt:
+        return self._send(Prompt(0, "message", text, earlier.user, earlier.channel, thread_ts=thread_ts))
+
+    def command(self, command: str, text: str) -> Prompt:
+        prompt = Prompt(time.time(), "command", f"{command} {text}".strip(), self.me(), self._place.channel)
+        self._slack(LocalSlack.slash_command, prompt.user, prompt.channel, command, text)
+        return prompt
+
+    def click(self, label: str, message: Version) -> Prompt:
+        prompt = self._using(label, message)
+        self._slack(LocalSlack.click, prompt.user, label, channel=message.channel, ts=message.ts)
+        return prompt
+
+    def choose(self, option: str, message: Version) -> Prompt:
+        prompt = self._using(option, message)
+        self._slack(LocalSlack.choose, prompt.user, option, channel=message.channel, ts=message.ts)
+        return prompt
+
+    def submit_form(self, values: Mapping[str, str], opened_by: Prompt) -> Prompt:
+        prompt = replace(opened_by, at=time.time(), text=", ".join(values.values()))
+        self._slack(LocalSlack.submit_modal, prompt.user, values)
+        return prompt
+
+    def press_stop(self, prompt: Prompt) -> None:
+        assert prompt.root
+        self._slack(LocalSlack.press_stop, prompt.user, prompt.channel, prompt.root)
+
+    def edit(self, prompt: Prompt, text: str) -> Prompt:
+        assert prompt.ts
+        edited = replace(prompt, at=time.time(), text=text)
+        self._slack(LocalSlack.edit, prompt.channel, prompt.ts, self._as_typed(edited))
+        return replace(edited, kind="noise")
+
+    def revise(self, prompt: Prompt) -> Prompt:
+        assert prompt.ts
+        revised = replace(prompt, at=time.time(), kind="noise")
+        self._slack(LocalSlack.revise, prompt.channel, prompt.ts)
+        return revised
+
+    def post_as_other_bot(self, text: str, earlier: Prompt) -> Prompt:
+        at = time.time()
+        ts = self._slack(LocalSlack.post_as_other_bot, earlier.channel, text, earlier.root)
+        return replace(earlier, at=at, kind="noise", text=text, ts=ts, thread_ts=earlier.root)
+
+    def inject(self, fault: Fault) -> None:
+        self._slack(LocalSlack.inject, self._key, fault)
+
+    def unfired(self) -> Sequence[Fault]:
+        return self._slack(LocalSlack.unfired, self._key)
+
+    def note(self, text: str) -> None:
+        self._slack(LocalSlack.note, self._key, text)
+
+    def unknown_methods(self) -> Sequence[str]:
+        refusals = self._slack(LocalSlack.stray_refusals)
+        return sorted({refusal.method for refusal in refusals if refusal.error == "unknown_method"})
+
+    def read(self, wait: float) -> News:
+        reading = self._slack(LocalSlack.read, self._key, self._since, wait)
+        self._since = reading.next
+        return News(reading.entries, bool(reading.calls_in_flight), bool(reading.deliveries_in_flight))
+
+    def close(self, *, watch: bool) -> Sequence[Entry]:
+        return self._slack(LocalSlack.close_space, self._key, watch=watch, since=self._since)
+
+    def _send(self, draft: Prompt) -> Prompt:
+        at = time.time()
+        ts = self._slack(LocalSlack.post, draft.user, draft.channel, self._as_typed(draft), draft.thread_ts)
+        return replace(draft, at=at, ts=ts)
+
+    def _as_typed(self, prompt: Prompt) -> str:
+        return f"<@{self.bot_user}> {prompt.text}" if prompt.kind == "mention" else prompt.text
+
+    def _using(self, label: str, message: Version) -> Prompt:
+        return Prompt(time.time(), "control", label, self.me(), message.channel, message.ts, message.thread_ts)

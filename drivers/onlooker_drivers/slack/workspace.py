@@ -1,0 +1,139 @@
+"""One scenario's place in a Slack workspace. Local and live differ only behind this interface."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from onlooker_drivers.errors import Unavailable
+from onlooker_drivers.local_slack.faults import Fault
+from onlooker_drivers.slack.journal import Entry, Version
+from onlooker_drivers.slack.timeline import Prompt
+
+if TYPE_CHECKING:
+    from onlooker_drivers.slack.backstage import Backstage
+
+
+@dataclass(frozen=True)
+class News:
+    entries: Sequence[Entry] = ()
+    writes_pending: bool = False
+    """A write may have happened, or will, that is not in the journal yet. A reply cannot end meanwhile."""
+    events_pending: bool = False
+    """The bot has yet to acknowledge something that a person did."""
+    as_of: float | None = None
+    """For a sampled workspace, when its last good sample was asked for: quiet counts only up to then."""
+
+
+@dataclass(frozen=True)
+class Photograph:
+    """A screenshot of the real client."""
+
+    seconds: float
+    png: bytes
+
+
+class Workspace(ABC):
+    """Made as `Workspace(settings, rig)` and called from the scenario's thread.
+
+    Each action of a person returns once Slack has it. One that a workspace cannot do raises Unavailable.
+    """
+
+    description: str
+    """For the report: "local (simulated)"."""
+    sampled: bool
+    bot_user: str
+    backstage: "Backstage | None"
+    """The bot and its model. None for a bot that Onlooker did not start."""
+
+    screenshot_offsets: Sequence[float] = ()
+    """Seconds after each later prompt. The driver sets this and `sample_interval` when a scenario names them."""
+    sample_interval: float | None = None
+
+    @abstractmethod
+    def me(self) -> str:
+        """The user id of the scenario's own person."""
+
+    @abstractmethod
+    def names(self) -> Mapping[str, str]:
+        """The name for each known id of a user or channel."""
+
+    @abstractmethod
+    def post(
+        self, text: str, kind: Literal["mention", "message", "dm", "assistant"], person: str | None = None
+    ) -> Prompt:
+        """Starts a conversation: in the channel with or without a mention, in the DM, or in a new assistant thread.
+
+        `person` names somebody other than me.
+        """
+
+    @abstractmethod
+    def follow_up(self, text: str, earlier: Prompt, thread_ts: str | None) -> Prompt:
+        """The same person writes again, with no mention, in that thread or else at the top of the same channel."""
+
+    @abstractmethod
+    def command(self, command: str, text: str) -> Prompt:
+        """`command` has its slash."""
+
+    @abstractmethod
+    def click(self, label: str, message: Version) -> Prompt:
+        """The driver has seen that this version of the message has the button."""
+
+    @abstractmethod
+    def read(self, wait: float) -> News:
+        """This scenario's entries since the last read, in order. Waits up to `wait` seconds for there to be one.
+
+        They include people's own messages and an Action for each thing that they did, and nothing of other scenarios.
+        """
+
+    @abstractmethod
+    def close(self, *, watch: bool) -> Sequence[Entry]:
+        """Ends the scenario, and gives the entries not read yet. With `watch`, a later write is a late fault."""
+
+    def settled(self, prompt: Prompt) -> None:  # noqa: B027
+        """The reply to this prompt is finished, so that a conversation shared with other scenarios may be theirs."""
+
+    def photographs(self, prompt: Prompt) -> Sequence[Photograph]:
+        """Those taken at the offsets, then one taken now. With none, the thread is drawn from the journal."""
+        return ()
+
+    def explain_silence(self, prompt: Prompt) -> str:
+        """A likely cause of the bot not answering, as a sentence, if one is known."""
+        return ""
+
+    def unknown_methods(self) -> Sequence[str]:
+        """Those that the bot has called in this run and the workspace does not have."""
+        return ()
+
+    def choose(self, option: str, message: Version) -> Prompt:
+        raise _local_only("choosing from a menu")
+
+    def submit_form(self, values: Mapping[str, str], opened_by: Prompt) -> Prompt:
+        raise _local_only("filling in a form")
+
+    def press_stop(self, prompt: Prompt) -> None:
+        raise _local_only("the stop button")
+
+    def edit(self, prompt: Prompt, text: str) -> Prompt:
+        raise _local_only("editing a message")
+
+    def revise(self, prompt: Prompt) -> Prompt:
+        """Slack reports a change to the person's message that changes no text."""
+        raise _local_only("a change that Slack itself makes")
+
+    def post_as_other_bot(self, text: str, earlier: Prompt) -> Prompt:
+        """In the thread of that prompt."""
+        raise _local_only("a second bot")
+
+    def inject(self, fault: Fault) -> None:
+        raise _local_only("an injected fault")
+
+    def unfired(self) -> Sequence[Fault]:
+        return ()
+
+    def note(self, text: str) -> None:  # noqa: B027
+        """Marks on the timeline something that happened outside Slack."""
+
+
+def _local_only(what: str) -> Unavailable:
+    return Unavailable(f"{what} needs the local Slack, and this run is live")
