@@ -118,7 +118,7 @@ class Reading:
     @property
     def balanced(self) -> bool:
         """Whether every fence, span, link and mention is closed, as a finished message's must be."""
-        return not any(flaw.kind.name.startswith("OPEN_") for flaw in self.flaws)
+        return not any(flaw.kind.is_open for flaw in self.flaws)
 
     @property
     def inline_code(self) -> tuple[str, ...]:

@@ -24,6 +24,10 @@ class FlawKind(Enum):
     SPLIT_CHARACTER = "a character that was cut in half"
     CJK_EMPHASIS = "asterisks that touch CJK letters and so style nothing"
 
+    @property
+    def is_open(self) -> bool:
+        return self.name.startswith("OPEN_")
+
 
 class Kind(StrEnum):
     # Within a line.

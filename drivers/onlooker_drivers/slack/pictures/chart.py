@@ -1,0 +1,238 @@
+"""The timeline picture: the length of each message over time, and all that happened around it."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from wcwidth import wcwidth
+
+from onlooker_drivers.redaction import redact
+from onlooker_drivers.slack.journal import Action, Gap, Overflow, Refusal, Status
+from onlooker_drivers.slack.pictures.body import tag
+from onlooker_drivers.slack.pictures.html import plain
+from onlooker_drivers.slack.pictures.story import Story
+from onlooker_drivers.text import counted
+
+_WIDTH, _LEFT, _RIGHT, _TOP, _BOTTOM = 800, 78, 776, 84, 264
+_LANE_HEIGHT = 24
+_LETTER_WIDTH = 6.3
+_RED, _AMBER, _GREY, _INK = "#d0173f", "#b86e00", "#6b7280", "#1f2430"
+# None is near red, which means broken.
+_COLOURS = ("#2563eb", "#0d9488", "#7c3aed", "#65a30d", "#0891b2")
+_LANE_COLOURS = {"User": _INK, "Faults": _AMBER, "Status": _GREY, "Refused": _AMBER}
+_NOT_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
+_STYLE = (
+    f"text{{font:12px system-ui,Helvetica,Arial,sans-serif;fill:{_GREY}}}"
+    f".title{{font-size:16px;font-weight:700;fill:{_INK}}}.end{{text-anchor:end}}.mid{{text-anchor:middle}}"
+    f".ink{{fill:{_INK}}}.red{{fill:{_RED};font-weight:700}}"
+    "path{fill:none;stroke-linecap:round;stroke-linejoin:round}"
+)
+
+
+@dataclass(frozen=True)
+class _Axis:
+    """From 0 to a round number, laid between two pixels."""
+
+    top: float
+    step: float
+    start: int
+    end: int
+
+    @classmethod
+    def reaching(cls, highest: float, ticks: int, start: int, end: int) -> "_Axis":
+        unit = 10.0 ** math.floor(math.log10(highest / ticks))
+        step = next(unit * times for times in (1, 2, 5, 10, 20) if unit * times * ticks >= highest)
+        return cls(math.ceil(highest / step) * step, step, start, end)
+
+    def __call__(self, value: float) -> int:
+        return round(self.start + (self.end - self.start) * min(value / self.top, 1))
+
+    @property
+    def ticks(self) -> list[float]:
+        return [count * self.step for count in range(round(self.top / self.step) + 1)]
+
+
+def draw_chart(story: Story) -> str:
+    return _Chart(story).svg()
+
+
+def _text(words: str, x: float, y: float, classes: str = "") -> str:
+    return tag("text", classes, plain(_NOT_XML.sub(" ", words)), x=round(x), y=round(y))
+
+
+def _stroke(path: str, colour: str, width: float, name: str = "") -> str:
+    return tag("path", name, "", d=path, stroke=colour, stroke_width=width) if path else ""
+
+
+def _dot(x: float, y: float) -> str:
+    return f"M{x:.0f} {y:.0f}h0"
+
+
+def _cross(x: float, y: float) -> str:
+    return f"M{x - 3:.0f} {y - 3:.0f}l6 6m0-6l-6 6"
+
+
+def _shade(x: float, y: float, width: float, height: float) -> str:
+    return tag("rect", "gap", "", x=round(x), y=y, width=width, height=height, fill="#e2e5ea")
+
+
+class _Chart:
+    """Marks that would fall on the same pixels are drawn once, so the picture stays small for any reply."""
+
+    def __init__(self, story: Story) -> None:
+        self._story = story
+        self._time = _Axis.reaching(max(story.seconds(story.last), 0.5), 10, _LEFT, _RIGHT)
+        self._length = _Axis.reaching(max([10, *(judged.length for judged in story.versions)]), 5, _BOTTOM, _TOP)
+        self._entries = [entry for entry in story.entries if entry.at <= story.last]
+        self._gaps = [entry for entry in self._entries if isinstance(entry, Gap) and entry.until > story.started]
+        self._broken = [(number, judged) for number, judged in enumerate(story.versions, 1) if judged.flaws]
+        self._lanes: dict[str, dict[int, str]] = defaultdict(dict)
+        for lane, at, label in self._events():
+            self._lanes[lane].setdefault(self._x(at), label)
+
+    def svg(self) -> str:
+        lanes_top = _BOTTOM + 40
+        height = lanes_top + len(self._lanes) * _LANE_HEIGHT + 26
+        parts = [
+            tag("style", "", _STYLE),
+            tag("rect", "", "", width=_WIDTH, height=height, rx=8, fill="#fff"),
+            *self._heading(),
+            *self._grid(),
+            *self._messages(),
+            *self._draw_lanes(lanes_top),
+            *self._legend(height - 16),
+        ]
+        size = {"width": _WIDTH, "height": height, "viewBox": f"0 0 {_WIDTH} {height}"}
+        return tag("svg", "", "".join(parts), xmlns="http://www.w3.org/2000/svg", **size)
+
+    def _x(self, at: float) -> int:
+        return self._time(self._story.seconds(at))
+
+    def _heading(self) -> Iterator[str]:
+        story = self._story
+        versions, messages = counted(len(story.versions), "version"), counted(len(story.message_numbers), "message")
+        yield _text(f"{versions} of {messages}" if story.versions else "No reply", 20, 28, "title")
+        yield _text(
+            "sampled: versions may be missing" if story.sampled else "every version recorded", _RIGHT, 28, "end"
+        )
+        if self._broken:
+            number, first = self._broken[0]
+            when = f"{story.seconds(first.version.at):.2f} s (version {number})"
+            yield _text(f"{len(self._broken):,} broken, first at {when}: {first.flaws[0].kind.value}", 20, 48, "red")
+        elif story.versions:
+            first_at, last_at = (story.seconds(story.versions[at].version.at) for at in (0, -1))
+            yield _text(f"First at {first_at:.2f} s, last at {last_at:.2f} s. None has broken markup.", 20, 48)
+
+    def _grid(self) -> Iterator[str]:
+        spans = dict.fromkeys((self._x(gap.at), self._x(gap.until)) for gap in self._gaps)
+        yield from (_shade(start, _TOP, max(2, end - start), _BOTTOM - _TOP) for start, end in spans)
+        yield _text("characters", _LEFT, _TOP - 12, "end")
+        for tick in self._length.ticks:
+            y = self._length(tick)
+            yield _stroke(f"M{_LEFT} {y}H{_RIGHT}", "#e8eaee" if tick else "#9ca3af", 1)
+            yield _text(f"{tick:,.0f}", _LEFT - 10, y + 4, "end")
+        for tick in self._time.ticks:
+            yield _stroke(f"M{self._time(tick)} {_BOTTOM}v4", "#9ca3af", 1)
+            yield _text(f"{tick:g} s", self._time(tick), _BOTTOM + 18, "mid")
+
+    def _messages(self) -> Iterator[str]:
+        story = self._story
+        # Each is an ordered set of path pieces.
+        lines: dict[str, dict[str, None]] = defaultdict(dict)
+        dots: dict[str, dict[tuple[int, int], str]] = defaultdict(dict)
+        crosses: dict[str, None] = {}
+        latest: dict[tuple[str, str], tuple[int, int, str]] = {}
+        for judged in story.versions:
+            x, y = self._x(judged.version.at), self._length(judged.length)
+            own = _COLOURS[(story.message_numbers[judged.message] - 1) % len(_COLOURS)]
+            colour = _RED if judged.flaws else own
+            from_x, from_y, from_colour = latest.get(judged.message, (x, _BOTTOM, own))
+            if from_x != x:
+                lines[from_colour][f"M{from_x} {from_y}H{x}"] = None
+            if from_y != y:
+                lines[own][f"M{x} {from_y}V{y}"] = None
+            latest[judged.message] = x, y, colour
+            if judged.version.deleted:
+                crosses[_cross(x, y)] = None
+                del latest[judged.message]
+            else:
+                dots[colour].setdefault((x // 2, y // 2), _dot(x, y))
+        for x, y, colour in latest.values():
+            lines[colour][f"M{x} {y}H{self._x(story.last)}"] = None
+        for colour in (*_COLOURS, _RED):
+            yield _stroke("".join(lines[colour]), colour, 3 if colour == _RED else 1.5)
+        for colour in _COLOURS:
+            yield _stroke("".join(dots[colour].values()), colour, 7 if len(story.versions) < 150 else 4, "versions")
+        yield _stroke("".join(dots[_RED].values()), "#fff", 13)
+        yield _stroke("".join(dots[_RED].values()), _RED, 10, "broken")
+        yield _stroke("".join(crosses), _INK, 2, "deleted")
+
+    def _events(self) -> Iterator[tuple[str, float, str]]:
+        story = self._story
+        for entry in self._entries:
+            if entry.at < story.started:
+                continue
+            if isinstance(entry, Action) and entry.kind.startswith("fault"):
+                yield "Faults", entry.at, entry.text
+            elif isinstance(entry, Action) and entry.kind != "note":
+                said = re.sub(r"<@(\w+)>", lambda found: f"@{story.names.get(found[1], found[1])}", entry.text)
+                yield "User", entry.at, entry.kind.replace("_", " ") + (f" “{said}”" if said else "")
+            elif isinstance(entry, Refusal):
+                yield "Refused", entry.at, f"{entry.method}: {entry.error}"
+            elif isinstance(entry, Overflow):
+                yield "Refused", entry.at, entry.reason
+            elif isinstance(entry, Status) and story.is_here(entry.channel, entry.thread_ts):
+                yield "Status", entry.at, entry.text or "cleared"
+
+    def _draw_lanes(self, top: int) -> Iterator[str]:
+        for row, lane in enumerate(lane for lane in _LANE_COLOURS if lane in self._lanes):
+            y = top + row * _LANE_HEIGHT
+            events = sorted(self._lanes[lane].items())
+            yield tag("rect", "", "", x=_LEFT - 6, y=y - 10, width=_RIGHT - _LEFT + 12, height=20, rx=4, fill="#f4f5f7")
+            yield _text(lane, _LEFT - 12, y + 4, "end")
+            yield _event_marks(lane, [x for x, _ in events], y)
+            yield from _labels(events, y + 4)
+
+    def _legend(self, y: int) -> Iterator[str]:
+        x, count = 26.0, len(self._story.message_numbers)
+        names = [f"message {number}" for number in range(1, count + 1)] if 1 < count <= 3 else ["version"]
+        keys = [(name, colour, 7) for name, colour in zip(names, _COLOURS, strict=False)]
+        for name, colour, size in [*keys, ("broken", _RED, 10)]:
+            yield _stroke(_dot(x, y), colour, size) + _text(name, x + 10, y + 4)
+            x += 30 + len(name) * _LETTER_WIDTH
+        for lane, name in (("User", "user action"), ("Status", "status"), ("Refused", "refused call")):
+            if lane in self._lanes:
+                yield _event_marks(lane, [x], y) + _text(name, x + 10, y + 4)
+                x += 30 + len(name) * _LETTER_WIDTH
+        if self._gaps:
+            yield _shade(x - 6, y - 6, 12, 12) + _text("not sampled", x + 10, y + 4)
+
+
+def _event_marks(lane: str, places: Sequence[float], y: int) -> str:
+    if lane == "Refused":
+        path, width = "".join(_cross(x, y) for x in places), 2.0
+    elif lane == "Status":
+        path, width = "".join(f"M{x:.0f} {y - 4}v8" for x in places), 3
+    else:
+        path, width = "".join(f"M{x:.0f} {y - 3}l3 3-3 3-3-3z" for x in places), 3
+    return _stroke(path, _LANE_COLOURS[lane], width, lane.lower())
+
+
+def _labels(events: list[tuple[int, str]], y: int) -> Iterator[str]:
+    """Each takes the room up to the next mark. The first may stand before its mark instead."""
+    places = [x for x, _ in events]
+    for at, (x, label) in enumerate(events):
+        words = " ".join(redact(label).split())
+        room = int(((places[at + 1] if at + 1 < len(places) else _RIGHT + 10) - x - 16) / _LETTER_WIDTH)
+        if at == 0 and len(words) > room and (before := int((x - _LEFT - 10) / _LETTER_WIDTH)) > room:
+            yield _text(_fitted(words, before), x - 9, y, "ink end")
+        elif room >= min(len(words), 6):
+            yield _text(_fitted(words, room), x + 9, y, "ink")
+
+
+def _fitted(words: str, room: int) -> str:
+    fitting = sum(width <= room for width in accumulate(max(wcwidth(letter), 0) for letter in words[: room + 1]))
+    return words if fitting == len(words) else f"{words[: fitting - 1]}…"
