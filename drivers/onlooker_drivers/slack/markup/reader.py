@@ -33,12 +33,6 @@ def read_markdown(text: str) -> Reading:
     return walk.reading(walk.field(text, Dialect.MARKDOWN, "markdown_text"))
 
 
-def read_view(view: Json) -> Reading:
-    """A modal or Home tab: its title, as the first heading, and its blocks."""
-    walk = _Walk()
-    return walk.reading([*_around(Kind.HEADING, walk.text(view, "title", "view")), *walk.blocks(view.get("blocks"))])
-
-
 @remembered(entries=128, longest=40_000)
 def _read_field(source: str, dialect: Dialect, path: str) -> tuple[tuple[Node, ...], tuple[Flaw, ...]]:
     source = readable(source)

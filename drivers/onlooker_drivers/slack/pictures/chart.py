@@ -10,10 +10,9 @@ from itertools import accumulate
 from wcwidth import wcwidth
 
 from onlooker_drivers.redaction import redact
-from onlooker_drivers.slack.journal import Action, Gap, Overflow, Refusal, Status
 from onlooker_drivers.slack.pictures.body import tag
 from onlooker_drivers.slack.pictures.html import plain
-from onlooker_drivers.slack.pictures.story import Story
+from onlooker_drivers.slack.timeline import Frame, Reply
 from onlooker_drivers.text import counted
 
 _WIDTH, _LEFT, _RIGHT, _TOP, _BOTTOM = 800, 78, 776, 84, 264
@@ -48,15 +47,20 @@ class _Axis:
         return cls(math.ceil(highest / step) * step, step, start, end)
 
     def __call__(self, value: float) -> int:
-        return round(self.start + (self.end - self.start) * min(value / self.top, 1))
+        return round(self.start + (self.end - self.start) * max(0, min(value / self.top, 1)))
 
     @property
     def ticks(self) -> list[float]:
         return [count * self.step for count in range(round(self.top / self.step) + 1)]
 
 
-def draw_chart(story: Story) -> str:
-    return _Chart(story).svg()
+def draw_chart(reply: Reply, blamed: Frame | None = None) -> str:
+    """`blamed` is red too, even if its markup is sound."""
+    return _Chart(reply, blamed).svg()
+
+
+def end_of(reply: Reply) -> float:
+    return max([reply.prompt.at + reply.seconds, *(frame.version.at for frame in reply.frames)])
 
 
 def _text(words: str, x: float, y: float, classes: str = "") -> str:
@@ -82,13 +86,13 @@ def _shade(x: float, y: float, width: float, height: float) -> str:
 class _Chart:
     """Marks that would fall on the same pixels are drawn once, so the picture stays small for any reply."""
 
-    def __init__(self, story: Story) -> None:
-        self._story = story
-        self._time = _Axis.reaching(max(story.seconds(story.last), 0.5), 10, _LEFT, _RIGHT)
-        self._length = _Axis.reaching(max([10, *(judged.length for judged in story.versions)]), 5, _BOTTOM, _TOP)
-        self._entries = [entry for entry in story.entries if entry.at <= story.last]
-        self._gaps = [entry for entry in self._entries if isinstance(entry, Gap) and entry.until > story.started]
-        self._broken = [(number, judged) for number, judged in enumerate(story.versions, 1) if judged.flaws]
+    def __init__(self, reply: Reply, blamed: Frame | None) -> None:
+        self._reply = reply
+        self._end = end_of(reply)
+        self._blamed = blamed
+        self._message_count = len({frame.message for frame in reply.frames})
+        self._time = _Axis.reaching(max(reply.elapsed(self._end), 0.5), 10, _LEFT, _RIGHT)
+        self._length = _Axis.reaching(max([10, *(len(frame.reading.text) for frame in reply.frames)]), 5, _BOTTOM, _TOP)
         self._lanes: dict[str, dict[int, str]] = defaultdict(dict)
         for lane, at, label in self._events():
             self._lanes[lane].setdefault(self._x(at), label)
@@ -109,25 +113,26 @@ class _Chart:
         return tag("svg", "", "".join(parts), xmlns="http://www.w3.org/2000/svg", **size)
 
     def _x(self, at: float) -> int:
-        return self._time(self._story.seconds(at))
+        return self._time(self._reply.elapsed(at))
 
     def _heading(self) -> Iterator[str]:
-        story = self._story
-        versions, messages = counted(len(story.versions), "version"), counted(len(story.message_numbers), "message")
-        yield _text(f"{versions} of {messages}" if story.versions else "No reply", 20, 28, "title")
+        reply = self._reply
+        versions, messages = counted(len(reply.frames), "version"), counted(self._message_count, "message")
+        yield _text(f"{versions} of {messages}" if reply.frames else "No reply", 20, 28, "title")
         yield _text(
-            "sampled: versions may be missing" if story.sampled else "every version recorded", _RIGHT, 28, "end"
+            "sampled: versions may be missing" if reply.sampled else "every version recorded", _RIGHT, 28, "end"
         )
-        if self._broken:
-            number, first = self._broken[0]
-            when = f"{story.seconds(first.version.at):.2f} s (version {number})"
-            yield _text(f"{len(self._broken):,} broken, first at {when}: {first.flaws[0].kind.value}", 20, 48, "red")
-        elif story.versions:
-            first_at, last_at = (story.seconds(story.versions[at].version.at) for at in (0, -1))
-            yield _text(f"First at {first_at:.2f} s, last at {last_at:.2f} s. None has broken markup.", 20, 48)
+        broken = [frame for frame in reply.frames if frame.flaws]
+        if first := self._blamed or next(iter(broken), None):
+            fault = f"shows {first.flaws[0].kind.value}" if first.flaws else "failed the check"
+            others = f" In all, {len(broken):,} are broken." if len(broken) > 1 else ""
+            yield _text(f"At {first.seconds:.2f} s, version {first.number:,} {fault}.{others}", 20, 48, "red")
+        elif reply.frames:
+            times = f"First at {reply.frames[0].seconds:.2f} s, last at {reply.frames[-1].seconds:.2f} s"
+            yield _text(f"{times}. None has broken markup.", 20, 48)
 
     def _grid(self) -> Iterator[str]:
-        spans = dict.fromkeys((self._x(gap.at), self._x(gap.until)) for gap in self._gaps)
+        spans = dict.fromkeys((self._x(gap.at), self._x(gap.until)) for gap in self._reply.gaps)
         yield from (_shade(start, _TOP, max(2, end - start), _BOTTOM - _TOP) for start, end in spans)
         yield _text("characters", _LEFT, _TOP - 12, "end")
         for tick in self._length.ticks:
@@ -139,53 +144,47 @@ class _Chart:
             yield _text(f"{tick:g} s", self._time(tick), _BOTTOM + 18, "mid")
 
     def _messages(self) -> Iterator[str]:
-        story = self._story
+        reply = self._reply
         # Each is an ordered set of path pieces.
         lines: dict[str, dict[str, None]] = defaultdict(dict)
         dots: dict[str, dict[tuple[int, int], str]] = defaultdict(dict)
         crosses: dict[str, None] = {}
-        latest: dict[tuple[str, str], tuple[int, int, str]] = {}
-        for judged in story.versions:
-            x, y = self._x(judged.version.at), self._length(judged.length)
-            own = _COLOURS[(story.message_numbers[judged.message] - 1) % len(_COLOURS)]
-            colour = _RED if judged.flaws else own
-            from_x, from_y, from_colour = latest.get(judged.message, (x, _BOTTOM, own))
+        latest: dict[int, tuple[int, int, str]] = {}
+        for frame in reply.frames:
+            x, y = self._x(frame.version.at), self._length(len(frame.reading.text))
+            own = _COLOURS[(frame.message - 1) % len(_COLOURS)]
+            colour = _RED if frame.flaws or frame is self._blamed else own
+            from_x, from_y, from_colour = latest.get(frame.message, (x, _BOTTOM, own))
             if from_x != x:
                 lines[from_colour][f"M{from_x} {from_y}H{x}"] = None
             if from_y != y:
                 lines[own][f"M{x} {from_y}V{y}"] = None
-            latest[judged.message] = x, y, colour
-            if judged.version.deleted:
+            latest[frame.message] = x, y, colour
+            if frame.version.deleted:
                 crosses[_cross(x, y)] = None
-                del latest[judged.message]
+                del latest[frame.message]
             else:
                 dots[colour].setdefault((x // 2, y // 2), _dot(x, y))
         for x, y, colour in latest.values():
-            lines[colour][f"M{x} {y}H{self._x(story.last)}"] = None
+            lines[colour][f"M{x} {y}H{self._x(self._end)}"] = None
         for colour in (*_COLOURS, _RED):
             yield _stroke("".join(lines[colour]), colour, 3 if colour == _RED else 1.5)
         for colour in _COLOURS:
-            yield _stroke("".join(dots[colour].values()), colour, 7 if len(story.versions) < 150 else 4, "versions")
+            yield _stroke("".join(dots[colour].values()), colour, 7 if len(reply.frames) < 150 else 4, "versions")
         yield _stroke("".join(dots[_RED].values()), "#fff", 13)
         yield _stroke("".join(dots[_RED].values()), _RED, 10, "broken")
         yield _stroke("".join(crosses), _INK, 2, "deleted")
 
     def _events(self) -> Iterator[tuple[str, float, str]]:
-        story = self._story
-        for entry in self._entries:
-            if entry.at < story.started:
-                continue
-            if isinstance(entry, Action) and entry.kind.startswith("fault"):
-                yield "Faults", entry.at, entry.text
-            elif isinstance(entry, Action) and entry.kind != "note":
-                said = re.sub(r"<@(\w+)>", lambda found: f"@{story.names.get(found[1], found[1])}", entry.text)
-                yield "User", entry.at, entry.kind.replace("_", " ") + (f" “{said}”" if said else "")
-            elif isinstance(entry, Refusal):
-                yield "Refused", entry.at, f"{entry.method}: {entry.error}"
-            elif isinstance(entry, Overflow):
-                yield "Refused", entry.at, entry.reason
-            elif isinstance(entry, Status) and story.is_here(entry.channel, entry.thread_ts):
-                yield "Status", entry.at, entry.text or "cleared"
+        reply = self._reply
+        for action in reply.actions:
+            said = re.sub(r"<@(\w+)>", lambda found: f"@{reply.names.get(found[1], found[1])}", action.text)
+            if action.kind.startswith("fault"):
+                yield "Faults", action.at, said
+            elif action.kind != "note":
+                yield "User", action.at, action.kind.replace("_", " ") + (f" “{said}”" if said else "")
+        yield from (("Refused", refusal.at, f"{refusal.method}: {refusal.error}") for refusal in reply.refusals)
+        yield from (("Status", status.at, status.text or "cleared") for status in reply.statuses)
 
     def _draw_lanes(self, top: int) -> Iterator[str]:
         for row, lane in enumerate(lane for lane in _LANE_COLOURS if lane in self._lanes):
@@ -197,7 +196,7 @@ class _Chart:
             yield from _labels(events, y + 4)
 
     def _legend(self, y: int) -> Iterator[str]:
-        x, count = 26.0, len(self._story.message_numbers)
+        x, count = 26.0, self._message_count
         names = [f"message {number}" for number in range(1, count + 1)] if 1 < count <= 3 else ["version"]
         keys = [(name, colour, 7) for name, colour in zip(names, _COLOURS, strict=False)]
         for name, colour, size in [*keys, ("broken", _RED, 10)]:
@@ -207,7 +206,7 @@ class _Chart:
             if lane in self._lanes:
                 yield _event_marks(lane, [x], y) + _text(name, x + 10, y + 4)
                 x += 30 + len(name) * _LETTER_WIDTH
-        if self._gaps:
+        if self._reply.gaps:
             yield _shade(x - 6, y - 6, 12, 12) + _text("not sampled", x + 10, y + 4)
 
 

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from onlooker_drivers.browser import find_light_browser
 from onlooker_drivers.evidence import Media
 from onlooker_drivers.rig import Rig
-from onlooker_drivers.slack.journal import Version
 from onlooker_drivers.slack.pictures.camera import Camera, camera
-from onlooker_drivers.slack.pictures.chart import draw_chart
+from onlooker_drivers.slack.pictures.chart import draw_chart, end_of
 from onlooker_drivers.slack.pictures.samples import samples, table
-from onlooker_drivers.slack.pictures.story import Story
 from onlooker_drivers.slack.pictures.thread_page import Moment, draw_pane
+from onlooker_drivers.slack.timeline import Frame, Reply, Role
+
+_BROKE, _END = "The version that broke", "Thread at the end"
 
 
 def warm_up(rig: Rig) -> Camera:
@@ -20,43 +21,37 @@ def warm_up(rig: Rig) -> Camera:
 
 def attach_reply(
     rig: Rig,
-    story: Story,
+    reply: Reply,
     *,
     offsets: Sequence[float] = (),
+    broken: Frame | None = None,
     failed: bool = False,
-    culprit: Version | None = None,
-    label: str = "",
+    title: str = "",
     screenshots: bool = True,
 ) -> None:
-    """`offsets` are seconds after asking. On failure the `culprit` is shown, or else the first version with flaws."""
-    prefix = f"{label}: " if label else ""
-    rig.evidence.add_samples(samples(story))
-    rig.evidence.attach(f"{prefix}Timeline", draw_chart(story), Media.SVG, headline=True)
-    if story.versions:
-        rig.evidence.attach(f"{prefix}Samples", table(story), Media.CSV)
-    if not screenshots:
-        return
-    blamed = _blamed(story, culprit) if failed else {}
-    moments = {**blamed, **dict(_moments(story, offsets))}
-    pictures = warm_up(rig).shoot([draw_pane(story, moment) for moment in moments.values()])
-    headline = next(iter(blamed or reversed(moments)))
-    for name, picture in zip(moments, pictures, strict=True):
-        rig.evidence.attach(prefix + name, picture, Media.PNG, headline=name == headline)
+    """`offsets` are seconds after asking. On failure `broken` is shown, or else the first version with flaws."""
+    prefix = f"{title}: " if title else ""
+    blamed = broken or next((frame for frame in reply.frames if frame.flaws), None) if failed else None
+    moments = dict(_moments(reply, offsets, blamed)) if screenshots else {}
+    rig.evidence.add_samples(samples(reply))
+    try:
+        pictures = warm_up(rig).shoot([draw_pane(reply, moment) for moment in moments.values()]) if moments else []
+        for name, picture in zip(moments, pictures, strict=True):
+            rig.evidence.attach(prefix + name, picture, Media.PNG, headline=name == (_BROKE if blamed else _END))
+    finally:
+        rig.evidence.attach(f"{prefix}Timeline", draw_chart(reply, blamed), Media.SVG, headline=True)
+        if reply.frames:
+            rig.evidence.attach(f"{prefix}Samples", table(reply), Media.CSV)
 
 
-def _blamed(story: Story, culprit: Version | None) -> dict[str, Moment]:
-    for number, judged in enumerate(story.versions, 1):
-        if judged.version == culprit if culprit else judged.flaws:
-            caption = f"version {number} of {len(story.versions)}"
-            return {"The version that broke": Moment(judged.version.at, caption, judged, blamed=True)}
-    return {}
+def _moments(reply: Reply, offsets: Sequence[float], blamed: Frame | None) -> Iterator[tuple[str, Moment]]:
+    def moment_of(frame: Frame, *, blamed: bool = False) -> Moment:
+        return Moment(frame.version.at, f"version {frame.number:,} of {len(reply.frames):,}", frame, blamed)
 
-
-def _moments(story: Story, offsets: Sequence[float]) -> Iterator[tuple[str, Moment]]:
-    under_way = [(number, judged) for number, judged in enumerate(story.versions[:-1], 1) if judged.length]
-    if under_way:
-        number, middle = under_way[len(under_way) // 2]
-        yield "Thread in mid-stream", Moment(middle.version.at, f"version {number} of {len(story.versions)}", middle)
+    if blamed:
+        yield _BROKE, moment_of(blamed, blamed=True)
+    if under_way := [frame for frame in reply.frames[:-1] if frame.role is not Role.NOTHING]:
+        yield "Thread in mid-stream", moment_of(under_way[len(under_way) // 2])
     for offset in sorted(offsets):
-        yield f"Thread at {offset:g} s", Moment(story.started + offset, "after asking")
-    yield "Thread at the end", Moment(story.last, "the end")
+        yield f"Thread at {offset:g} s", Moment(reply.prompt.at + offset, "after asking")
+    yield _END, Moment(end_of(reply), "the end")

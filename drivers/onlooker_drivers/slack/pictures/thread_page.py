@@ -7,8 +7,8 @@ from onlooker_drivers.redaction import redact
 from onlooker_drivers.slack.journal import Status, SuggestedPrompts, Title, Version, View
 from onlooker_drivers.slack.pictures.body import tag
 from onlooker_drivers.slack.pictures.html import STYLE, draw_message, draw_modal, draw_prompts, draw_status, plain
-from onlooker_drivers.slack.pictures.story import Judged, Story
-from onlooker_drivers.text import counted, shorten
+from onlooker_drivers.slack.timeline import Frame, Reply
+from onlooker_drivers.text import counted
 
 WIDTH, HEIGHT = 640, 900
 EMPTY_PAGE = f"""<!doctype html><meta charset="utf-8">
@@ -23,7 +23,7 @@ _FLAWS_NAMED = 3
 class Moment:
     at: float
     caption: str
-    focus: Judged | None = None
+    focus: Frame | None = None
     """A version to show exactly, even if the next came within the same tick of the clock."""
     blamed: bool = False
 
@@ -31,65 +31,75 @@ class Moment:
 class _Scene:
     """The latest state of everything in view."""
 
-    def __init__(self, story: Story, moment: Moment) -> None:
+    def __init__(self, reply: Reply, moment: Moment) -> None:
+        self.channel, self.thread_ts = reply.prompt.channel, _thread_of(reply)
         self.messages: dict[tuple[str, str], Version] = {}
         self.views: dict[str, View] = {}
         self.status: Status | None = None
         self.prompts: SuggestedPrompts | None = None
         self.title = ""
-        for entry in story.entries:
+        own = {(frame.version.channel, frame.version.ts) for frame in reply.frames}
+        for entry in reply.journal:
             if entry.at > moment.at:
                 continue
-            if isinstance(entry, Version):
-                if _in_place(entry, story) or (entry.channel, entry.ts) in story.message_numbers:
+            match entry:
+                case Version() if not self.elsewhere(entry) or (entry.channel, entry.ts) in own:
                     self.messages[entry.channel, entry.ts] = entry
-                    self.prompts = self.prompts if entry.user == story.bot else None
-            elif isinstance(entry, View):
-                self.views[entry.id] = entry
-            elif isinstance(entry, Status | Title | SuggestedPrompts) and story.is_here(entry.channel, entry.thread_ts):
-                self._set(entry)
+                    self.prompts = self.prompts if entry.user == reply.bot_user else None
+                case View():
+                    self.views[entry.id] = entry
+                case Status() if entry.channel == self.channel and entry.thread_ts == reply.prompt.root:
+                    self.status = entry
+                case Title() if (entry.channel, entry.thread_ts) == (self.channel, self.thread_ts):
+                    self.title = entry.text
+                case SuggestedPrompts() if (entry.channel, entry.thread_ts) == (self.channel, self.thread_ts):
+                    self.prompts = entry
         if moment.focus:
-            self.messages[moment.focus.message] = moment.focus.version
+            self.messages[moment.focus.version.channel, moment.focus.version.ts] = moment.focus.version
 
-    def _set(self, entry: Status | Title | SuggestedPrompts) -> None:
-        if isinstance(entry, Status):
-            self.status = entry
-        elif isinstance(entry, Title):
-            self.title = entry.text
-        else:
-            self.prompts = entry
+    def elsewhere(self, version: Version) -> str:
+        """Where a message is, unless it is in this conversation."""
+        if version.channel != self.channel:
+            return "In another conversation"
+        if self.thread_ts in (version.ts, version.thread_ts):
+            return ""
+        if not version.thread_ts:
+            return "In the channel, outside this thread"
+        return "In another thread" if self.thread_ts else "In a thread"
 
 
-def draw_pane(story: Story, moment: Moment) -> str:
+def _thread_of(reply: Reply) -> str | None:
+    """None where the talk stays at the top level, as it may in a direct message."""
+    prompt = reply.prompt
+    threaded = prompt.kind == "mention" or any(frame.version.thread_ts == prompt.root for frame in reply.frames)
+    return prompt.root if threaded else prompt.thread_ts
+
+
+def draw_pane(reply: Reply, moment: Moment) -> str:
     """The body of the page at that moment."""
-    scene = _Scene(story, moment)
+    scene = _Scene(reply, moment)
     blamed = moment.focus if moment.blamed else None
-    rows = _rows(story, scene, blamed)
+    rows = _rows(reply, scene, blamed)
     if scene.prompts:
         rows.append(draw_prompts(scene.prompts))
     if scene.status:
-        rows.append(draw_status(scene.status, story.names.get(story.bot, "The bot")))
+        rows.append(draw_status(scene.status, reply.names.get(reply.bot_user, "The bot")))
     views = [view for view in scene.views.values() if not view.closed]
     if views and not blamed:
-        rows.append(tag("div", "overlay", draw_modal(views[-1], story.names)))
-    place = story.names.get(story.channel)
-    where = "Direct message" if story.channel.startswith("D") else f"# {place}" if place else ""
+        rows.append(tag("div", "overlay", draw_modal(views[-1], reply.names)))
+    place = reply.names.get(scene.channel)
+    where = "Direct message" if scene.channel.startswith("D") else f"#{place}" if place else ""
     head = [
-        tag("b", "", plain(shorten(scene.title, 30) or ("Thread" if story.thread_ts else "Conversation"))),
-        tag("span", "aside", plain(shorten(where, 24))),
-        tag("span", "when", plain(f"{story.seconds(moment.at):.2f} s · {moment.caption}")),
+        tag("b", "", plain(scene.title or ("Thread" if scene.thread_ts else "Conversation"))),
+        tag("span", "aside", plain(where)),
+        tag("span", "when", plain(f"{reply.elapsed(moment.at):.2f} s · {moment.caption}")),
         tag("span", "simulated", "Simulated"),
     ]
     parts = tag("header", "", "".join(head)) + tag("div", "thread", "".join(rows)) + _verdict(blamed)
     return redact(tag("div", "pane failed" if blamed else "pane", parts))
 
 
-def _in_place(version: Version, story: Story) -> bool:
-    is_root = (version.channel, version.ts) == (story.channel, story.thread_ts)
-    return is_root or story.is_here(version.channel, version.thread_ts)
-
-
-def _rows(story: Story, scene: _Scene, blamed: Judged | None) -> list[str]:
+def _rows(reply: Reply, scene: _Scene, blamed: Frame | None) -> list[str]:
     culprit = blamed.version if blamed else None
     shown = [version for version in scene.messages.values() if not version.deleted or version is culprit]
     last = next((at + 3 for at, version in enumerate(shown) if version is culprit), len(shown))
@@ -97,26 +107,17 @@ def _rows(story: Story, scene: _Scene, blamed: Judged | None) -> list[str]:
     rows = [tag("div", "rule", counted(first, "earlier message"))] if first else []
     for version in shown[first:last]:
         flaws = blamed.flaws if blamed and version is culprit else ()
-        row = draw_message(version, story.names, {story.bot}, flaws=flaws)
-        if version.deleted:
-            rows.append(tag("div", "rule", "Deleted"))
-        elif not _in_place(version, story):
-            rows.append(tag("div", "rule", _elsewhere(version, story)))
+        row = draw_message(version, reply.names, {reply.bot_user}, flaws=flaws)
+        if remark := "Deleted" if version.deleted else scene.elsewhere(version):
+            rows.append(tag("div", "rule", remark))
         rows.append(tag("div", "broken", row) if version is culprit else row)
-        if version.ts == story.thread_ts:
-            rows.append(tag("div", "rule", counted(len(shown) - 1, "reply", "replies")))
+        if version.ts == scene.thread_ts:
+            replies = sum(each.thread_ts == version.ts for each in shown)
+            rows.append(tag("div", "rule", counted(replies, "reply", "replies") if replies else "No replies"))
     return rows
 
 
-def _elsewhere(version: Version, story: Story) -> str:
-    if version.channel != story.channel:
-        return "In another conversation"
-    if not version.thread_ts:
-        return "In the channel, outside this thread"
-    return "In another thread" if story.thread_ts else "In a thread"
-
-
-def _verdict(blamed: Judged | None) -> str:
+def _verdict(blamed: Frame | None) -> str:
     if not blamed or not blamed.flaws:
         return ""
     lines = [
