@@ -1,0 +1,27 @@
+"""The server's addresses."""
+
+from functools import partial
+
+from aiohttp import web
+
+from onlooker_drivers.local_slack.api import serve_call
+from onlooker_drivers.local_slack.methods.files import serve_upload
+from onlooker_drivers.local_slack.responses import serve_response
+from onlooker_drivers.local_slack.team import APP, Team
+from onlooker_drivers.local_slack.wire import MAX_REQUEST_BYTES
+
+
+def make_app(team: Team) -> web.Application:
+    app = web.Application(client_max_size=MAX_REQUEST_BYTES)
+    app.router.add_route("*", "/api/{method}", partial(serve_call, team))
+    app.router.add_get("/link", partial(team.courier.sockets.serve, APP.id))
+    app.router.add_post("/upload/{file}/{secret}", partial(serve_upload, team))
+    app.router.add_post("/respond/{secret}", partial(serve_response, team))
+
+    async def hang_up(_: web.Application) -> None:
+        for space in team.spaces.values():
+            space.close()
+        await team.courier.webhook.close()
+
+    app.on_shutdown.append(hang_up)
+    return app
