@@ -30,14 +30,23 @@ class Settings(Section):
     services: tuple[ServiceSettings, ...] = ()
 
 
-def load_settings(start: Path) -> tuple[Settings, Path]:
-    """The nearest settings in or above `start`, and the folder that holds them."""
+def find_settings(start: Path) -> Path | None:
+    """The nearest file of settings in or above `start`."""
     for folder in [start, *start.parents]:
         if (path := folder / "onlooker.toml").is_file():
-            return _validated(_read(path), path), folder
-        if (path := folder / "pyproject.toml").is_file() and "onlooker" in (tools := _read(path).get("tool", {})):
-            return _validated(tools["onlooker"], path), folder
-    raise SetupError(f"There is no onlooker.toml in or above {start}. Run `onlooker init` to write one.")
+            return path
+        if (path := folder / "pyproject.toml").is_file() and b"[tool.onlooker" in path.read_bytes():
+            return path
+    return None
+
+
+def load_settings(start: Path) -> tuple[Settings, Path]:
+    """The nearest settings, and the folder that holds them."""
+    path = find_settings(start)
+    if path is None:
+        raise SetupError(f"There is no onlooker.toml in or above {start}. Run `onlooker init` to write one.")
+    table = _read(path)
+    return _validated(table.get("tool", {}).get("onlooker", table), path), path.parent
 
 
 def load_variables(root: Path) -> dict[str, str]:

@@ -13,6 +13,7 @@ from behave.step_registry import registry
 
 from onlooker.needs import Need
 
+OWN_SUBJECT = "This project"
 Kind = Literal["given", "when", "then"]
 StepFunction = TypeVar("StepFunction", bound=Callable[..., None])
 
@@ -139,4 +140,4 @@ class Vocabulary:
         return self.given, self.when, self.then
 
 
-given, when, then = Vocabulary("This project").decorators()
+given, when, then = Vocabulary(OWN_SUBJECT).decorators()

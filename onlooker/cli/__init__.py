@@ -80,11 +80,13 @@ def lint(paths: Paths = None, tags: Tags = None, name: Names = None) -> None:
 def steps(
     words: Annotated[list[str] | None, typer.Argument(metavar="[WORD]...", help="Only those that mention it.")] = None,
     markdown: Annotated[bool, typer.Option("--markdown", help="Print a reference page.")] = False,
+    editor: Annotated[bool, typer.Option("--editor", help="Print settings for the Cucumber extension.")] = False,
 ) -> None:
     """List the sentences by subject, each with its meaning and an example."""
-    from onlooker.cli.catalog import as_markdown, as_text, load_catalog
+    from onlooker.cli.catalog import as_editor_settings, as_markdown, as_text, load_catalog
 
-    print((as_markdown if markdown else as_text)(load_catalog(words or [])))
+    catalog = load_catalog(words or [])
+    print(as_editor_settings() if editor else as_markdown(catalog) if markdown else as_text(catalog))
 
 
 @app.command()
@@ -108,7 +110,8 @@ def init(
 
     if github is None:
         github = sys.stdin.isatty() and sys.stdout.isatty() and typer.confirm("Add a GitHub Actions workflow?")
-    print("\n".join(start_project(Path.cwd(), samples=samples, github=github)))
+    for line in start_project(Path.cwd(), samples=samples, github=github):
+        print(line)
 
 
 @app.command()

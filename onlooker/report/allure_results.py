@@ -2,17 +2,17 @@
 
 import json
 import time
+from collections.abc import Iterator
 from hashlib import md5
 from typing import Any
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from onlooker.report.folder import ALLURE_RESULTS, ResultsFolder
 from onlooker.report.record import Attempt, Entry, Report, run_errors, title
 
 AllureResult = dict[str, Any]
-_RUN_RESULT = "run-result.json"
-_ENVIRONMENT = "environment.properties"
-RUN_FILES = (_RUN_RESULT, _ENVIRONMENT)
+RUN_RESULT = f"{ALLURE_RESULTS}/run-result.json"
+ENVIRONMENT = f"{ALLURE_RESULTS}/environment.properties"
 
 
 def write_attempt(folder: ResultsFolder, entry: Entry, attempt: Attempt, recorded: AllureResult) -> None:
@@ -30,13 +30,16 @@ def write_attempt(folder: ResultsFolder, entry: Entry, attempt: Attempt, recorde
         "start": attempt["started_ms"],
         "stop": attempt["started_ms"] + attempt["duration_ms"],
         "statusDetails": {**recorded.get("statusDetails", {}), "message": attempt["message"], "flaky": entry["flaky"]},
-        "labels": [*recorded["labels"], *({"name": name, "value": value} for name, value in labels.items())],
+        "labels": [
+            *(label for label in recorded["labels"] if label["name"] not in labels),
+            *({"name": name, "value": value} for name, value in labels.items()),
+        ],
     }
-    folder.write(_file_name(recorded["uuid"]), json.dumps(result))
+    folder.write(result_path(recorded), json.dumps(result))
 
 
-def amend_attempt(folder: ResultsFolder, uuid: str, attempt: Attempt) -> None:
-    file = folder.path / _file_name(uuid)
+def amend_attempt(folder: ResultsFolder, attempt: Attempt) -> None:
+    file = folder.path / attempt["allure"]
     result = json.loads(file.read_bytes())
     result["status"] = attempt["status"]
     result["statusDetails"] |= {"message": attempt["message"], "flaky": False}
@@ -46,7 +49,7 @@ def amend_attempt(folder: ResultsFolder, uuid: str, attempt: Attempt) -> None:
 def write_run(folder: ResultsFolder, report: Report) -> None:
     """The environment, and a broken result for whatever went wrong outside a scenario, so that it is not all green."""
     lines = [f"{name}={' '.join(value.split())}\n" for name, value in report["environment"].items()]
-    folder.write(f"{ALLURE_RESULTS}/{_ENVIRONMENT}", "".join(lines))
+    folder.write(ENVIRONMENT, "".join(lines))
     if errors := run_errors(report):
         now = round(time.time() * 1000)
         result = {
@@ -60,7 +63,7 @@ def write_run(folder: ResultsFolder, report: Report) -> None:
             "start": now,
             "stop": now,
         }
-        folder.write(f"{ALLURE_RESULTS}/{_RUN_RESULT}", json.dumps(result))
+        folder.write(RUN_RESULT, json.dumps(result))
 
 
 def _identified(identity: str) -> AllureResult:
@@ -68,5 +71,17 @@ def _identified(identity: str) -> AllureResult:
     return {"fullName": identity, "historyId": digest, "testCaseId": digest}
 
 
-def _file_name(uuid: str) -> str:
-    return f"{ALLURE_RESULTS}/{uuid}-result.json"
+def result_path(recorded: AllureResult) -> str:
+    return f"{ALLURE_RESULTS}/{UUID(recorded['uuid'])}-result.json"
+
+
+def with_steps(item: AllureResult) -> Iterator[AllureResult]:
+    """A result's steps at every depth, then the result itself."""
+    for step in item.get("steps", []):
+        yield from with_steps(step)
+    yield item
+
+
+def attachment_names(result: AllureResult) -> dict[str, str]:
+    """Each attachment's title, by the name of its file."""
+    return {each["source"]: each.get("name", "") for item in with_steps(result) for each in item.get("attachments", [])}

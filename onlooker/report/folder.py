@@ -1,6 +1,5 @@
 """A results folder, in which Onlooker replaces or deletes only what it wrote itself."""
 
-import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -75,17 +74,25 @@ def open_results(path: Path, *, clear: bool = True) -> Iterator[ResultsFolder]:
         lock.release()
 
 
+def stored_file(folder: Path, name: str) -> Path:
+    """A file that a stored report names."""
+    file = (folder / name).resolve()
+    if not file.is_relative_to(folder) or not file.is_file():
+        raise SetupError(f"{folder} is not whole: it lacks {name}.")
+    return file
+
+
 def new_results_path(root: Path) -> Path:
-    stamp = time.strftime("%Y-%m-%d_%H-%M-%S")
-    for number in count(1):
-        path = root / "results" / (stamp if number == 1 else f"{stamp}_{number}")
-        try:
-            path.mkdir(parents=True)
-        except FileExistsError:
-            if os.path.lexists(path):
-                continue
-            raise
-        except OSError as error:
-            raise SetupError(f"The results cannot be written to {path}: {error.strerror}. Use --results.") from None
-        break
+    parent, stamp = root / "results", time.strftime("%Y-%m-%d_%H-%M-%S")
+    try:
+        if not parent.is_dir():
+            parent.mkdir(exist_ok=True)
+            (parent / ".gitignore").write_text("*\n")
+        for number in count(1):
+            with suppress(FileExistsError):
+                path = parent / (stamp if number == 1 else f"{stamp}_{number}")
+                path.mkdir()
+                break
+    except OSError as error:
+        raise SetupError(f"The results cannot be written to {parent}: {error.strerror}. Use --results.") from None
     return path

@@ -10,14 +10,16 @@ from pathlib import Path
 from typing import Any
 
 from onlooker.report.allure_install import HOME, install_allure
-from onlooker.report.folder import ALLURE_RESULTS, ResultsFolder
+from onlooker.report.allure_results import ENVIRONMENT, RUN_RESULT, with_steps
+from onlooker.report.folder import ResultsFolder, stored_file
 from onlooker.report.memory import Memory
+from onlooker.report.record import Report
 from onlooker_drivers.errors import SetupError
 from onlooker_drivers.node import NODE
 
 # A browser reads the whole file before it shows anything.
 PASSING_BUDGET = 25_000_000
-TOTAL_BUDGET = 250_000_000
+FAILING_BUDGET = 150_000_000
 
 _ANALYTICS = re.compile(rb'<script async src="https://www\.googletagmanager\.com/[^"]*"></script>')
 _NO_REQUESTS = (
@@ -56,18 +58,19 @@ class HtmlReport(AbstractContextManager["HtmlReport"]):
             start_new_session=True,
         )
 
-    def write(self, folder: ResultsFolder, memory: Memory | None) -> Path | None:
+    def write(self, folder: ResultsFolder, report: Report, memory: Memory) -> Path | None:
         if self._node is None:
             return None
         output = self._scratch / "allure-report"
         config: dict[str, Any] = {"name": "Onlooker", "output": str(output), "categories": {"rules": _CATEGORIES}}
         options = {"singleFile": True, "reportName": "Onlooker", "groupBy": ["parentSuite", "suite", "subSuite"]}
+        again = folder.path / "report.html" in folder.own_files()
         with ExitStack() as stack:
             with suppress(OSError):
-                if memory:
-                    stack.enter_context(memory.locked())
-                    config |= {"historyPath": str(memory.history), "historyLimit": 20}
-            files = [str(file) for file in _within_budget(folder, self._scratch)]
+                stack.enter_context(memory.locked())
+                # A report that is made again must not count as a second run.
+                config |= {"historyPath": str(memory.history), "historyLimit": 20, "appendHistory": not again}
+            files = [str(file) for file in _within_budget(folder.path, report, self._scratch)]
             printed, _ = self._node.communicate(json.dumps({"config": config, "options": options, "files": files}))
         page = next(output.rglob("index.html"), None)
         if self._node.returncode or page is None:
@@ -75,6 +78,8 @@ class HtmlReport(AbstractContextManager["HtmlReport"]):
             return None
         # Allure has no switch that turns its analytics off.
         html = _ANALYTICS.sub(b"", page.read_bytes()).replace(b"<head>", b"<head>" + _NO_REQUESTS, 1)
+        if again:
+            (folder.path / "report.html").unlink()
         return folder.write("report.html", html)
 
     def __exit__(self, *_: object) -> None:
@@ -83,31 +88,23 @@ class HtmlReport(AbstractContextManager["HtmlReport"]):
             self._node.communicate()
 
 
-def _within_budget(folder: ResultsFolder, scratch: Path) -> Iterator[Path]:
-    """The files to show. Failures get their attachments first; past the budget a result says where its own are."""
-    files = {file.name: file for file in folder.own_files() if file.parent.name == ALLURE_RESULTS}
-    results = {file: json.loads(file.read_bytes()) for name, file in files.items() if name.endswith("-result.json")}
-    yield from (file for name, file in files.items() if name.endswith(".properties"))
-    spent = {True: 0, False: 0}
-    for file, result in results.items():
-        owners = list(_with_steps(result))
-        attached = [
-            files[a["source"]] for owner in owners for a in owner.get("attachments", []) if a["source"] in files
-        ]
-        passed = result["status"] == "passed"
+def _within_budget(folder: Path, report: Report, scratch: Path) -> Iterator[Path]:
+    """The files to show. Past its budget, a result is shown without its attachments and says where they are."""
+    yield from filter(Path.exists, [folder / ENVIRONMENT, folder / RUN_RESULT])
+    left = {True: PASSING_BUDGET, False: FAILING_BUDGET}
+    for attempt in (attempt for entry in report["scenarios"] for attempt in entry["attempts"]):
+        file, *attached = (
+            stored_file(folder, name) for name in [attempt["allure"], *(a["path"] for a in attempt["attachments"])]
+        )
+        passed = attempt["status"] == "passed"
         size = sum(attachment.stat().st_size for attachment in attached)
-        if spent[passed] + size <= (PASSING_BUDGET if passed else TOTAL_BUDGET - PASSING_BUDGET):
-            spent[passed] += size
+        if size <= left[passed]:
+            left[passed] -= size
             yield from [file, *attached]
             continue
-        for owner in owners:
-            owner.pop("attachments", None)
+        result = json.loads(file.read_bytes())
+        for item in with_steps(result):
+            item.pop("attachments", None)
         result["descriptionHtml"] += "<p>To keep this report small, its attachments are only in the results folder.</p>"
         (scratch / file.name).write_text(json.dumps(result))
         yield scratch / file.name
-
-
-def _with_steps(item: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    yield item
-    for step in item.get("steps", []):
-        yield from _with_steps(step)

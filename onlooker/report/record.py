@@ -33,6 +33,8 @@ class Attempt(TypedDict):
     duration_ms: int
     steps: list[StepEntry]
     attachments: list[Attachment]
+    allure: str
+    """The path of its result file for Allure."""
 
 
 class Entry(Attempt):
@@ -64,6 +66,8 @@ class Report(TypedDict):
     started_ms: int
     duration_ms: int
     shard: Shard | None
+    rerun: bool
+    """Whether it ran only the scenarios that had failed before."""
     environment: dict[str, str]
     errors: list[str]
     """What went wrong outside any scenario."""

@@ -13,7 +13,7 @@ from typing import Any
 from behave.formatter.base import Formatter
 from behave.model import Step
 
-from onlooker.report.allure_results import AllureResult
+from onlooker.report.allure_results import AllureResult, result_path
 from onlooker.report.record import Attempt, Status, StepEntry, printable
 from onlooker.runner.children import Stopped
 from onlooker.runner.plan import Plan
@@ -201,5 +201,6 @@ def _outcome(case: Case, recording: Recording, ending: Problem, started: float, 
         duration_ms=round((time.time() - started) * 1000),
         steps=steps + [_step_entry(step, "skipped") for step in rest],
         attachments=attachments,
+        allure=result_path(allure),
     )
     return Outcome(attempt, allure, recording.notes)

@@ -22,7 +22,7 @@ class Ledger:
         self._numbers = count(1)
         self._attempts: list[list[Attempt]] = [[] for _ in cases]
         self._last_keys: dict[int, str] = {}
-        self._by_key: dict[str, tuple[int, Attempt, str]] = {}
+        self._by_key: dict[str, tuple[int, Attempt]] = {}
         self.final: set[int] = set()
         self.notes: dict[str, str] = {}
         self.errors: list[str] = []
@@ -40,7 +40,7 @@ class Ledger:
             outcome.attempt.update({"status": attempts[-1]["status"], "message": attempts[-1]["message"]})
         attempts.append(outcome.attempt)
         self._last_keys[index] = key
-        self._by_key[key] = index, outcome.attempt, outcome.allure["uuid"]
+        self._by_key[key] = index, outcome.attempt
         self.notes |= outcome.notes
         entry = self._entry(index)
         write_attempt(self._plan.folder, entry, outcome.attempt, outcome.allure)
@@ -63,13 +63,13 @@ class Ledger:
         if fault.scenario_key not in self._by_key:
             self.errors.append(printable(fault.message))
             return
-        index, attempt, uuid = self._by_key[fault.scenario_key]
+        index, attempt = self._by_key[fault.scenario_key]
         if attempt["status"] == "passed":
             attempt.update({"status": "failed", "message": printable(fault.message)})
             self._display.result(self._entry(index), "  (after it was judged)")
         elif attempt["status"] != "skipped":
             attempt["message"] += f"\n\nAlso: {printable(fault.message)}"
-        amend_attempt(self._plan.folder, uuid, attempt)
+        amend_attempt(self._plan.folder, attempt)
 
     def has_failure(self) -> bool:
         return any(self._attempts[index][-1]["status"] in ("failed", "broken") for index in self.final)

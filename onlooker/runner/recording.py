@@ -5,7 +5,6 @@ import re
 from collections.abc import Mapping, Sequence
 from html import escape
 from pathlib import Path
-from typing import Any
 from uuid import uuid4
 
 import allure_commons
@@ -16,7 +15,7 @@ from allure_commons.model2 import Label, Link
 from behave.configuration import Configuration
 from behave.model import Step
 
-from onlooker.report.allure_results import AllureResult
+from onlooker.report.allure_results import AllureResult, attachment_names
 from onlooker.report.folder import ALLURE_RESULTS, ResultsFolder
 from onlooker.report.record import Attachment, Status, printable, printable_tree
 from onlooker.suite.cases import Case
@@ -92,7 +91,8 @@ class Recording:
         result.pop("description", None)
         result.setdefault("descriptionHtml", self._description(status))
         result["statusDetails"] = {"trace": printable(trace)} if trace else {}
-        return result, _attachments_in(result)
+        names = attachment_names(result)
+        return result, [Attachment(name=name, path=f"{ALLURE_RESULTS}/{file}") for file, name in names.items()]
 
     def _add_inherited_tags(self) -> None:
         """allure-behave leaves out the tags of a Rule."""
@@ -119,9 +119,3 @@ def slug(text: str) -> str:
 
 def _now() -> int:
     return int(allure_commons.utils.now())
-
-
-def _attachments_in(item: dict[str, Any]) -> list[Attachment]:
-    nested = [each for step in item.get("steps", []) for each in _attachments_in(step)]
-    own = item.get("attachments", [])
-    return nested + [Attachment(name=each.get("name", ""), path=f"{ALLURE_RESULTS}/{each['source']}") for each in own]

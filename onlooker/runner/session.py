@@ -65,7 +65,7 @@ def run_features(config: Configuration, arguments: list[str]) -> int:
             folder = folder or stack.enter_context(open_results(new_results_path(root)))
             interrupted = stack.enter_context(_noting_signals())
             plan = Plan(arguments, options, settings, run, folder, secrets.token_bytes(32))
-            return _run(plan, suite, cases, _report(started) | {"shard": shard}, interrupted)
+            return _run(plan, suite, cases, _report(started) | {"shard": shard, "rerun": options.failed}, interrupted)
     except SetupError as error:
         print(printable(str(error)))
     except KeyboardInterrupt:
@@ -109,7 +109,7 @@ def _run(plan: Plan, suite: Suite, cases: list[Case], report: Report, interrupte
         write_behave_outputs(suite, cases, report, plan.folder)
         memory.remember(report, plan.folder.path)
         display.summary(report)
-        page = html.write(plan.folder, memory) if html else None
+        page = html.write(plan.folder, report, memory) if html else None
         display.say(f"Report: {page}" if page else f"Results: {plan.folder.path}")
     return exit_code(report)
 
@@ -167,6 +167,7 @@ def _report(started: float) -> Report:
         started_ms=round(started * 1000),
         duration_ms=0,
         shard=None,
+        rerun=False,
         environment={**versions, "Python": platform.python_version(), "System": platform.system()},
         errors=[],
         scenarios=[],

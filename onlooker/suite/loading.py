@@ -20,6 +20,10 @@ from onlooker_drivers.text import counted
 _MISTAKES_SHOWN = 50
 
 
+class NoProject(SetupError):
+    """The folder is not in a behave project."""
+
+
 class Suite(Runner):  # type: ignore[misc]
     def __init__(self, config: Configuration) -> None:
         super().__init__(config)
@@ -33,7 +37,7 @@ class Suite(Runner):  # type: ignore[misc]
         for folder in [start, *start.parents]:
             if (folder / self.config.steps_dir).is_dir() or (folder / self.config.environment_file).is_file():
                 return folder
-        raise SetupError(f"There is no steps folder in or above {start}. Run `onlooker init` to set a project up.")
+        raise NoProject(f"There is no steps folder in or above {start}. Run `onlooker init` to set a project up.")
 
     def load_code(self) -> None:
         self.base_dir = self.config.base_dir = str(self.base)

@@ -1,0 +1,41 @@
+"""`onlooker report`."""
+
+import tempfile
+from pathlib import Path
+
+from onlooker.report.console import Display
+from onlooker.report.folder import new_results_path, open_results
+from onlooker.report.html import HtmlReport
+from onlooker.report.memory import Memory
+from onlooker.report.merging import find_runs, merge, missing_shards
+from onlooker.report.record import exit_code
+from onlooker.report.writing import write_report
+from onlooker.settings import find_settings
+from onlooker_drivers.errors import SetupError
+
+
+def make_report(folders: list[Path], results: Path | None) -> int:
+    settings = find_settings(Path.cwd())
+    root = settings.parent if settings else Path.cwd()
+    memory = Memory(root)
+    folders = folders or list(filter(None, [memory.last_results()]))
+    if not folders:
+        raise SetupError("Nothing has run here yet. Name the results folder of a run.")
+    runs = find_runs(folders)
+    if results and results.resolve() in [run.path for run in runs]:
+        raise SetupError(f"{results} is one of the runs to merge. Choose another folder for the results.")
+    in_place = len(runs) == 1 and not results and not missing_shards(runs)
+    with (
+        Display(root) as display,
+        tempfile.TemporaryDirectory() as scratch,
+        HtmlReport(Path(scratch), display.say) as html,
+        open_results(runs[0].path if in_place else results or new_results_path(root), clear=not in_place) as folder,
+    ):
+        report = runs[0].report if in_place else merge(runs, folder)
+        if not in_place:
+            write_report(folder, report)
+        display.summary(report)
+        page = html.write(folder, report, memory)
+        if page:
+            display.say(f"Report: {page}")
+    return exit_code(report) or (0 if page else 2)

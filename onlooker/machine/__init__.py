@@ -1,0 +1,1 @@
+"""What Onlooker needs of a machine: `setup` installs it and `doctor` checks it."""

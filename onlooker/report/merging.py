@@ -1,0 +1,113 @@
+"""Makes one run out of shards, or out of several runs."""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from onlooker.report.allure_results import attachment_names, write_attempt
+from onlooker.report.folder import ALLURE_RESULTS, ResultsFolder, stored_file
+from onlooker.report.record import FORMAT_VERSION, Attempt, Entry, Report
+from onlooker_drivers.errors import SetupError
+
+
+@dataclass(frozen=True)
+class StoredRun:
+    path: Path
+    report: Report
+
+    def read(self, name: str) -> bytes:
+        return stored_file(self.path, name).read_bytes()
+
+
+def find_runs(folders: list[Path]) -> list[StoredRun]:
+    """Each folder holds a run, or runs one level down, as a CI system leaves downloaded artifacts."""
+    files: set[Path] = set()
+    for folder in map(Path.resolve, folders):
+        found = list(folder.glob("report.json")) or list(folder.glob("*/report.json"))
+        if not found:
+            raise SetupError(f"{folder} holds no report.json. Name the results folder of a run.")
+        files.update(found)
+    return sorted(map(_load, sorted(files)), key=lambda run: run.report["started_ms"])
+
+
+def _load(file: Path) -> StoredRun:
+    try:
+        report = json.loads(file.read_bytes())
+        if report["version"] > FORMAT_VERSION:
+            raise SetupError(f"{file} was written by a later Onlooker. Upgrade to read it.")
+        return StoredRun(file.parent, Report(**{name: report[name] for name in Report.__annotations__}))  # type: ignore[typeddict-item]
+    except (ValueError, KeyError, TypeError):
+        raise SetupError(f"{file} is cut short, or is not one of Onlooker's reports.") from None
+
+
+def missing_shards(runs: list[StoredRun]) -> list[str]:
+    seen: dict[tuple[str, int], set[int]] = defaultdict(set)
+    for run in runs:
+        if (shard := run.report["shard"]) and not run.report["rerun"]:
+            seen[shard["selection"], shard["total"]].add(shard["index"])
+    hint = " The shards here did not all split the same scenarios in the same way." if len(seen) > 1 else ""
+    return [
+        f"Shard {index} of {total} is missing, so its scenarios have no result.{hint}"
+        for (_, total), indexes in seen.items()
+        for index in sorted(set(range(1, total + 1)) - indexes)
+    ]
+
+
+def merge(runs: list[StoredRun], folder: ResultsFolder) -> Report:
+    """Copies the runs' evidence into the folder, and returns their joint report."""
+    origin = {attempt["allure"]: run for run in runs for e in run.report["scenarios"] for attempt in e["attempts"]}
+    entries = _joined_entries(runs)
+    for entry in entries:
+        for attempt in entry["attempts"]:
+            _copy_attempt(origin[attempt["allure"]], entry, attempt, folder)
+    environment: dict[str, dict[str, None]] = defaultdict(dict)
+    for number, run in enumerate(runs, 1):
+        for name, value in run.report["environment"].items():
+            environment[name][value] = None
+        for kind in ("screenshots", "logs"):
+            for file in filter(Path.is_file, sorted((run.path / kind).rglob("*"))):
+                name = file.relative_to(run.path / kind).as_posix()
+                folder.write(f"{kind}/{number}/{name}", run.read(f"{kind}/{name}"))
+    reports = [run.report for run in runs]
+    return Report(
+        version=FORMAT_VERSION,
+        started_ms=reports[0]["started_ms"],
+        duration_ms=max(each["started_ms"] + each["duration_ms"] for each in reports) - reports[0]["started_ms"],
+        shard=None,
+        rerun=False,
+        environment={name: ", ".join(values) for name, values in environment.items()},
+        errors=[*missing_shards(runs), *(error for each in reports for error in each["errors"])],
+        scenarios=entries,
+    )
+
+
+def _joined_entries(runs: list[StoredRun]) -> list[Entry]:
+    """Only a rerun of failures continues an earlier result. Any other pass must not hide a failure elsewhere."""
+    by_id: dict[str, list[Entry]] = defaultdict(list)
+    for run in runs:
+        for entry in run.report["scenarios"]:
+            earlier = by_id[entry["id"]]
+            continues = run.report["rerun"] and len(earlier) == 1 and earlier[0]["status"] in ("failed", "broken")
+            if continues and entry["status"] != "skipped" and not entry["repetition"]:
+                attempts = earlier.pop()["attempts"] + entry["attempts"]
+                entry = {**entry, "attempts": attempts, "flaky": entry["status"] == "passed"}
+            earlier.append(entry)
+    for entries in by_id.values():
+        for number, entry in enumerate(entries, 1):
+            entry["repetition"] = number if len(entries) > 1 else 0
+    return sorted((entry for entries in by_id.values() for entry in entries), key=_file_order)
+
+
+def _file_order(entry: Entry) -> tuple[str, int]:
+    file, _, line = entry["location"].rpartition(":")
+    return file, int(line)
+
+
+def _copy_attempt(run: StoredRun, entry: Entry, attempt: Attempt, folder: ResultsFolder) -> None:
+    recorded = json.loads(run.read(attempt["allure"]))
+    for name in attachment_names(recorded):
+        path = f"{ALLURE_RESULTS}/{Path(name).name}"
+        if not (folder.path / path).exists():
+            folder.write(path, run.read(path))
+    write_attempt(folder, entry, attempt, recorded)

@@ -1,0 +1,121 @@
+"""Writes a project's first files, and never over one that is there."""
+
+import json
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from onlooker.settings import find_settings
+from onlooker.starter.recognising import Section, recognise
+from onlooker.suite.cases import TARGET_TITLES
+from onlooker_drivers.errors import SetupError
+
+_HERE = Path(__file__).parent
+_TEMPLATES = _HERE / "templates"
+# A wheel carries the catalog inside this package; a checkout has it at its root.
+_CATALOG = _HERE / "catalog" if (_HERE / "catalog").is_dir() else _HERE.parents[1]
+_NOT_COPIED = {"node_modules", "dist", "__pycache__", "package-lock.json"}
+_BEHAVE_SETTINGS = {
+    "behave.ini": "[behave",
+    ".behaverc": "[behave",
+    "setup.cfg": "[behave",
+    "tox.ini": "[behave",
+    "pyproject.toml": "[tool.behave",
+}
+_RUNNER = "onlooker.runner:Runner"
+
+
+def start_project(root: Path, *, samples: bool, github: bool) -> Iterator[str]:
+    """Yields what it does, for the person to read."""
+    existing = find_settings(root)
+    has_settings = existing is not None and existing.parent == root
+    files, advice = _behave_files(root)
+    if samples:
+        if has_settings and existing and existing.read_bytes() != (_CATALOG / "onlooker.toml").read_bytes():
+            raise SetupError(f"The samples need their own settings, and {existing} is there. Use an empty folder.")
+        files |= _catalog_files()
+    elif not has_settings:
+        sections = recognise(root)
+        yield from (f"Found: {TARGET_TITLES[name]}" for name in sections)
+        files |= _first_files(sections)
+        advice.append("Check onlooker.toml." if sections else "No product was recognised: fill in onlooker.toml.")
+    if github:
+        files[".github/workflows/onlooker.yml"] = _template("workflow.yml")
+        advice.append("In .github/workflows/onlooker.yml, say how Onlooker and your product are installed.")
+    yield from _write(root, files)
+    yield from [
+        "",
+        *advice,
+        "Then: onlooker setup && onlooker run" if advice else "Next: onlooker setup && onlooker run",
+    ]
+
+
+def _write(root: Path, files: dict[str, bytes]) -> Iterator[str]:
+    reported = set()
+    for name, body in files.items():
+        path = root / name
+        is_new = not path.exists()
+        if is_new:
+            try:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(body)
+            except OSError as error:
+                raise SetupError(f"{path} could not be written: {error.strerror}.") from None
+        parts = name.split("/")
+        shown = "/".join(parts[:2]) + "/" if len(parts) > 2 and parts[0] in ("samples", "features") else name
+        if (line := f"Wrote {shown}" if is_new else f"Kept  {shown}") not in reported:
+            reported.add(line)
+            yield line
+
+
+def _behave_files(root: Path) -> tuple[dict[str, bytes], list[str]]:
+    """A project that has behave already keeps its layout, its hooks, and its one scenario at a time."""
+    nested = (root / "features" / "steps").is_dir() or (root / "features" / "environment.py").exists()
+    base = "features/" if nested else ""
+    steps = list((root / base / "steps").glob("*.py"))
+    files = {f"{base}environment.py": b"from onlooker.hooks import before_all  # noqa: F401\n"}
+    if not any(b"import onlooker_steps" in file.read_bytes() for file in steps):
+        name = "onlooker_library.py" if steps else "library.py"
+        files[f"{base}steps/{name}"] = b"import onlooker_steps  # noqa: F401\n"
+    texts = {name: (root / name).read_text("utf-8", "replace") for name in _BEHAVE_SETTINGS if (root / name).is_file()}
+    theirs = [name for name, text in texts.items() if _BEHAVE_SETTINGS[name] in text]
+    if any(_RUNNER in text for text in texts.values()):
+        return files, []
+    if not theirs:
+        parallel = "" if steps else "# As many scenarios at once as the machine and the product allow.\njobs = 0\n"
+        return files | {"behave.ini": f"[behave]\npaths = features\nrunner = {_RUNNER}\n{parallel}".encode()}, []
+    if theirs == ["behave.ini"]:
+        return files | {".behaverc": f"[behave]\nrunner = {_RUNNER}\n".encode()}, []
+    # A file of ours would rank above theirs, and behave would drop their userdata.
+    line = f'runner = "{_RUNNER}"' if theirs[0].endswith(".toml") else f"runner = {_RUNNER}"
+    return files, [f"For bare `behave`, add this line to its settings in {theirs[0]}: {line}"]
+
+
+def _catalog_files() -> dict[str, bytes]:
+    found = [
+        _CATALOG / "onlooker.toml",
+        *(file for top in ("features", "samples") for file in (_CATALOG / top).rglob("*")),
+    ]
+    names = sorted(file.relative_to(_CATALOG) for file in found if file.is_file())
+    return {name.as_posix(): (_CATALOG / name).read_bytes() for name in names if not _NOT_COPIED & set(name.parts)}
+
+
+def _first_files(sections: dict[str, Section]) -> dict[str, bytes]:
+    tables = ["\n".join([f"[{name}]", *map(_setting, section.items())]) for name, section in sections.items()]
+    settings = "# Paths are relative to this file.\n\n" + "\n\n".join(tables) + "\n"
+    files = {"onlooker.toml": settings.encode() if sections else _template("onlooker.toml")}
+    files |= {f"features/{name}.feature": _template(f"{name}.feature") for name in sections or ["slack"]}
+    return files | ({"pages/first.html": _template("first.html")} if "extension" in sections else {})
+
+
+def _setting(item: tuple[str, object]) -> str:
+    name, value = item
+    if isinstance(value, dict):
+        return f"{name} = {{ {', '.join(map(_setting, value.items()))} }}"
+    if name in ("command", "build") and isinstance(value, list):
+        value = shlex.join(value).replace("'{python}'", "{python}")
+    return f"{name} = {json.dumps(value, ensure_ascii=False)}"
+
+
+def _template(name: str) -> bytes:
+    return (_TEMPLATES / name).read_bytes()
