@@ -35,9 +35,10 @@ class Responses(Wire):
     def frame(self, event: Json) -> bytes:
         return super().frame({**event, "sequence_number": next(self._sequence)})
 
-    def error_event(self, status: int, message: str) -> Json:
+    def fail(self, status: int, message: str) -> Events:
         error = {"code": "rate_limit_exceeded" if status == 429 else "server_error", "message": message}
-        return {"type": "response.failed", "response": {**self.whole(), "status": "failed", "error": error}}
+        yield {"type": "error", **error, **self.error(status, message)}
+        yield {"type": "response.failed", "response": {**self.whole(), "status": "failed", "error": error}}
 
     def whole(self) -> Json:
         told, said = self.input_tokens, self.output_tokens
@@ -105,9 +106,9 @@ class Responses(Wire):
         item = self._item(self.index, done=stage == "done")
         return {"type": f"response.output_item.{stage}", "output_index": self.index, "item": item}
 
-    def _event(self, block: Block, name: str, **fields: object) -> Json:
+    def _event(self, block: Block, kind: str, **fields: object) -> Json:
         place = {"item_id": self._item_id(self.index), "output_index": self.index, **_PLACES[block.kind]}
-        return {"type": f"response.{name}", **place, **fields}
+        return {"type": f"response.{kind}", **place, **fields}
 
 
 def _part(block: Block) -> Json:

@@ -86,7 +86,7 @@ class Performance:
         if isinstance(failure, Refuse):
             if not self._stream.prepared:
                 return web.json_response(self._wire.error(failure.status, _REFUSAL), status=failure.status)
-            await self._send(iter([self._wire.error_event(failure.status, _REFUSAL)]))
+            await self._send(self._wire.fail(failure.status, _REFUSAL))
             return self._stream
         if isinstance(failure, Die):
             await self._begin()

@@ -80,8 +80,8 @@ class Wire(ABC):
         code = "rate_limit_exceeded" if status == 429 else None
         return {"error": {"message": message, "type": kind, "param": None, "code": code}}
 
-    def error_event(self, status: int, message: str) -> Json:
-        return self.error(status, message)
+    def fail(self, status: int, message: str) -> Events:
+        yield self.error(status, message)
 
     @abstractmethod
     def _read_messages(self) -> Iterator[Message]: ...

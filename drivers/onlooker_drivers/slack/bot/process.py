@@ -1,13 +1,15 @@
 """A team's bot, as a process that can be stopped, killed and started again."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
+from itertools import pairwise
 from pathlib import Path
 
 from onlooker_drivers.errors import SetupError
 from onlooker_drivers.processes import Process, fill, free_port
 from onlooker_drivers.slack.bot.access import SlackAccess
-from onlooker_drivers.slack.bot.environment import bot_environment
+from onlooker_drivers.slack.bot.environment import PLAN_VARIABLE, bot_environment
 from onlooker_drivers.slack.settings import SlackSettings
 
 _FIX = "Run the command by hand to see that it starts, and check `command`, `cwd` and `env` under [slack]."
@@ -41,6 +43,8 @@ class Bot(AbstractContextManager["Bot"]):
         self._settings = settings
         self._command = [fill(word, port=port) for word in settings.command]
         self._environment = bot_environment(settings, slack, model_url, port, variables or {})
+        if PLAN_VARIABLE in self._environment:
+            _refuse_an_isolated_python(settings.command)
         self._log = log
         self._process: Process | None = None
 
@@ -79,3 +83,12 @@ class Bot(AbstractContextManager["Bot"]):
 
     def __exit__(self, *_: object) -> None:
         self.stop()
+
+
+def _refuse_an_isolated_python(command: Sequence[str]) -> None:
+    for program, flags in pairwise(command):
+        if re.search(r"python[\d.]*(\.exe|})?$", program) and re.fullmatch(r"-[A-Za-z]*[IES][A-Za-z]*", flags):
+            raise SetupError(
+                f"With `{flags}`, Python would not load the redirect that keeps the bot from real Slack and real "
+                "models. Remove that option from `command` under [slack]."
+            )

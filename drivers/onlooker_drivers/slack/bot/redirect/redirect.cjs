@@ -1,0 +1,116 @@
+// Runs first in every Node process of a bot, and keeps it to this run's Slack and model.
+// sitecustomize.py is its twin for Python.
+"use strict";
+
+const dns = require("node:dns");
+const http = require("node:http");
+const https = require("node:https");
+const tls = require("node:tls");
+const { syncBuiltinESMExports } = require("node:module");
+const { urlToHttpOptions } = require("node:url");
+
+const { slack, model, pinned = {} } = JSON.parse(process.env.ONLOOKER_REDIRECT ?? "{}");
+const standIns = [slack, model].filter(Boolean);
+
+function belongsTo(service, host) {
+  const name = `.${host}`.toLowerCase().replace(/\.$/, "");
+  return service.domains.some((domain) => name.endsWith(`.${domain}`));
+}
+
+function isLocalStandIn(url) {
+  return url.hostname === "127.0.0.1" && standIns.some((service) => new URL(service.url).host === url.host);
+}
+
+// Where the request goes instead, with real credentials swapped for this run's; or null to leave it alone.
+function reroute(url, given) {
+  const headers = new Headers(given);
+  if (slack && belongsTo(slack, url.hostname) && url.pathname.startsWith("/api/")) {
+    url = new URL(slack.url + url.pathname.slice("/api/".length) + url.search);
+  }
+  const fromAnSdk = headers.has("anthropic-version") || /OpenAI|ai-sdk\/openai/.test(headers.get("user-agent"));
+  if (slack && url.href.startsWith(slack.url)) {
+    const token = slack.tokens[/xoxb|xapp/.exec(headers.get("authorization"))?.[0]];
+    if (token) headers.set("authorization", `Bearer ${token}`);
+  } else if (model && (fromAnSdk || belongsTo(model, url.hostname) || url.pathname.endsWith("/chat/completions"))) {
+    url = new URL(model.url + url.pathname);
+    for (const name of ["authorization", "x-api-key", "api-key", "x-goog-api-key"]) {
+      if (headers.has(name)) headers.set(name, (name === "authorization" ? "Bearer " : "") + model.key);
+    }
+  } else if (!isLocalStandIn(url)) {
+    return null;
+  }
+  headers.delete("host");
+  return { url, headers };
+}
+
+function refusal(host) {
+  if (!standIns.some((service) => belongsTo(service, host))) return null;
+  const message = `Onlooker kept the bot from reaching ${host}: this request cannot be redirected to a stand-in.`;
+  console.error(message);
+  return Object.assign(new Error(message), { code: "ECONNREFUSED" });
+}
+
+function pinVariables() {
+  process.env = new Proxy(Object.assign(process.env, pinned), {
+    set(variables, name, value) {
+      variables[name] = Object.hasOwn(pinned, name) ? pinned[name] : value;
+      return true;
+    },
+  });
+}
+
+function patchFetch() {
+  const original = globalThis.fetch;
+  globalThis.fetch = async function fetch(input, options) {
+    const route = reroute(new URL(input.url ?? input), options?.headers ?? input.headers);
+    if (!route) return original(input, options);
+    const changed = { ...options, headers: route.headers };
+    if (isLocalStandIn(route.url)) delete changed.dispatcher;
+    return original(input instanceof Request ? new Request(route.url, input) : route.url, changed);
+  };
+}
+
+function patchRequests() {
+  const originals = { "http:": http.request, "https:": https.request };
+  for (const [protocol, module] of [["http:", http], ["https:", https]]) {
+    module.request = function request(...args) {
+      const parts = args.map((arg) => (typeof arg === "string" || arg instanceof URL ? urlToHttpOptions(new URL(arg)) : arg));
+      const options = Object.assign({}, ...parts.filter((part) => typeof part === "object"));
+      const address = `${protocol}//${options.hostname ?? options.host}:${options.port ?? ""}${options.path ?? "/"}`;
+      const readable = URL.canParse(address) && !Array.isArray(options.headers);
+      const headers = Object.entries(options.headers ?? {}).filter(([name]) => !name.startsWith(":"));
+      const route = readable && reroute(new URL(address), headers);
+      if (!route) return originals[protocol](...args);
+      const changed = { ...options, port: undefined, ...urlToHttpOptions(route.url) };
+      changed.headers = Object.fromEntries(route.headers);
+      // An agent may be for TLS or a proxy.
+      if (isLocalStandIn(route.url)) delete changed.agent;
+      return originals[route.url.protocol](changed, args.find((arg) => typeof arg === "function"));
+    };
+    module.get = (...args) => module.request(...args).end();
+  }
+}
+
+function guardConnections() {
+  const { lookup } = dns;
+  const { connect } = tls;
+  dns.lookup = function (host, ...rest) {
+    const error = refusal(host);
+    return error ? process.nextTick(rest.at(-1), error) : lookup(host, ...rest);
+  };
+  // util.promisify reads the names of the results from a symbol.
+  for (const key of Object.getOwnPropertySymbols(lookup)) dns.lookup[key] = lookup[key];
+  // A proxy, or the client's own resolver, gets past the look-up. TLS still has to name the server.
+  tls.connect = function (...args) {
+    const options = args.find((arg) => typeof arg === "object");
+    const error = refusal(options?.servername || options?.host);
+    if (error) throw error;
+    return connect(...args);
+  };
+}
+
+pinVariables();
+patchFetch();
+patchRequests();
+guardConnections();
+syncBuiltinESMExports();
