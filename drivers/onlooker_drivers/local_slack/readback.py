@@ -1,10 +1,12 @@
 """Messages, users and channels in the shape that Slack gives them back."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 from onlooker_drivers.local_slack.model import DOMAIN, TEAM_ID, App, Channel, Message, User
 from onlooker_drivers.local_slack.stored import as_stored
+from onlooker_drivers.local_slack.translation import translated
 from onlooker_drivers.slack.journal import File, Json, Version
 
 WORKSPACE_URL = f"https://{DOMAIN}.slack.example/"
@@ -14,11 +16,16 @@ _PASSIVE = ("plain_text", "mrkdwn", "image")
 
 def brief(message: Message, version: Version) -> Json:
     """With no text translated to blocks, which is too slow to do at every edit."""
-    body: Json = {"type": "message", "user": version.user, "ts": version.ts, "team": TEAM_ID, **message.extras}
+    body = _without_content(message, version)
     body["text"] = as_stored(version.text)
     if version.blocks:
         body["blocks"] = completed(version.blocks)
         body["text"] = body["text"] or "\n".join(b["text"] for b in version.blocks if b["type"] == "markdown")
+    return body
+
+
+def _without_content(message: Message, version: Version) -> Json:
+    body: Json = {"type": "message", "user": version.user, "ts": version.ts, "team": TEAM_ID, **message.extras}
     if app := message.app:
         body |= {"bot_id": app.bot_id, "app_id": app.id, "bot_profile": bot_profile(app, version.user)}
     if version.attachments:
@@ -43,8 +50,10 @@ def shaped(message: Message, version: Version) -> Json:
     if version.deleted:
         body = {"type": "message", "ts": version.ts, **_TOMBSTONE}
     else:
-        body = brief(message, version)
-        body |= {}
+        if not message.drawn or message.drawn[0] is not version:
+            text, blocks = translated(version)
+            message.drawn = version, {"text": text, **({"blocks": completed(blocks)} if blocks else {})}
+        body = _without_content(message, version) | message.drawn[1]
     if replies := message.replies:
         users = list(dict.fromkeys(reply.now.user for reply in replies))
         body |= {"thread_ts": version.ts, "reply_count": len(replies), "latest_reply": replies[-1].now.ts}
@@ -54,7 +63,13 @@ def shaped(message: Message, version: Version) -> Json:
 
 def completed(blocks: Sequence[Json]) -> list[Json]:
     """With the ids and defaults that Slack fills in."""
-    return [_completed_block(block, f"b{index}") for index, block in enumerate(blocks)]
+    # Counted by type: one markdown block is read back as several, which must not change the id of a button after it.
+    seen: Counter[str] = Counter()
+    filled = []
+    for block in blocks:
+        seen[block["type"]] += 1
+        filled.append(_completed_block(block, f"{block['type']}{seen[block['type']]}"))
+    return filled
 
 
 def _completed_block(block: Json, block_id: str) -> Json:
@@ -66,7 +81,7 @@ def _completed_block(block: Json, block_id: str) -> Json:
         elements += filled["elements"]
     for number, element in enumerate(elements):
         if isinstance(element, dict) and element.get("type") not in _PASSIVE:
-            element.setdefault("action_id", f"{block_id}a{number}")
+            element.setdefault("action_id", f"{block_id}-{number}")
     return filled
 
 

@@ -1,5 +1,6 @@
 """How Slack rewrites the text that it is sent."""
 
+import html
 import re
 
 _REFERENCE = r"<(?:[@#!]|[A-Za-z][\w+.-]{0,30}:)[^\s<>|]*(?:\|[^<>\n]*)?>"
@@ -15,11 +16,15 @@ def as_stored(text: str, link: bool = True) -> str:
 
     def rewrite(found: re.Match[str]) -> str:
         if found[1] or found[2]:
-            escaped = _STRAY_AMPERSAND.sub("&amp;", found[0])
-            return f"<{escaped}>" if found[2] and link else escaped
+            address = _STRAY_AMPERSAND.sub("&amp;", found[0])
+            return f"<{address}>" if found[2] and link else address
         return _ENTITIES.get(found[0], found[0])
 
     return _SENT.sub(rewrite, text) if any(mark in text for mark in ("&", "<", ">", "://")) else text
+
+
+def escaped(text: str) -> str:
+    return html.escape(text, quote=False)
 
 
 def as_typed(text: str) -> str:
