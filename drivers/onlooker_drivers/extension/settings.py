@@ -1,8 +1,14 @@
 """The [extension] section."""
 
-from onlooker_drivers.settings import BuiltSection, ProjectPath
+from onlooker_drivers.settings import BuiltSection, ProjectPath, Seconds
 
 
 class ExtensionSettings(BuiltSection):
     path: ProjectPath
+    production_path: ProjectPath | None = None
     pages: ProjectPath | None = None
+    quiet: Seconds = 1
+    backend_timeout: Seconds = 60
+    ignore_errors: tuple[str, ...] = ()
+    fresh_browser: bool = False
+    switches: tuple[str, ...] = ()

@@ -1,0 +1,301 @@
+"""Uses a Chrome extension as a person does, in a real browser."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from playwright.sync_api import Error, Page
+
+from onlooker_drivers.browser import playwright
+from onlooker_drivers.building import ensure_built
+from onlooker_drivers.errors import ProductFault, SetupError
+from onlooker_drivers.evidence import Media
+from onlooker_drivers.extension import reading, timeline
+from onlooker_drivers.extension.devtools import PATIENCE, BrowserGone, Refused
+from onlooker_drivers.extension.installed import Installed
+from onlooker_drivers.extension.live_browser import BrowserKeeper
+from onlooker_drivers.extension.observations import Highlights, Mentions, Outlines, Request, Storage, Trouble
+from onlooker_drivers.extension.package import opened_package
+from onlooker_drivers.extension.pages import served_pages
+from onlooker_drivers.extension.patience import Patience
+from onlooker_drivers.extension.settings import ExtensionSettings
+from onlooker_drivers.extension.shortcuts import read_shortcut, wanted_shortcut
+from onlooker_drivers.extension.traffic import Traffic, origin_of
+from onlooker_drivers.extension.views import Views
+from onlooker_drivers.rig import Driver, Rig
+from onlooker_drivers.screen.recorder import Recorder
+from onlooker_drivers.screen.surfaces import Place, Surface
+from onlooker_drivers.services.driver import Services
+from onlooker_drivers.waiting import eventually
+
+T = TypeVar("T")
+
+_POPUP = Place(Surface.POPUP)
+_WELCOME = 0.3
+"""The quiet that shows an extension to be done with what it does on being installed."""
+_CLOSING_PICTURES = 6
+
+
+class ExtensionDriver(Driver):
+    def __init__(self, settings: ExtensionSettings, rig: Rig, services: Services) -> None:
+        self._step_began = time.monotonic()
+        self._settings = settings
+        self._rig = rig
+        ensure_built(rig, settings, "extension")
+        self._package = rig.worker.once(opened_package, settings.path, "path", rig.run.scratch)
+        self._pages = rig.worker.once(served_pages, settings.pages)
+        backends = {}
+        for service, ready_url in services.wait_until_ready("extension"):
+            origin = origin_of(ready_url)
+            backends |= {origin: origin, service.stands_in_for or origin: origin}
+
+        # Playwright is asked for first, so that it ends after the browser.
+        launcher = rig.worker.once(playwright)
+        self._keeper = rig.worker.once(BrowserKeeper, rig.run, settings.switches)
+        self._browser = browser = self._keeper.browser(launcher)
+        rig.cleanups.callback(self._clear_up)
+        self.recorder = Recorder(rig, is_ours=lambda _: False)
+        self._installed = Installed(browser, self._package, self._uncaught)
+        self._traffic = Traffic(browser.devtools, backends, self._pages.saved_copy, self._installed.owns)
+        self._patience = Patience(browser, self._traffic, settings, rig.run.step_timeout)
+        self._views = Views(browser, self._package.options_page, rig.run.step_timeout)
+        self._install_begun = False
+        self._steps: list[timeline.Span] = []
+        self._in_view: Page | None = None
+        self._only_looked = False
+        self._highlights: Highlights | None = None
+        self._highlights_last_step: Highlights | None = None
+        browser.listen(self._installed.on_event, self._traffic.on_event)
+        self.recorder.watch(browser.context)
+
+    def install(self) -> Installed:
+        """Done when first needed, so that a scenario can set the backend's state before that."""
+        if not self._browser.devtools.connected:
+            raise BrowserGone
+        if not self._install_begun:
+            self._install_begun = True
+            self._installed.install()
+            self._patience.stir()
+            self._state_the_facts()
+            # A welcome tab that came later would take the toolbar button's tab, and close the popup.
+            if self._package.worker and self._installed.run("() => chrome.runtime.onInstalled.hasListeners()"):
+                at_rest, timeout = self._patience.is_at_rest, self._rig.run.step_timeout
+                eventually(lambda: at_rest(_WELCOME), timeout=timeout, pause=self._browser.pause)
+        return self._installed
+
+    def page_at(self, place: Place) -> Page:
+        self.install()
+        self._in_view = self._views.wait_for(place)
+        return self._in_view
+
+    def settle(self) -> None:
+        self._only_looked = True
+        self._patience.settle()
+
+    def busy(self) -> bool:
+        return self._patience.is_waiting_for_backend()
+
+    def soon(self, look: Callable[[], T], is_right: Callable[[T], object]) -> T:
+        """The first thing seen that is right, or the last when time is up."""
+        self.install()
+        self._only_looked = True
+        return self._patience.until(look, is_right)
+
+    def at_rest(self, look: Callable[[], T], is_right: Callable[[T], object]) -> T:
+        """For what may be right only because the extension has yet to react: it has to be right once it has."""
+        seen = self.soon(look, is_right)
+        if is_right(seen):
+            self.settle()
+            return look()
+        return seen
+
+    def open_page(self, name: str) -> None:
+        address = self._pages.address(name)
+        self._load(self._front_page(), address, SetupError)
+
+    def reload_page(self) -> None:
+        self._front_page().reload(timeout=PATIENCE * 1000)
+
+    def open_options(self) -> None:
+        if not self._package.options_page:
+            raise ProductFault("The extension has no options page: its manifest names none.")
+        address = f"{self.install().origin}/{self._package.options_page.lstrip('/')}"
+        self._in_view = self._browser.context.new_page()
+        self._load(self._in_view, address, ProductFault)
+
+    def click_toolbar_button(self) -> None:
+        if self._package.entry("action") is None:
+            raise ProductFault('The extension has no toolbar button: its manifest has no "action".')
+        self._front_page()
+        self._close_popup()
+        enabled, popup = self.install().run(
+            "(tabId) => Promise.all([chrome.action.isEnabled(tabId), chrome.action.getPopup({ tabId })])",
+            self.install().tab_id(),
+        )
+        self.install().click_toolbar_button()
+        if enabled and popup:
+            self._await_popup()
+
+    def close_popup(self) -> None:
+        self.page_at(_POPUP)
+        self._close_popup()
+        self.page_at(Place())
+
+    def open_side_panel(self) -> None:
+        if "sidePanel" not in self._package.permissions:
+            raise ProductFault('The extension has no side panel: its manifest lacks the "sidePanel" permission.')
+        self._front_page()
+        self.install().run_in_a_page("(tabId) => chrome.sidePanel.open({ tabId })", self.install().tab_id())
+        self._rig.evidence.note("Extension side panel", "real; opened by chrome.sidePanel.open, not from a menu")
+        self.page_at(Place(Surface.SIDE_PANEL))
+
+    def press_shortcut(self, keys: str) -> None:
+        shortcut = wanted_shortcut(keys)
+        commands = self.install().run("async () => (await chrome.commands?.getAll()) ?? []")
+        assigned = [command["shortcut"] for command in commands if command["shortcut"]]
+        if shortcut not in map(read_shortcut, assigned):
+            raise ProductFault(
+                f'"{keys}" is not a shortcut of the extension, which has {", ".join(assigned) or "none"}. '
+                "The browser does not hand over keys that it uses itself."
+            )
+        self._front_page()
+        shortcut.press(self._browser.devtools, self._browser.main.session)
+
+    def call_hook(self, name: str) -> None:
+        self._front_page()
+        self._rig.evidence.note("Extension test hook", f"{name} was called in the worker, in place of a person's click")
+        self.install().call_hook(name, self._settings.backend_timeout)
+
+    def stop_worker(self) -> None:
+        self.install().stop_worker()
+
+    def store(self, area: str, key: str, value: object) -> None:
+        self._need_storage()
+        self.install().run("(area, items) => chrome.storage[area].set(items)", area, {key: value})
+
+    def make_backend(self, trouble: Trouble | None) -> None:
+        self._traffic.set_trouble(trouble)
+
+    def highlights(self) -> Highlights:
+        self._highlights = reading.highlights(self.page_at(Place()))
+        # A run of checks on the same highlights is one stage.
+        if self._highlights == self._highlights_last_step:
+            self._in_view = None
+        return self._highlights
+
+    def outlines(self) -> Outlines:
+        self.settle()
+        page = self.page_at(Place())
+        return Outlines(reading.outline(page), reading.outline_without_extension(page))
+
+    def badge(self) -> str:
+        if self._package.entry("action") is None:
+            raise ProductFault('The extension has no toolbar button to bear a badge: its manifest has no "action".')
+        return str(self.install().run("(tabId) => chrome.action.getBadgeText({ tabId })", self.install().tab_id()))
+
+    def storage(self) -> Storage:
+        self._need_storage()
+        areas = ["local", "sync", "session"]
+        values = self.install().run("(areas) => Promise.all(areas.map((area) => chrome.storage[area].get()))", areas)
+        return dict(zip(areas, values, strict=True))
+
+    def requests(self) -> tuple[Request, ...]:
+        return self._traffic.requests()
+
+    def other_tabs(self) -> tuple[str, ...]:
+        return tuple(tab["url"] for tab in self._browser.tabs() if tab["targetId"] != self._browser.tab_id)
+
+    def mentions_in_production(self, name: str) -> Mentions:
+        production = self._package
+        if path := self._settings.production_path:
+            production = self._rig.worker.once(opened_package, path, "production_path", self._rig.run.scratch)
+        return Mentions(len(production.code_files), tuple(production.files_that_mention(name)))
+
+    def after_step(self, step: str, failed: bool) -> None:
+        self._steps.append(timeline.step_span(step, self._step_began, time.monotonic(), failed))
+        if not self._only_looked:
+            self._patience.stir()
+        if self._in_view and not failed:
+            self.recorder.stage(step, self._in_view)
+        self._highlights_last_step, self._highlights = self._highlights, None
+        self._in_view, self._only_looked, self._step_began = None, False, time.monotonic()
+
+    def finish(self, failed: bool) -> None:
+        pages = []
+        try:
+            # An error thrown during the last step may still be on its way.
+            for target in [] if failed else self._browser.targets.all():
+                self._browser.targets.catch_up(target)
+            if failed or self.recorder.has_faults:
+                pages = self._views.visible()[:_CLOSING_PICTURES]
+        finally:
+            self._browser.listen(self._traffic.on_event)
+            if self._steps:
+                self._rig.evidence.attach("Timeline", timeline.draw(self._steps, self.requests()), Media.SVG)
+            self.recorder.finish(failed, pages)
+        if not self._browser.devtools.connected:
+            raise BrowserGone
+
+    def _clear_up(self) -> None:
+        is_reset = False
+        try:
+            if not (self._settings.fresh_browser or self._package.outlives_a_reset):
+                with suppress(Refused, BrowserGone, Error, TimeoutError):
+                    if self._install_begun:
+                        self._installed.uninstall()
+                    self._browser.reset(self._traffic.origins)
+                    is_reset = True
+        finally:
+            if not is_reset:
+                self._keeper.discard()
+
+    def _uncaught(self, source: str, text: str) -> None:
+        if any(known in text for known in self._settings.ignore_errors):
+            self.recorder.log(source, "ignored", text)
+        else:
+            self.recorder.uncaught(source, text)
+
+    def _front_page(self) -> Page:
+        page = self.page_at(Place())
+        self._browser.devtools.call("Target.activateTarget", targetId=self._browser.main.id)
+        return page
+
+    def _load(self, page: Page, address: str, blame: type[Exception]) -> None:
+        try:
+            response = page.goto(address, timeout=PATIENCE * 1000)
+        except Error as error:
+            self._browser.pause()
+            # An extension may block a page, or send its tab elsewhere.
+            if not any(sign in error.message for sign in ("ERR_BLOCKED_BY_CLIENT", "interrupted by another")):
+                raise blame(f"{address} did not open: {error.message.splitlines()[0]}") from None
+        else:
+            if response and not response.ok:
+                raise blame(f"{address} did not open: it answered with status {response.status}.")
+
+    def _await_popup(self) -> None:
+        """For its picture alone: a popup may do its work and close at once."""
+        targets = self._browser.targets
+        came = time.monotonic()
+        self._in_view = eventually(
+            lambda: self._views.find(_POPUP),
+            lambda page: page or (targets.last_closing > came),
+            timeout=self._rig.run.step_timeout,
+            pause=self._browser.pause,
+        )
+
+    def _close_popup(self) -> None:
+        if popup := self._views.find(_POPUP):
+            with suppress(Error):
+                popup.close()
+
+    def _need_storage(self) -> None:
+        if "storage" not in self._package.permissions:
+            raise ProductFault('The extension has no storage: its manifest lacks the "storage" permission.')
+
+    def _state_the_facts(self) -> None:
+        package, note = self._package, self._rig.evidence.note
+        fresh = self._settings.fresh_browser or package.outlives_a_reset
+        note("Extension browser", f"{self._browser.version}, {'new for' if fresh else 'reset after'} each scenario")
+        note("Extension permissions", f"{', '.join(package.access) or 'none'} (the manifest's own; none added)")
+        note("Extension toolbar button, popup and shortcuts", "the browser's real ones")

@@ -1,0 +1,155 @@
+"""One installation of the extension: its worker, its errors, and calls to its `chrome` APIs."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from onlooker_drivers.errors import ProductFault, SetupError
+from onlooker_drivers.extension.devtools import PATIENCE, Json, Refused
+from onlooker_drivers.extension.live_browser import OTHER_BROWSER, LiveBrowser
+from onlooker_drivers.extension.package import Package
+from onlooker_drivers.extension.targets import Target, describe_exception
+from onlooker_drivers.waiting import eventually
+
+_ANY_EXTENSION = "chrome-extension://"
+
+
+class Installed:
+    def __init__(self, browser: LiveBrowser, package: Package, uncaught: Callable[[str, str], None]) -> None:
+        """`uncaught` takes where an error was thrown, and its text."""
+        self._browser = browser
+        self._package = package
+        self._uncaught = uncaught
+        self._id = ""
+        self._versions: dict[str, Json] = {}
+        self._start_errors: list[str] = []
+        self._hidden_page: Target | None = None
+
+    @property
+    def origin(self) -> str:
+        """Its worker may be at work before its id is known."""
+        return _ANY_EXTENSION + self._id
+
+    def install(self) -> None:
+        """Returns once the browser has said that it is loaded, and its worker is ready for events."""
+        try:
+            self._id = self._browser.devtools.call("Extensions.loadUnpacked", path=str(self._package.folder))["id"]
+        except Refused as refusal:
+            lacks_it = any(words in str(refusal) for words in ("wasn't found", "not available", "Not allowed"))
+            fix = OTHER_BROWSER if lacks_it else "Correct the extension, or `path` in [extension]."
+            raise SetupError(f"{self._browser.program} did not load the extension: {refusal}\n{fix}") from None
+        if self._package.worker:
+            self._await_worker()
+
+    def uninstall(self) -> None:
+        if self._hidden_page:
+            with suppress(Refused):
+                self._browser.devtools.call("Target.closeTarget", targetId=self._hidden_page.id)
+        self._browser.devtools.call("Extensions.uninstall", id=self._id)
+
+    def owns(self, target_id: str) -> bool:
+        target = self._browser.targets.get(target_id)
+        return bool(target and target.url.startswith(self.origin))
+
+    def on_event(self, method: str, event: Json, session: str) -> None:
+        match method:
+            case "ServiceWorker.workerVersionUpdated":
+                for version in event["versions"]:
+                    # The last scenario's worker may still be on its way out.
+                    if version["status"] != "redundant" or version["versionId"] in self._versions:
+                        self._versions[version["versionId"]] = version
+            case "ServiceWorker.workerErrorReported":
+                error = event["errorMessage"]
+                self._start_errors.append(f"{error['errorMessage']} ({error['sourceURL']}:{error['lineNumber']})")
+            case "Runtime.exceptionThrown" if target := self._browser.targets.of_session(session):
+                self._thrown(target, event["exceptionDetails"])
+
+    def _thrown(self, target: Target, details: Json) -> None:
+        origin = target.origins.get(details.get("executionContextId", 0), "")
+        # A script that it puts in the page's own world has the page's origin, but is still on top of the stack.
+        if origin.startswith(self.origin) or details.get("url", "").startswith(self.origin):
+            own_page = target.url.startswith(self.origin)
+            source = target.url.partition("?")[0].rpartition("/")[2] if own_page else "a content script"
+            self._uncaught("the worker" if target.type == "service_worker" else source, describe_exception(details))
+
+    def _version(self) -> Json:
+        ours = [each for each in self._versions.copy().values() if each["scriptURL"].startswith(self.origin)]
+        return ours[-1] if ours else {}
+
+    def running_worker(self) -> Target | None:
+        version = self._version()
+        if version.get("status") != "activated" or version["runningStatus"] != "running":
+            return None
+        worker = self._browser.targets.get(version.get("targetId", ""))
+        return worker if worker and worker.session and not worker.stopped else None
+
+    def _await_worker(self) -> Target:
+        def gave_up() -> bool:
+            version = self._version()
+            return version.get("status") == "redundant" or bool(
+                self._start_errors and version.get("runningStatus") == "stopped" and version["status"] == "new"
+            )
+
+        pause = self._browser.pause
+        if worker := eventually(self.running_worker, lambda found: found or gave_up(), timeout=PATIENCE, pause=pause):
+            return worker
+        raise ProductFault("\n".join([f"The worker {self._package.worker} did not start.", *self._start_errors[:5]]))
+
+    def _need_worker(self) -> None:
+        if not self._package.worker:
+            raise ProductFault("The extension has no worker: its manifest names no background.service_worker.")
+
+    def stop_worker(self) -> None:
+        self._need_worker()
+        if not (worker := self.running_worker()):
+            return
+        life = self._browser.targets.run(worker, "() => performance.timeOrigin")
+        self._browser.devtools.call("ServiceWorker.stopAllWorkers", self._browser.anchor.session)
+
+        def has_stopped() -> bool:
+            # An event that was waiting may have started it again already.
+            with suppress(Refused):
+                again = self.running_worker()
+                return not again or self._browser.targets.run(again, "() => performance.timeOrigin") != life
+            return True
+
+        if not eventually(has_stopped, timeout=PATIENCE, pause=self._browser.pause):
+            raise SetupError("The browser did not stop the extension's worker.")
+
+    def call_hook(self, name: str, patience: float) -> None:
+        self._need_worker()
+        if not self.running_worker():
+            session = self._browser.anchor.session
+            self._browser.devtools.call("ServiceWorker.startWorker", session, scopeURL=f"{self.origin}/")
+        worker, tab_id = self._await_worker(), self.tab_id()
+        hook = f"globalThis{''.join(f'?.[{json.dumps(part)}]' for part in name.split('.'))}"
+        if not self._browser.targets.run(worker, f"() => typeof {hook} === 'function'"):
+            raise ProductFault(f'The worker has no global function "{name}". Is `path` in [extension] the test build?')
+        try:
+            self._browser.targets.run(worker, f"async (id) => {{ await {hook}(id) }}", tab_id, patience=patience)
+        except (ProductFault, Refused) as fault:
+            raise ProductFault(f'The test hook "{name}" failed: {fault}') from None
+
+    def tab_id(self) -> int:
+        """Of the page under test. Ids count upwards, and that tab is the oldest."""
+        return int(self.run("async () => Math.min(...(await chrome.tabs.query({})).map((tab) => tab.id))"))
+
+    def run(self, function: str, *arguments: object) -> Any:
+        """With the extension's own rights. A stopped worker is left asleep, and one may be missing altogether."""
+        if worker := self.running_worker():
+            with suppress(Refused):
+                return self._browser.targets.run(worker, function, *arguments)
+        return self.run_in_a_page(function, *arguments)
+
+    def run_in_a_page(self, function: str, *arguments: object) -> Any:
+        if not (self._hidden_page and self._browser.targets.get(self._hidden_page.id)):
+            page = self._hidden_page = self._browser.open_hidden(f"{self.origin}/manifest.json")
+            eventually(lambda: self.origin in page.origins.values(), timeout=PATIENCE, pause=self._browser.pause)
+        return self._browser.targets.run(self._hidden_page, function, *arguments)
+
+    def click_toolbar_button(self) -> None:
+        try:
+            self._browser.devtools.call("Extensions.triggerAction", id=self._id, targetId=self._browser.tab_id)
+        except Refused as refusal:
+            raise SetupError(f"The browser could not click the toolbar button: {refusal}\n{OTHER_BROWSER}") from None

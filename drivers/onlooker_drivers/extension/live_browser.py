@@ -1,0 +1,153 @@
+"""A browser that a worker keeps from scenario to scenario, and the reset that makes it as good as new."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, ExitStack, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import Error, Page, Playwright
+
+from onlooker_drivers.browser import LEAN_SWITCHES, find_browser
+from onlooker_drivers.errors import SetupError
+from onlooker_drivers.extension.devtools import PATIENCE, BrowserGone, DevTools, Json, Listener, Refused
+from onlooker_drivers.extension.targets import Target, Targets
+from onlooker_drivers.rig import Run
+from onlooker_drivers.text import shorten
+from onlooker_drivers.waiting import eventually
+
+HIDDEN = "#onlooker"
+"""Ends the address of a page that is Onlooker's own, which no person and no extension sees."""
+_SWITCHES = (
+    *LEAN_SWITCHES,
+    "--remote-debugging-port=0",
+    "--enable-unsafe-extension-debugging",
+    "--window-size=1280,800",
+)
+OTHER_BROWSER = "Set `browser` to a current, full Chromium, Chrome or Edge; a headless shell cannot run extensions."
+
+
+class LiveBrowser(ExitStack):
+    def __init__(self, playwright: Playwright, run: Run, switches: Sequence[str]) -> None:
+        super().__init__()
+        self.program = find_browser(run.browser)
+        try:
+            self._start(playwright, run, switches)
+        except BaseException as error:
+            self.close()
+            if isinstance(error, Error | Refused):
+                cause = shorten(str(error), 1500)
+                raise SetupError(f"{self.program} cannot test extensions: {cause}\n{OTHER_BROWSER}") from None
+            raise
+
+    def _start(self, playwright: Playwright, run: Run, switches: Sequence[str]) -> None:
+        profile = Path(self.enter_context(TemporaryDirectory(dir=run.scratch, ignore_cleanup_errors=True)))
+        self.context = playwright.chromium.launch_persistent_context(
+            profile,
+            executable_path=self.program,
+            headless=not run.headed,
+            # An emulated viewport would also stretch the popup.
+            no_viewport=True,
+            args=[*_SWITCHES, *switches],
+            ignore_default_args=["--disable-extensions"],
+        )
+        self.callback(self._close_context)
+        self.devtools: DevTools = self.enter_context(DevTools(self._address(profile), self.pause))
+        self.targets = Targets(self.devtools)
+        self.listen()
+        self.targets.follow()
+        self.devtools.call("Fetch.enable", patterns=[{"urlPattern": "http*"}])
+        self.version: str = self.devtools.call("Browser.getVersion")["product"]
+        self.page: Page = self.context.pages[0]
+        self.main, self.tab_id = self._only_tab()
+        self._bounds = self.devtools.call("Browser.getWindowForTarget", targetId=self.main.id)["bounds"]
+        # Some calls need a page to go through, and a scenario may close any of the visible ones.
+        self.anchor = self.open_hidden("about:blank")
+        self.devtools.call("ServiceWorker.enable", self.anchor.session)
+
+    def listen(self, *listeners: Listener) -> None:
+        self.devtools.listeners = (self.targets.on_event, *listeners)
+
+    def open_hidden(self, url: str) -> Target:
+        return self._attached(self.devtools.call("Target.createTarget", url=url + HIDDEN, hidden=True, background=True))
+
+    def tabs(self) -> list[Json]:
+        return list(self.devtools.call("Target.getTargets", filter=[{"type": "tab"}])["targetInfos"])
+
+    def pause(self, seconds: float = 0) -> None:
+        """Lets Playwright deliver its events. Its public waits need an open page, and would clutter the trace."""
+        if not self.devtools.connected:
+            raise BrowserGone
+        self.context._sync(asyncio.sleep(seconds))
+
+    def reset(self, origins: Iterable[str]) -> None:
+        """Leaves one new tab, and nothing that these origins stored. Raises Refused if it cannot."""
+        call = self.devtools.call
+        old_tabs = self.tabs()
+        self.page = self.context.new_page()
+        for tab in old_tabs:
+            with suppress(Refused):
+                call("Target.closeTarget", targetId=tab["targetId"])
+        self.main, self.tab_id = self._only_tab()
+        for origin in origins:
+            call("Storage.clearDataForOrigin", self.anchor.session, origin=origin, storageTypes="all")
+        call("Storage.clearCookies")
+        call("Network.clearBrowserCache", self.anchor.session)
+        call("Browser.resetPermissions")
+        window = call("Browser.getWindowForTarget", targetId=self.main.id)
+        if window["bounds"] != self._bounds:
+            raise Refused("the window was moved")
+
+    def _only_tab(self) -> tuple[Target, str]:
+        def look() -> tuple[Target, str] | None:
+            pages = [target for target in self.targets.all() if target.type == "page"]
+            alone = len(pages) == 1 and pages[0].session and len(tabs := self.tabs()) == 1
+            return (pages[0], tabs[0]["targetId"]) if alone else None
+
+        if found := eventually(look, timeout=PATIENCE, pause=self.pause):
+            return found
+        raise Refused("it has no single tab")
+
+    def _attached(self, created: Json) -> Target:
+        def look() -> Target | None:
+            target = self.targets.get(created["targetId"])
+            return target if target and target.session else None
+
+        if target := eventually(look, timeout=PATIENCE, pause=self.pause):
+            return target
+        raise Refused("a hidden page did not open")
+
+    def _address(self, profile: Path) -> str:
+        file = profile / "DevToolsActivePort"
+        words = eventually(lambda: file.read_text().split() if file.exists() else [], lambda w: w[1:], timeout=PATIENCE)
+        if not words[1:]:
+            raise Refused("it opened no debugging port")
+        return f"ws://127.0.0.1:{words[0]}{words[1]}"
+
+    def _close_context(self) -> None:
+        with suppress(Error):
+            self.context.close()
+
+
+class BrowserKeeper(AbstractContextManager["BrowserKeeper"]):
+    """Holds a worker's browser between scenarios, and starts another when it is gone."""
+
+    def __init__(self, run: Run, switches: Sequence[str]) -> None:
+        self._run = run
+        self._switches = switches
+        self._browser: LiveBrowser | None = None
+
+    def browser(self, playwright: Playwright) -> LiveBrowser:
+        if self._browser and not self._browser.devtools.connected:
+            self.discard()
+        if not self._browser:
+            self._browser = LiveBrowser(playwright, self._run, self._switches)
+        return self._browser
+
+    def discard(self) -> None:
+        browser, self._browser = self._browser, None
+        if browser:
+            browser.close()
+
+    def __exit__(self, *_: object) -> None:
+        self.discard()

@@ -1,0 +1,64 @@
+"""What the extension driver sees and is told, in types that are light to import."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: str
+    group: str
+    """The name of its CSS highlight, or the classes and data values of its <mark>."""
+    visible: bool
+    before: str = ""
+    after: str = ""
+    """The text on each side of it."""
+
+
+@dataclass(frozen=True)
+class Highlights:
+    page_text: str
+    passages: tuple[Passage, ...]
+
+
+@dataclass(frozen=True)
+class Outlines:
+    """A line for each thing on the page: as it is, and as it is in a browser that lacks the extension."""
+
+    now: tuple[str, ...]
+    without_extension: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Request:
+    method: str
+    url: str
+    body: str
+    is_whole: bool
+    """The browser does not show a body that comes from a file or a stream."""
+    outcome: str
+    """Its status, why it failed, or nothing while it waits."""
+    started: float
+    ended: float | None
+    """Both in seconds of `time.monotonic`."""
+
+    def __str__(self) -> str:
+        return f"{self.method} {self.url} ({self.outcome or 'no answer'})"
+
+
+@dataclass(frozen=True)
+class Trouble:
+    """How the backend misbehaves. With neither field it is offline."""
+
+    status: int | None = None
+    stalls: bool = False
+
+
+@dataclass(frozen=True)
+class Mentions:
+    files_read: int
+    files: tuple[str, ...]
+
+
+Storage = Mapping[str, Mapping[str, object]]
+"""Values by area, then by key."""

@@ -1,0 +1,62 @@
+"""Reads a page's highlights, and its outline with and without the extension."""
+
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import Error, Frame, Page, TimeoutError
+
+from onlooker_drivers.errors import ProductFault
+from onlooker_drivers.extension.devtools import PATIENCE
+from onlooker_drivers.extension.observations import Highlights, Passage
+from onlooker_drivers.screen import deadline
+from onlooker_drivers.text import fold
+
+_HIGHLIGHTS = Path(__file__).with_name("highlights.js").read_text(encoding="utf-8")
+_OUTLINE = Path(__file__).with_name("outline.js").read_text(encoding="utf-8")
+
+
+def highlights(page: Page) -> Highlights:
+    frames = _in_each_frame(page, _HIGHLIGHTS)
+    passages = (Passage(**{**each, "text": fold(each["text"])}) for frame in frames for each in frame["passages"])
+    return Highlights(fold(" ".join(frame["text"] for frame in frames)), tuple(passages))
+
+
+def outline(page: Page) -> tuple[str, ...]:
+    return tuple(line for frame in _in_each_frame(page, _OUTLINE) for line in frame)
+
+
+def outline_without_extension(page: Page) -> tuple[str, ...]:
+    """From a private window, where no extension runs. In the tab itself a content script may act before any look."""
+    assert page.context.browser
+    size = deadline.evaluate(page.main_frame, "({ width: innerWidth, height: innerHeight })", timeout=PATIENCE)
+    with closing(page.context.browser.new_context(viewport=size)) as private:
+        private.add_cookies(page.context.cookies())  # type: ignore[arg-type]
+        copy = private.new_page()
+        copy.goto(page.url, timeout=PATIENCE * 1000, wait_until="networkidle")
+        return outline(copy)
+
+
+def _in_each_frame(page: Page, script: str) -> list[Any]:
+    """Nothing, while the page is between two documents or is the browser's own error page."""
+    if page.url.startswith("chrome-error:"):
+        return []
+    seen = []
+    for frame in page.frames:
+        try:
+            if _is_shown(frame):
+                seen.append(deadline.evaluate(frame, script, timeout=PATIENCE))
+        except TimeoutError:
+            raise ProductFault(f"{frame.url} has been frozen for {PATIENCE} s.") from None
+        except Error:
+            if frame is page.main_frame:
+                return []
+    return seen
+
+
+def _is_shown(frame: Frame) -> bool:
+    if frame.parent_frame is None:
+        return True
+    with suppress(Error):
+        return bool(frame.url) and frame.frame_element().is_visible() and _is_shown(frame.parent_frame)
+    return False

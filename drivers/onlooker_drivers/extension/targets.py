@@ -1,0 +1,114 @@
+"""Follows every page, frame and worker in the browser, and runs code in them."""
+
+import json
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from onlooker_drivers.errors import ProductFault
+from onlooker_drivers.extension.devtools import PATIENCE, DevTools, Json, Refused
+
+_FOLLOWED = [{"type": kind} for kind in ("page", "other", "iframe", "webview", "background_page", "service_worker")]
+
+
+@dataclass
+class Target:
+    id: str
+    type: str
+    url: str
+    title: str
+    session: str = ""
+    origins: dict[int, str] = field(default_factory=dict)
+    """Of its JavaScript contexts. A content script has the extension's origin."""
+    stopped: bool = False
+    """A worker that has stopped, or a page that has crashed, keeps its target."""
+
+
+class Targets:
+    def __init__(self, devtools: DevTools) -> None:
+        self._devtools = devtools
+        self._by_id: dict[str, Target] = {}
+        self.last_change = 0.0
+        self.last_closing = 0.0
+
+    def follow(self) -> None:
+        """Reports those that are there already too. Enabling Runtime replays what a target said before that."""
+        self._devtools.call("Target.setDiscoverTargets", discover=True, filter=_FOLLOWED)
+
+    def all(self) -> list[Target]:
+        return list(self._by_id.values())
+
+    def get(self, target_id: str) -> Target | None:
+        return self._by_id.get(target_id)
+
+    def of_session(self, session: str) -> Target | None:
+        return next((target for target in self.all() if target.session == session), None)
+
+    def on_event(self, method: str, event: Json, session: str) -> None:
+        match method:
+            case "Target.targetCreated":
+                info = event["targetInfo"]
+                self._by_id[info["targetId"]] = Target(info["targetId"], info["type"], info["url"], info["title"])
+                self._devtools.post("Target.attachToTarget", targetId=info["targetId"], flatten=True)
+                self.last_change = time.monotonic()
+            case "Target.targetInfoChanged" if target := self.get(event["targetInfo"]["targetId"]):
+                target.type, target.url, target.title = (event["targetInfo"][key] for key in ("type", "url", "title"))
+            case "Target.targetDestroyed":
+                self._by_id.pop(event["targetId"], None)
+                self.last_change = self.last_closing = time.monotonic()
+            case "Target.attachedToTarget" if target := self.get(event["targetInfo"]["targetId"]):
+                self._devtools.post("Runtime.enable", event["sessionId"])
+                self._devtools.post("Network.enable", event["sessionId"], maxTotalBufferSize=0)
+                if target.type == "service_worker":
+                    self._devtools.post("Inspector.enable", event["sessionId"])
+                target.session = event["sessionId"]
+            case "Target.targetCrashed" if target := self.get(event["targetId"]):
+                self._stopped(target)
+            # A popup reports this too, before it has loaded.
+            case "Inspector.targetCrashed" if (target := self.of_session(session)) and target.type == "service_worker":
+                self._stopped(target)
+            case "Inspector.targetReloadedAfterCrash" if target := self.of_session(session):
+                target.stopped = False
+                self._devtools.post("Runtime.runIfWaitingForDebugger", session)
+            case "Runtime.executionContextCreated" if target := self.of_session(session):
+                target.origins[event["context"]["id"]] = event["context"]["origin"]
+
+    def _stopped(self, target: Target) -> None:
+        target.stopped = True
+        self._devtools.give_up_on(target.session)
+
+    def run(self, target: Target, function: str, *arguments: object, patience: float = PATIENCE) -> Any:
+        """Calls a JavaScript function there, as a person's gesture would. No content security policy can forbid it."""
+        try:
+            answer = self._devtools.call(
+                "Runtime.evaluate",
+                target.session,
+                patience=patience,
+                expression=f"({function})(...{json.dumps(arguments)})",
+                awaitPromise=True,
+                returnByValue=True,
+                userGesture=True,
+            )
+        except TimeoutError:
+            raise ProductFault(f"{target.url} did not answer within {patience:g} s.") from None
+        if details := answer.get("exceptionDetails"):
+            raise ProductFault(describe_exception(details))
+        return answer["result"].get("value")
+
+    def catch_up(self, target: Target) -> None:
+        """Returns when it has done what it was busy with, and all that it said before has arrived."""
+        if target.stopped or not target.session:
+            return
+        with suppress(Refused):
+            try:
+                self._devtools.call("Runtime.evaluate", target.session, expression="0")
+            except TimeoutError:
+                raise ProductFault(f"{target.url} has been frozen for {PATIENCE} s.") from None
+
+
+def describe_exception(details: Json) -> str:
+    thrown = details.get("exception", {})
+    if "preview" in thrown and thrown.get("subtype") != "error":
+        return ", ".join(f"{each['name']}: {each.get('value')}" for each in thrown["preview"]["properties"])
+    return str(thrown.get("description") or thrown.get("value") or details["text"])

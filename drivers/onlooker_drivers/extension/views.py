@@ -1,0 +1,78 @@
+"""Tells the page under test, the popup, the side panel and other tabs apart."""
+
+from contextlib import suppress
+
+from playwright.sync_api import Error, Page
+
+from onlooker_drivers.errors import ProductFault
+from onlooker_drivers.extension.devtools import PATIENCE
+from onlooker_drivers.extension.live_browser import HIDDEN, LiveBrowser
+from onlooker_drivers.screen import deadline
+from onlooker_drivers.screen.surfaces import Place, Surface
+from onlooker_drivers.text import fold
+from onlooker_drivers.waiting import eventually
+
+# One file may serve as popup, side panel and tab, so its address says nothing.
+_KIND = """async () => {
+  if (location.protocol !== "chrome-extension:") return null;
+  if (!chrome.extension) return "hidden";
+  if (chrome.extension.getViews({ type: "popup" }).includes(window)) return "popup";
+  if (await chrome.tabs.getCurrent()) return "window";
+  return (await chrome.runtime.getContexts({ contextTypes: ["SIDE_PANEL"] })).length ? "side panel" : "window";
+}"""
+
+
+class Views:
+    def __init__(self, browser: LiveBrowser, options_page: str | None, timeout: float) -> None:
+        self._browser = browser
+        self._options_path = options_page and "/" + options_page.partition("?")[0].partition("#")[0].lstrip("./")
+        self._timeout = timeout
+        self._kinds: dict[Page, str] = {}
+
+    def visible(self) -> list[Page]:
+        self._browser.pause()
+        return [page for page in self._browser.context.pages if self._kind(page) != "hidden"]
+
+    def find(self, place: Place) -> Page | None:
+        """The newest, where there are several."""
+        if place.surface is Surface.MAIN:
+            return None if self._browser.page.is_closed() else self._browser.page
+        return next((page for page in reversed(self.visible()) if self._is_at(page, place)), None)
+
+    def wait_for(self, place: Place) -> Page:
+        if page := eventually(lambda: self.find(place), timeout=self._timeout, pause=self._browser.pause):
+            return page
+        wanted = (
+            f'No tab or window is titled "{place.title}"' if place.title else f"The {place.surface.value} is not open"
+        )
+        if place.surface is Surface.MAIN:
+            wanted = "The page's tab has been closed"
+        listed = [
+            f'{self._kind(page).replace("window", "tab")} "{_title(page)}" ({page.url})' for page in self.visible()
+        ]
+        raise ProductFault(f"{wanted}. Open now: {'; '.join(listed) or 'nothing'}.")
+
+    def _is_at(self, page: Page, place: Place) -> bool:
+        kind = self._kind(page)
+        if place.surface is Surface.WINDOW:
+            return kind == "window" and fold(_title(page)) == fold(place.title or "")
+        if place.surface is Surface.OPTIONS:
+            path = page.url.partition("?")[0].partition("#")[0].partition("://")[2]
+            return kind == "window" and page.url.startswith("chrome-e") and path[path.find("/") :] == self._options_path
+        return kind == place.surface.value
+
+    def _kind(self, page: Page) -> str:
+        if page.url.endswith(HIDDEN) or not page.url:
+            return "hidden"
+        if page.url.startswith("chrome-extension://") and page not in self._kinds:
+            with suppress(Error):
+                if kind := deadline.evaluate(page.main_frame, _KIND, timeout=PATIENCE):
+                    self._kinds[page] = kind
+            return self._kinds.get(page, "hidden")
+        return self._kinds.get(page, "window")
+
+
+def _title(page: Page) -> str:
+    with suppress(Error):
+        return str(deadline.evaluate(page.main_frame, "document.title", timeout=PATIENCE))
+    return ""

@@ -1,0 +1,74 @@
+"""What an extension sends, and how its backend may let it down."""
+
+from behave.runner import Context
+
+from onlooker.needs import Need
+from onlooker.vocabulary import Vocabulary
+from onlooker_drivers.errors import SetupError
+from onlooker_drivers.extension.observations import Trouble
+from onlooker_steps.extension.checking import at_rest, extension, something, soon
+from onlooker_steps.matchers import extension as matchers
+
+given, when, then = Vocabulary("An extension's backend", Need.EXTENSION).decorators()
+
+
+@given("the backend fails with status {int}")
+def backend_fails(context: Context, status: int) -> None:
+    """From now on, in this scenario alone, the extension's requests get that error status.
+
+    Example: Given the backend fails with status 500
+    """
+    if not 400 <= status <= 599:
+        raise SetupError(f"{status} is no error status. Use one from 400 to 599.")
+    extension(context).make_backend(Trouble(status=status))
+
+
+@given("the backend is offline")
+def backend_is_offline(context: Context) -> None:
+    """From now on, in this scenario alone, the extension's requests find nobody there."""
+    extension(context).make_backend(Trouble())
+
+
+@given("the backend stalls")
+def backend_stalls(context: Context) -> None:
+    """From now on, in this scenario alone, the extension's requests wait with no answer."""
+    extension(context).make_backend(Trouble(stalls=True))
+
+
+@when("the backend recovers")
+def backend_recovers(context: Context) -> None:
+    """The real backend answers again, starting with any requests that were left waiting."""
+    extension(context).make_backend(None)
+
+
+@then("the extension has sent {int} request(s) to {string}")
+def has_sent_requests(context: Context, count: int, address: str) -> None:
+    """Once the extension is at rest, exactly so many of its requests went to that path or whole address.
+
+    Example: Then the extension has sent 1 request to "/analyze"
+    """
+    at_rest(context, extension(context).requests, matchers.number_to(count, address))
+
+
+@then("the extension has sent no requests")
+def has_sent_nothing(context: Context) -> None:
+    """Once the extension is at rest, its worker, pages and content scripts have asked nothing of any server."""
+    at_rest(context, extension(context).requests, matchers.are_none())
+
+
+@then("the extension has sent {string}")
+def has_sent(context: Context, text: str) -> None:
+    """One of its requests carries that text, in its address or body.
+
+    Example: Then the extension has sent "I put my phone in a drawer"
+    """
+    soon(context, extension(context).requests, matchers.carry(something(text)))
+
+
+@then("the extension has not sent {string}")
+def has_not_sent(context: Context, text: str) -> None:
+    """Once the extension is at rest, none of its requests carries that text. It fails if there were no requests.
+
+    Example: Then the extension has not sent "mattresses"
+    """
+    at_rest(context, extension(context).requests, matchers.do_not_carry(text))

@@ -1,0 +1,34 @@
+"""What the extension's checks share."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
+
+from behave.runner import Context
+from hamcrest import assert_that
+
+from onlooker.world import world
+from onlooker_drivers.errors import SetupError
+from onlooker_steps.matchers.check import Check
+
+if TYPE_CHECKING:
+    from onlooker_drivers.extension.driver import ExtensionDriver
+
+T = TypeVar("T")
+
+
+def extension(context: Context) -> "ExtensionDriver":
+    return world(context).extension
+
+
+def something(text: str) -> str:
+    if not text.strip():
+        raise SetupError("There is nothing between the quotes, so there is nothing to look for.")
+    return text
+
+
+def soon(context: Context, look: Callable[[], T], check: Check[T]) -> None:
+    assert_that(extension(context).soon(look, check.matches), check)
+
+
+def at_rest(context: Context, look: Callable[[], T], check: Check[T]) -> None:
+    assert_that(extension(context).at_rest(look, check.matches), check)

@@ -1,0 +1,97 @@
+"""An extension's badge, storage, tabs and files."""
+
+import json
+
+from behave.runner import Context
+from hamcrest import assert_that
+
+from onlooker.needs import Need
+from onlooker.vocabulary import QUOTED, Vocabulary, parameter_type, unquote
+from onlooker_drivers.errors import SetupError
+from onlooker_steps.extension.checking import at_rest, extension, something, soon
+from onlooker_steps.matchers import extension as matchers
+
+given, when, then = Vocabulary("An extension's state", Need.EXTENSION).decorators()
+
+
+def _value(written: str) -> object:
+    if written[0] in "\"'“„”‘":
+        return unquote(written)
+    try:
+        return json.loads(written)
+    except ValueError as error:
+        raise SetupError(f"{written} is not valid JSON: {error}.") from None
+
+
+parameter_type(
+    "stored_value",
+    rf"{QUOTED}|-?\d+(?:\.\d+)?|true|false|null|\[.*\]|\{{.*\}}",
+    str,
+    "text in quotes, a number, true, false, or a JSON list or object",
+)
+parameter_type(
+    "storage_area",
+    "(?: in (?:local|sync|session) storage)?",
+    lambda words: words.lower().split()[1] if words else "local",
+    "optional: in sync storage, in session storage; otherwise local storage",
+)
+
+
+@given("the extension has stored {stored_value} as {string}{storage_area}")
+def has_stored(context: Context, written: str, key: str, area: str) -> None:
+    """Puts a value in the extension's storage, as if from an earlier day.
+
+    Example: Given the extension has stored "critical" as "lowestSeverity"
+    """
+    extension(context).store(area, key, _value(written))
+
+
+@then("the extension remembers {stored_value} as {string}{storage_area}")
+def remembers(context: Context, written: str, key: str, area: str) -> None:
+    """Its storage holds exactly that value under that key.
+
+    Example: Then the extension remembers 1 as "articlesChecked"
+    """
+    soon(context, extension(context).storage, matchers.holds(area, key, _value(written)))
+
+
+@then("the extension remembers nothing as {string}")
+def remembers_nothing(context: Context, key: str) -> None:
+    """Once the extension is at rest, that key is in none of its local, sync and session storage.
+
+    Example: Then the extension remembers nothing as "articlesChecked"
+    """
+    at_rest(context, extension(context).storage, matchers.lacks(key))
+
+
+@then("the badge shows {string}")
+def badge_shows(context: Context, text: str) -> None:
+    """The toolbar button bears exactly that text for the page under test.
+
+    Example: Then the badge shows "3"
+    """
+    soon(context, extension(context).badge, matchers.badge_shows(something(text)))
+
+
+@then("the badge is empty")
+def badge_is_empty(context: Context) -> None:
+    """Once the extension is at rest, the toolbar button bears no text for the page under test."""
+    at_rest(context, extension(context).badge, matchers.badge_shows(""))
+
+
+@then("another tab is open at {string}")
+def another_tab(context: Context, part: str) -> None:
+    """A tab besides the page under test has that text in its address.
+
+    Example: Then another tab is open at "options.html"
+    """
+    soon(context, extension(context).other_tabs, matchers.include_address(something(part)))
+
+
+@then("the production build has no trace of {string}")
+def no_trace(context: Context, name: str) -> None:
+    """No script, page or JSON file of the build that ships holds that text, such as a test hook's name.
+
+    Example: Then the production build has no trace of "handleTestTrigger"
+    """
+    assert_that(extension(context).mentions_in_production(name), matchers.are_absent(name))

@@ -1,0 +1,78 @@
+"""What a person does with an extension."""
+
+from behave.runner import Context
+
+from onlooker.needs import Need
+from onlooker.vocabulary import Vocabulary
+from onlooker_steps.extension.checking import extension
+
+given, when, then = Vocabulary("Using an extension", Need.EXTENSION).decorators()
+
+
+@given("the page {string} is open")
+def page_is_open(context: Context, name: str) -> None:
+    """Opens a file from the pages folder, or a web address, in a browser that has just installed the extension.
+
+    Example: Given the page "article.html" is open
+    """
+    extension(context).open_page(name)
+
+
+@given("the extension is installed")
+def is_installed(context: Context) -> None:
+    """Installs the extension and opens no page. Any other step would install it too."""
+    extension(context).install()
+
+
+@when("I reload the page")
+def reload_page(context: Context) -> None:
+    """Loads the page under test again, in the same tab."""
+    extension(context).reload_page()
+
+
+@when("I click the extension's toolbar button")
+def click_toolbar_button(context: Context) -> None:
+    """Clicks the real button while the page under test is in front. Its popup opens, and it may use that tab."""
+    extension(context).click_toolbar_button()
+
+
+@when("I close the popup")
+def close_popup(context: Context) -> None:
+    """Closes the popup, as a click elsewhere would."""
+    extension(context).close_popup()
+
+
+@when("I open the extension's options page")
+def open_options(context: Context) -> None:
+    """Opens it in a new tab. Steps then reach it by ending with: in the options page."""
+    extension(context).open_options()
+
+
+@when("I open the extension's side panel")
+def open_side_panel(context: Context) -> None:
+    """Opens the real side panel beside the page, for an extension whose toolbar button does not."""
+    extension(context).open_side_panel()
+
+
+@when("I press the extension's shortcut {string}")
+def press_shortcut(context: Context, keys: str) -> None:
+    """Presses the keys so that the browser receives them. It fails if the browser has not given them to the extension.
+
+    Example: When I press the extension's shortcut "Alt+Shift+K"
+    """
+    extension(context).press_shortcut(keys)
+
+
+@when("the browser stops the extension's worker")
+def stop_worker(context: Context) -> None:
+    """As it does after half a minute of idleness. The worker loses all that it has not stored."""
+    extension(context).stop_worker()
+
+
+@when("I call the extension's test hook {string}")
+def call_hook(context: Context, name: str) -> None:
+    """For a test build: calls that global function in the worker with the id of the page's tab, and waits for it.
+
+    Example: When I call the extension's test hook "handleTestTrigger"
+    """
+    extension(context).call_hook(name)

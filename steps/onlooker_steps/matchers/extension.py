@@ -1,0 +1,117 @@
+"""Matchers for an extension's badge, storage, tabs, requests and files."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from urllib.parse import unquote_plus, urlsplit
+
+from onlooker_drivers.extension.observations import Mentions, Request, Storage
+from onlooker_drivers.text import counted, fold, shorten
+from onlooker_steps.matchers.check import Check
+
+_LISTED = 8
+
+
+def listing(things: Sequence[object], none: str = "none") -> str:
+    lines = [f"\n  {shorten(str(thing))}" for thing in things[:_LISTED]]
+    more = f"\n  … and {len(things) - _LISTED} more" if len(things) > _LISTED else ""
+    return "".join(lines) + more or f" {none}"
+
+
+def badge_shows(text: str) -> Check[str]:
+    def fault(badge: str) -> str | None:
+        if fold(badge) == fold(text):
+            return None
+        return f'it shows "{badge}"' if badge else "it is empty"
+
+    return Check(f'a badge that shows "{text}"' if text else "an empty badge", fault)
+
+
+def _json(value: object) -> str:
+    """Unlike Python's own equality, this tells true from 1."""
+    whole = json.loads(json.dumps(value), parse_float=lambda text: int(n) if (n := float(text)).is_integer() else n)
+    return json.dumps(whole, sort_keys=True, ensure_ascii=False)
+
+
+def holds(area: str, key: str, value: object) -> Check[Storage]:
+    def fault(storage: Storage) -> str | None:
+        if key in storage[area]:
+            held = _json(storage[area][key])
+            return None if held == _json(value) else f"it is {shorten(held)}"
+        keys = [f'"{name}" in {each} storage' for each, values in storage.items() for name in values]
+        return f"there is no such key. Stored:{listing(keys, 'nothing')}"
+
+    return Check(f'{_json(value)} as "{key}" in {area} storage', fault)
+
+
+def lacks(key: str) -> Check[Storage]:
+    def fault(storage: Storage) -> str | None:
+        found = (f"{area} storage has {shorten(_json(held[key]))}" for area, held in storage.items() if key in held)
+        return next(found, None)
+
+    return Check(f'nothing stored as "{key}"', fault)
+
+
+def include_address(part: str) -> Check[tuple[str, ...]]:
+    def fault(tabs: tuple[str, ...]) -> str | None:
+        return None if any(part in address for address in tabs) else f"the other tabs are:{listing(tabs)}"
+
+    return Check(f'another tab whose address has "{part}"', fault)
+
+
+def number_to(count: int, address: str) -> Check[tuple[Request, ...]]:
+    def goes_there(request: Request) -> bool:
+        return address in (request.url, request.url.partition("?")[0], urlsplit(request.url).path)
+
+    def fault(requests: tuple[Request, ...]) -> str | None:
+        found = sum(map(goes_there, requests))
+        return None if found == count else f"it sent {found}. All of its requests:{listing(requests)}"
+
+    return Check(f'{counted(count, "request")} to "{address}"', fault)
+
+
+def are_none() -> Check[tuple[Request, ...]]:
+    return Check("no requests", lambda requests: f"it sent:{listing(requests)}" if requests else None)
+
+
+def _strings(value: object) -> list[str]:
+    if isinstance(value, dict | list):
+        return [text for each in (value.values() if isinstance(value, dict) else value) for text in _strings(each)]
+    return [str(value)]
+
+
+def _carries(request: Request, text: str) -> bool:
+    forms = [request.url, request.body, unquote_plus(request.url), unquote_plus(request.body)]
+    with suppress(ValueError):
+        forms += _strings(json.loads(request.body))
+    return any(fold(text) in fold(form) for form in forms)
+
+
+def carry(text: str) -> Check[tuple[Request, ...]]:
+    def fault(requests: tuple[Request, ...]) -> str | None:
+        if any(_carries(request, text) for request in requests):
+            return None
+        return f"none has it. Its requests:{listing([f'{request} {request.body}' for request in requests])}"
+
+    return Check(f'a request that carries "{text}"', fault)
+
+
+def do_not_carry(text: str) -> Check[tuple[Request, ...]]:
+    def fault(requests: tuple[Request, ...]) -> str | None:
+        if not requests:
+            return "it sent no requests, so nothing was checked"
+        if unread := [request for request in requests if not request.is_whole]:
+            return f"a body could not be read, so it was not checked:{listing(unread)}"
+        found = [request for request in requests if _carries(request, text)]
+        return f"it is in:{listing(found)}" if found else None
+
+    return Check(f'requests that do not carry "{text}"', fault)
+
+
+def are_absent(name: str) -> Check[Mentions]:
+    def fault(mentions: Mentions) -> str | None:
+        if mentions.files_read < 2:
+            return "the build holds only a manifest, so nothing was checked"
+        return f"it is in:{listing(mentions.files)}" if mentions.files else None
+
+    return Check(f'a production build with no trace of "{name}"', fault)
