@@ -122,7 +122,7 @@ def streaming(request):
 @pytest.fixture
 def scripted(model):
     def script(*parts, cue=None, pace=1e6):
-        cue = cue or secrets.token_hex(6)
+        cue = cue or secrets.token_hex(8)
         model.script(cue, Script(parts, pace=pace, piece=7))
         return cue
 
@@ -211,6 +211,14 @@ def test_the_latest_cue_wins(api, scripted):
     assert api.ask([*user(late), {"role": "assistant", "content": early}], False).text == "late"
     assert api.ask(user(f"Thread:\n{late}\n{early}\n{late}!"), False).text == "late"
     assert api.ask(user(longer.replace("&", "&amp;")), False).text == "longer"
+
+
+def test_a_cue_is_found_however_the_bot_wraps_it_but_not_inside_a_word(scripted, model):
+    api, cue = Chat(model.url()), scripted(Say("found"), cue='Is *this*\n"so"?')
+    scripted(Say("greeted"), cue="hi")
+    assert api.ask(user(json.dumps({"text": cue}) + " Answer this."), False).text == "found"
+    assert api.ask(user('Is this "so"?'), False).text == "found"
+    assert api.ask(user("hi, is this on?"), False).text == "greeted"
 
 
 def test_a_forgotten_cue_frees_its_call_and_gets_the_default(api, scripted, model):

@@ -1,6 +1,7 @@
 """Finds the script that a request calls for, and keeps what became of it."""
 
 import html
+import re
 from collections import Counter, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,6 +13,10 @@ from onlooker_drivers.text import fold
 
 DEFAULT_ANSWER = "This is the scripted model's default answer."
 CALLS_KEPT = 50
+
+_MARKUP = re.compile(r"[*_~`\\]")
+_WORD_CHARACTER = re.compile("[A-Za-z0-9]")
+_SHORT_CUE = 12
 
 
 @dataclass
@@ -43,9 +48,20 @@ class Cued:
         return Record(tuple(take.snapshot() for take in self.takes))
 
 
-def _plain(text: str) -> str:
-    """Some bots pass Slack's `&amp;` on to the model, and some decode it."""
-    return fold(html.unescape(text))
+def cue_key(text: str) -> str:
+    """The form in which cues are compared. On its way a prompt may be escaped, put in JSON or stripped of markup."""
+    return fold(_MARKUP.sub("", html.unescape(text).replace("\\n", " "))) or text.strip()
+
+
+def _end_of(cue: str, text: str) -> int:
+    """Where the cue last ends, or 0. A short one must stand alone: "hi" is not in "this"."""
+    start = text.rfind(cue)
+    while start >= 0 and len(cue) < _SHORT_CUE:
+        end = start + len(cue)
+        if not _WORD_CHARACTER.search(text[max(0, start - 1) : start] + text[end : end + 1]):
+            break
+        start = text.rfind(cue, 0, end - 1)
+    return start + len(cue) if start >= 0 else 0
 
 
 class Cues:
@@ -54,21 +70,21 @@ class Cues:
         self._cued: dict[str, Cued] = {}
 
     def add(self, cue: str, script: Script) -> None:
-        if not _plain(cue):
+        if not cue_key(cue):
             raise ValueError("A cue needs some text: an empty one would match every request.")
         self.forget([cue])
-        self._cued[_plain(cue)] = Cued(script)
+        self._cued[cue_key(cue)] = Cued(script)
 
     def release(self, cue: str, hold: str) -> None:
-        self._cued[_plain(cue)].released.add(hold)
+        self._cued[cue_key(cue)].released.add(hold)
 
     def record(self, cue: str) -> Record:
-        cued = self._cued.get(_plain(cue))
+        cued = self._cued.get(cue_key(cue))
         return cued.record() if cued else Record()
 
     def forget(self, cues: Iterable[str]) -> None:
         for cue in cues:
-            if cued := self._cued.pop(_plain(cue), None):
+            if cued := self._cued.pop(cue_key(cue), None):
                 cued.forgotten = True
 
     def match(self, messages: Sequence[Message]) -> tuple[Cued, list[Message]]:
@@ -79,8 +95,8 @@ class Cues:
                 results.append(message)
             # An answer may quote an older prompt, so only what the model was asked counts.
             elif message.role != "assistant":
-                text = _plain(message.text)
-                found = [(text.rfind(cue) + len(cue), len(cue), cue) for cue in self._cued if cue in text]
+                text = cue_key(message.text)
+                found = [(end, len(cue), cue) for cue in self._cued if (end := _end_of(cue, text))]
                 if found:
                     return self._cued[max(found)[-1]], results
         return self.default, []

@@ -43,7 +43,7 @@ def application(cues: Cues) -> web.Application:
 
     async def unknown(request: web.Request) -> web.Response:
         served = ", ".join(f"/v1/{endpoint}" for endpoint in _WIRES)
-        return _refusal(Wire, 404, f"Onlooker's scripted model has no {request.path}. It serves {served}.")
+        return _refusal(ChatCompletions, 404, f"Onlooker's scripted model has no {request.path}. It serves {served}.")
 
     app = web.Application(client_max_size=LARGEST_REQUEST)
     # Any prefix will do: clients disagree on whether the base address holds /v1, and gateways add their own.
