@@ -4,12 +4,10 @@ from base64 import b64decode
 
 from playwright.sync_api import Page
 
-from onlooker_drivers.screen import deadline
-
 
 def picture(page: Page, timeout: float = 10) -> bytes:
     """A PNG of what the window shows now. Unlike `page.screenshot`, it waits for no font and restyles nothing."""
     # Detaching would wait for a frozen page, and the session ends with the page anyway.
     session = page.context.new_cdp_session(page)
-    shot = deadline.send(session, "Page.captureScreenshot", {"optimizeForSpeed": True}, timeout=timeout)
+    shot = session.send("Page.captureScreenshot", {"optimizeForSpeed": True}, timeout=timeout * 1000)
     return b64decode(shot["data"])

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from playwright.sync_api import ElementHandle, Error, Page
 
@@ -16,13 +17,15 @@ from onlooker_drivers.screen.surfaces import Place, Surfaces
 from onlooker_drivers.screen.survey import element_of, survey
 from onlooker_drivers.waiting import eventually
 
-_CHANCE_TO_APPEAR = 1.0
+CHANCE_TO_APPEAR = 1.0
 _AT_REST = 0.25
+_MOST_EXTENSIONS = 12
 _SLOWEST_ANSWER = 10
 _SELECT = Path(__file__).with_name("select.js").read_text(encoding="utf-8")
 _TYPED_BY_KEY = {None, "text", "textarea", "search", "email", "password", "url", "tel"}
 _OPTION = finding.with_role("choice", "option", "radio", "menuitem", "menuitemradio", "menuitemcheckbox")
 
+T = TypeVar("T")
 Judge = Callable[[Sight], object]
 
 
@@ -45,7 +48,7 @@ class Screen:
 
     def look_until(self, place: Place, is_right: Judge) -> Sight:
         """The first sight that is right, or the last one when time is up."""
-        return eventually(lambda: self.look(place), is_right, timeout=self._timeout)
+        return self._patiently(lambda: self.look(place), is_right)
 
     def look_at_rest(self, place: Place, is_right: Judge, *, absence: bool = False) -> Sight:
         """For what may be right only because the product has yet to react.
@@ -63,11 +66,12 @@ class Screen:
             if sight.trouble or sight.busy or sight.wordings != last.wordings or self.recorder.is_loading():
                 still_since = now
             last = sight
-            at_rest = now - still_since >= _AT_REST and (not absence or now - began >= _CHANCE_TO_APPEAR)
+            at_rest = now - still_since >= _AT_REST and (not absence or now - began >= CHANCE_TO_APPEAR)
             return not sight.trouble and (at_rest or not is_right(sight))
 
         if not is_right(last):
             return last
+        self._surfaces.settle()
         return eventually(lambda: self.look(place), is_decided, timeout=self._timeout, pause=_unhurried)
 
     def alerts_until(self, is_right: Callable[[tuple[str, ...]], object]) -> tuple[str, ...]:
@@ -168,6 +172,23 @@ class Screen:
         if not (element and element.evaluate(_SELECT, plain(text))):
             raise ProductFault(f'Could not select "{text}" {place}: it is not text that can be selected.')
 
+    def _patiently(self, look: Callable[[], T], accept: Callable[[T], object]) -> T:
+        """Waits for a step's time, and for as long again whenever the product waited for a backend meanwhile."""
+        was_busy = False
+
+        def pause(seconds: float) -> None:
+            nonlocal was_busy
+            was_busy |= self._surfaces.busy()
+            time.sleep(seconds)
+
+        seen = eventually(look, accept, timeout=self._timeout, pause=pause)
+        for _ in range(_MOST_EXTENSIONS):
+            if accept(seen) or not was_busy:
+                break
+            was_busy = False
+            seen = eventually(look, accept, timeout=self._timeout, pause=pause)
+        return seen
+
     def _use(
         self,
         verb: str,
@@ -197,7 +218,7 @@ class Screen:
                     return _obstacle(error)
             return thing
 
-        outcome = eventually(attempt, lambda outcome: isinstance(outcome, Thing), timeout=self._timeout)
+        outcome = self._patiently(attempt, lambda outcome: isinstance(outcome, Thing))
         if isinstance(outcome, str):
             raise ProductFault(f'Could not {verb} "{name}" {place}: {outcome}')
         return outcome

@@ -5,8 +5,13 @@ import re
 _NAMES = {
     **dict.fromkeys(["cmd", "command", "meta"], "Meta"),
     **dict.fromkeys(["mod", "cmdorctrl", "commandorcontrol", "controlormeta"], "ControlOrMeta"),
-    "ctrl": "Control", "option": "Alt", "esc": "Escape", "return": "Enter", "del": "Delete",
-    "pageup": "PageUp", "pagedown": "PageDown",
+    "ctrl": "Control",
+    "option": "Alt",
+    "esc": "Escape",
+    "return": "Enter",
+    "del": "Delete",
+    "pageup": "PageUp",
+    "pagedown": "PageDown",
     **{prefix + way: f"Arrow{way.title()}" for way in ("up", "down", "left", "right") for prefix in ("", "arrow")},
 }
 

@@ -39,8 +39,11 @@ class Recorder:
         self.cancel_next_alert = False
         rig.cleanups.callback(self.release)
 
-    def watch(self, context: BrowserContext, *, trace: bool = True) -> None:
-        """Follows the context's pages, present and future, until `release`. The context may outlive the scenario."""
+    def watch(self, context: BrowserContext, *, catch_up: bool = False) -> None:
+        """Follows the context's pages, present and future, until `release`. The context may outlive the scenario.
+
+        With `catch_up`, what its pages have logged and thrown so far counts too.
+        """
         for page in context.pages:
             self._watch_page(page)
         self._listen(context, "page", self._watch_page)
@@ -50,13 +53,13 @@ class Recorder:
         self._listen(context, "request", self._on_request)
         for end in ("requestfinished", "requestfailed"):
             self._listen(context, end, lambda request: self._requests.pop(request, None))
-        if trace:
-            # A film strip would cost more than all the rest; the snapshots show each action.
-            context.tracing.start(snapshots=True)
-            self._traced = context
+        for page in context.pages if catch_up else []:
+            self._catch_up(page)
+        # A film strip would cost more than all the rest; the snapshots show each action.
+        context.tracing.start(snapshots=True)
+        self._traced = context
 
-    def catch_up(self, page: Page) -> None:
-        """Takes in what a page logged and threw before it was watched."""
+    def _catch_up(self, page: Page) -> None:
         with suppress(Error):
             for message in page.console_messages():
                 self._on_console(message)

@@ -20,7 +20,11 @@ DIALOGS = frozenset({"dialog", "alertdialog"})
 _ROLE_WORDS = {
     **dict.fromkeys(["textbox", "searchbox", "spinbutton"], "field"),
     **dict.fromkeys(["combobox", "listbox"], "list"),
-    "named": "item", "listitem": "list item", "menuitem": "menu item", "img": "image", "radio": "radio button",
+    "named": "item",
+    "listitem": "list item",
+    "menuitem": "menu item",
+    "img": "image",
+    "radio": "radio button",
 }
 # Scripts that put no spaces between words have no word boundaries to respect.
 _LETTER = r"[^\W_\u0e00-\u0eff\u2e80-\ud7ff\uf900-\ufaff]"

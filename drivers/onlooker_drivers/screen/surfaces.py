@@ -47,8 +47,7 @@ class Place:
 
 
 class Surfaces(Protocol):
-    @property
-    def recorder(self) -> "Recorder": ...
+    recorder: "Recorder"
 
     def page_at(self, place: Place) -> "Page":
         """The open page of `place.surface` and `place.title`. The caller deals with `place.within`.
@@ -56,3 +55,11 @@ class Surfaces(Protocol):
         It is called for every look, so it is quick when the page is there. Otherwise it waits up to the step timeout
         and raises ProductFault, listing what is open. A surface that this kind of product cannot have is a SetupError.
         """
+
+    def busy(self) -> bool:
+        """Whether the product is waiting for a backend, which does not use up a step's time. It is so for a limited time."""
+        return False
+
+    def settle(self) -> None:
+        """Waits until the product is at rest in ways that its pages do not show."""
+        return

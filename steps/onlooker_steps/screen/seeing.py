@@ -23,7 +23,7 @@ def _at_rest(context: Context, place: Place, check: Check[Sight], *, absence: bo
     assert_that(world(context).screen.look_at_rest(place, check.matches, absence=absence), check)
 
 
-def _words(text: str) -> str:
+def some_words(text: str) -> str:
     if not plain(text):
         raise SetupError("There is nothing between the quotes, so there is nothing to look for.")
     return text
@@ -35,7 +35,7 @@ def see(context: Context, text: str, place: Place) -> None:
 
     Example: Then I see "No notes yet"
     """
-    _soon(context, place, matchers.shows(_words(text), place))
+    _soon(context, place, matchers.shows(some_words(text), place))
 
 
 @then("I do not see {string}{where}")
@@ -44,7 +44,7 @@ def do_not_see(context: Context, text: str, place: Place) -> None:
 
     Example: Then I do not see "No notes yet"
     """
-    _at_rest(context, place, matchers.does_not_show(_words(text), place), absence=True)
+    _at_rest(context, place, matchers.does_not_show(some_words(text), place), absence=True)
 
 
 @then("I see {string} {int} time(s){where}")
@@ -53,7 +53,7 @@ def see_times(context: Context, text: str, times: int, place: Place) -> None:
 
     Example: Then I see "Overdue" 2 times
     """
-    _at_rest(context, place, matchers.shows_times(_words(text), times, place), absence=not times)
+    _at_rest(context, place, matchers.shows_times(some_words(text), times, place), absence=not times)
 
 
 @then("I see {int} {things}{where}")
@@ -143,5 +143,5 @@ def alert_said(context: Context, text: str) -> None:
 
     Example: Then an alert said "Delete everything?"
     """
-    check = matchers.include_one_saying(_words(text), "an alert")
+    check = matchers.include_one_saying(some_words(text), "an alert")
     assert_that(world(context).screen.alerts_until(check.matches), check)

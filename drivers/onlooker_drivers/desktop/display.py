@@ -1,0 +1,42 @@
+"""Gives an app a screen of its own."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from onlooker_drivers.errors import SetupError
+from onlooker_drivers.processes import Process
+from onlooker_drivers.rig import Rig, Run
+
+_SIZE = "1440x900x24"
+
+
+def lacks_display() -> bool:
+    """Whether a desktop app would have nowhere to draw: Linux, with neither a display nor Xvfb."""
+    return sys.platform == "linux" and not _has_real_display() and not shutil.which("Xvfb")
+
+
+def virtual_display(rig: Rig) -> str | None:
+    """The worker's own Xvfb, so that no two apps share focus or a clipboard. None stands for the person's screen."""
+    if lacks_display():
+        raise SetupError("The desktop app has no display to draw on. Run `onlooker setup`, or install Xvfb.")
+    if sys.platform != "linux" or not shutil.which("Xvfb") or (rig.run.headed and _has_real_display()):
+        return None
+    return rig.worker.once(_xvfb, rig.run)
+
+
+def _has_real_display() -> bool:
+    return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
+@contextmanager
+def _xvfb(run: Run) -> Iterator[str]:
+    # Xvfb picks a free number and prints it. Without -noreset it would start afresh each time that an app ends.
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", _SIZE, "-nolisten", "tcp", "-noreset"]
+    number = run.scratch / f"display-{os.getpid()}"
+    errors = number.with_suffix(".log")
+    with Process("The virtual display", command, cwd=run.root, env=os.environ, log=number, error_log=errors) as xvfb:
+        xvfb.wait_until(lambda: number.read_bytes().endswith(b"\n"), doing="opening a display", timeout=60)
+        yield f":{int(number.read_bytes())}"

@@ -1,0 +1,176 @@
+"""A desktop app, started afresh for one scenario in a home of its own."""
+
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from playwright.sync_api import Page
+
+from onlooker_drivers.building import ensure_built
+from onlooker_drivers.desktop import causes
+from onlooker_drivers.desktop.instance import Instance
+from onlooker_drivers.desktop.launch import Launch, NeverReady, may_sandbox
+from onlooker_drivers.desktop.main_process import MainProcess
+from onlooker_drivers.desktop.menu import MenuItem, find_item
+from onlooker_drivers.desktop.profile import Profile
+from onlooker_drivers.desktop.settings import DesktopSettings, WindowSettings
+from onlooker_drivers.desktop.window import Window
+from onlooker_drivers.errors import ProductFault, SetupError, Unavailable
+from onlooker_drivers.evidence import Media
+from onlooker_drivers.processes import read_tail
+from onlooker_drivers.rig import Driver, Rig
+from onlooker_drivers.screen.driver import CHANCE_TO_APPEAR
+from onlooker_drivers.screen.recorder import Recorder
+from onlooker_drivers.screen.surfaces import Place, Surface, Surfaces
+from onlooker_drivers.waiting import eventually
+
+T = TypeVar("T")
+
+
+class DesktopDriver(Driver, Surfaces):
+    """The app starts when it is first needed, so that a scenario can fill its folders before."""
+
+    def __init__(self, settings: DesktopSettings, rig: Rig) -> None:
+        self._settings = settings
+        self._rig = rig
+        self._instances: list[Instance] = []
+        self._app: Instance | None = None
+        self.profile = Profile(rig)
+        self.recorder = Recorder(rig, self._is_ours)
+
+    def open(self) -> Instance:
+        if self._app is None:
+            ensure_built(self._rig, self._settings, "desktop")
+            self._app = self._start_unless_hopeless()
+        return self._app
+
+    def restart(self) -> None:
+        """Quits the app and starts it again on the same folders."""
+        app = self.open()
+        self._photograph("Before the restart")
+        app.quit()
+        try:
+            self._app = self._start()
+        except SetupError as error:
+            raise ProductFault(f"The app did not start a second time. {error}") from None
+
+    @property
+    def page(self) -> Page:
+        """The main window, for a team's own steps."""
+        return self.open().main_window()
+
+    def page_at(self, place: Place) -> Page:
+        if place.surface is Surface.MAIN:
+            return self.page
+        if place.surface is Surface.WINDOW:
+            return self.open().window(WindowSettings.model_construct(title=place.title))
+        raise SetupError(f'A desktop app has no {place.surface.value}. Name a window: in the "Title" window.')
+
+    def windows(self) -> tuple[Window, ...]:
+        return tuple(self.open().windows().values())
+
+    def close_window(self, title: str) -> None:
+        # Not page.close(), which would go round the app's own handlers.
+        self.page_at(Place(Surface.WINDOW, title)).evaluate("() => void setTimeout(() => window.close())")
+
+    def exit_code(self) -> int | None:
+        """Waits for the app to end. None if it does not."""
+        return self.open().wait_for_exit()
+
+    def until(self, look: Callable[[], T], is_right: Callable[[T], object], *, absence: bool = False) -> T:
+        """The first right observation, or the last. An absence is watched for a while, and must last."""
+        app = self.open()
+        began = time.monotonic()
+        seen = eventually(look, is_right, timeout=self._rig.run.step_timeout, pause=app.pause)
+        if absence and is_right(seen):
+            left = began + CHANCE_TO_APPEAR - time.monotonic()
+            return eventually(look, lambda seen: not is_right(seen), timeout=left, pause=app.pause)
+        return seen
+
+    @property
+    def main_process(self) -> MainProcess:
+        if found := self.open().main_process:
+            return found
+        if not self._settings.inspect:
+            raise Unavailable("it needs the app's main process, and [desktop] has inspect = false")
+        raise Unavailable(
+            "it needs Electron's main process, which did not answer --inspect: "
+            "the app does not run on Electron, or its nodeCliInspect fuse is off"
+        )
+
+    def choose_from_menu(self, name: str) -> None:
+        def usable(menu: tuple[MenuItem, ...]) -> MenuItem | str:
+            item = find_item(menu, name)
+            return item if isinstance(item, str) or item.enabled else f"{item} is disabled"
+
+        menu = self.until(self.main_process.menu, lambda menu: isinstance(usable(menu), MenuItem))
+        if isinstance(item := usable(menu), str):
+            raise ProductFault(f'Could not choose "{name}" from the menu: {item}')
+        window = self.open().main_if_open
+        self.main_process.choose(menu.index(item), window.url if window else "")
+
+    def messages(self) -> tuple[str, ...]:
+        """What the app's native message and error dialogs have said."""
+        return tuple(text for kind, text in self.main_process.notes() if kind == "message")
+
+    def finish(self, failed: bool) -> None:
+        for instance in self._instances:
+            instance.collect_faults(self._is_ours)
+        if failed or self.recorder.has_faults:
+            self._attach_output()
+        else:
+            self._photograph("At the end")
+        self.recorder.finish(failed, self._instances[-1].pages if self._instances else [])
+
+    def _photograph(self, stage: str) -> None:
+        if self._app and (page := self._app.main_if_open):
+            self.recorder.stage(stage, page)
+
+    def _attach_output(self) -> None:
+        for name in ("stdout", "stderr"):
+            logs = [read_tail(getattr(instance.launch, name)) for instance in self._instances]
+            if any(logs):
+                self._rig.evidence.attach(f"App {name}", "\n--- started again ---\n".join(logs), Media.TEXT)
+
+    def _is_ours(self, error: str) -> bool:
+        return not any(words in error for words in self._settings.ignore_errors)
+
+    def _start_unless_hopeless(self) -> Instance:
+        """An app that has never got ready in this run is waited for once, not once for each scenario."""
+        has_started = self._rig.run.scratch / "desktop-has-started"
+        never_ready = self._rig.run.scratch / "desktop-never-ready"
+        is_plain = not self.profile.is_seeded
+        if is_plain and not has_started.exists() and never_ready.exists():
+            raise SetupError(never_ready.read_text(encoding="utf-8"))
+        try:
+            app = self._start()
+        except NeverReady as error:
+            if is_plain:
+                draft = self._rig.folder / never_ready.name
+                draft.write_text(str(error), encoding="utf-8")
+                draft.replace(never_ready)
+            raise SetupError(str(error)) from None
+        has_started.touch()
+        return app
+
+    def _start(self) -> Instance:
+        sandbox_fails = self._rig.run.scratch / "desktop-sandbox-fails"
+        if may_sandbox(self._settings) and not sandbox_fails.exists():
+            try:
+                return self._launch(sandbox=True)
+            except SetupError as error:
+                if self._settings.sandbox or not causes.SANDBOX.search(str(error)):
+                    raise
+                self._instances[-1].launch.stop()
+                sandbox_fails.touch()
+        self._rig.evidence.note("Desktop sandbox", "off")
+        return self._launch(sandbox=False)
+
+    def _launch(self, *, sandbox: bool) -> Instance:
+        logs = self._rig.folder / f"launch-{len(self._instances) + 1}"
+        launch = Launch(self._settings, self._rig, self.profile, logs, sandbox=sandbox)
+        instance = Instance(launch, self._settings, self._rig, self.recorder)
+        self._rig.cleanups.callback(instance.close)
+        self._instances.append(instance)
+        instance.attach()
+        return instance

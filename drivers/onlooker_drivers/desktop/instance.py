@@ -1,0 +1,183 @@
+"""One running copy of the app, from its start to its end."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from playwright.sync_api import Browser, Error, Page
+
+from onlooker_drivers import browser
+from onlooker_drivers.background import BackgroundLoop
+from onlooker_drivers.desktop import causes, windows
+from onlooker_drivers.desktop.launch import Launch
+from onlooker_drivers.desktop.main_process import MainProcess
+from onlooker_drivers.desktop.settings import DesktopSettings, WindowSettings
+from onlooker_drivers.desktop.window import Window, listed
+from onlooker_drivers.errors import ProductFault, SetupError
+from onlooker_drivers.rig import Rig
+from onlooker_drivers.screen import deadline
+from onlooker_drivers.screen.recorder import Recorder
+from onlooker_drivers.waiting import eventually
+
+_WAIT_FOR_RIVALS = 2
+_SLOWEST_ANSWER = 10
+_NO_PORT = "The command has to pass the switches that are appended to it on to Electron."
+_WHICH = 'Say which is the main one in [desktop], as in: window = { shows = "text that only it shows" }'
+
+
+class Instance:
+    def __init__(self, launch: Launch, settings: DesktopSettings, rig: Rig, recorder: Recorder) -> None:
+        self.launch = launch
+        self.main_process: MainProcess | None = None
+        self._settings = settings
+        self._rig = rig
+        self._recorder = recorder
+        self._timeout = rig.run.step_timeout
+        self._patience = max(self._timeout, _SLOWEST_ANSWER)
+        self._browser: Browser | None = None
+        self._main: Page | None = None
+        self._was_killed = False
+
+    def attach(self) -> None:
+        """Returns when the main window shows. Raises SetupError if it does not."""
+        # The first time, Playwright starts while the app does.
+        self._rig.worker.once(browser.playwright)
+        self._browser = self.launch.wait_for(self._connect, "opening its debugging port", lambda: _NO_PORT)
+        self._context = self._browser.contexts[0]
+        self._recorder.watch(self._context, catch_up=True)
+        self._rig.evidence.note("Desktop app runs on", self._attach_inspector() or f"Chromium {self._browser.version}")
+        self._main = self._wait_for_main_window()
+
+    def _connect(self) -> Browser | None:
+        if address := self.launch.devtools_address():
+            with suppress(Error):
+                # Playwright's defaults use browser-wide commands that some Electron builds refuse.
+                return self._rig.worker.once(browser.playwright).chromium.connect_over_cdp(
+                    address,
+                    timeout=self.launch.time_left * 1000,
+                    no_defaults=True,
+                    is_local=True,
+                    artifacts_dir=self._rig.folder / "playwright",
+                )
+        return None
+
+    def _attach_inspector(self) -> str | None:
+        if not (address := self.launch.inspector_address()):
+            return None
+        journal = self.launch.stdout.with_name("main-process.jsonl")
+        main_process = MainProcess(address, self._rig.worker.once(BackgroundLoop), journal, self._patience)
+        try:
+            version = main_process.install()
+        except ProductFault as fault:
+            # The inspector may be a launcher's own. The windows can be driven without it.
+            self._recorder.log("main process", "warning", str(fault))
+            return None
+        self.main_process = main_process
+        return version and f"Electron {version}"
+
+    def _wait_for_main_window(self) -> Page:
+        wanted = self._settings.window
+        first_match: float | None = None
+
+        def only_match() -> Page | None:
+            nonlocal first_match
+            now_open = self.windows()
+            if not (found := windows.matching(now_open, wanted, self._patience)):
+                first_match = None
+                return None
+            first_match = first_match or time.monotonic()
+            waited = time.monotonic() - first_match
+            # A splash screen that matches too will close; a window that is loading may yet match.
+            if len(found) > 1 and (waited > self._timeout or self.launch.time_left < 1):
+                raise SetupError(f"{_several(found, wanted)}. {listed(now_open.values())}\n{_WHICH}")
+            has_rival = any(window.loading for window in now_open.values()) and waited < _WAIT_FOR_RIVALS
+            return found[0] if len(found) == 1 and not has_rival else None
+
+        def advice() -> str:
+            return f"{listed(self.windows().values())}\nCheck `window` in [desktop], or raise `start_timeout`."
+
+        return self.launch.wait_for(only_match, f"showing {windows.described(wanted)}", advice, self.pause)
+
+    def pause(self, seconds: float) -> None:
+        deadline.pause(self._context, seconds)
+
+    @property
+    def main_if_open(self) -> Page | None:
+        return self._main if self._main and not self._main.is_closed() else None
+
+    @property
+    def pages(self) -> list[Page]:
+        return windows.pages_of(self._context) if self._browser else []
+
+    def windows(self) -> dict[Page, Window]:
+        hidden: list[str] = []
+        if self.main_process:
+            with suppress(ProductFault):
+                hidden = self.main_process.hidden_addresses()
+        return windows.list_windows(self._context, hidden, self._patience)
+
+    def main_window(self) -> Page:
+        """It stays the main one when its title changes. When it closes, another that fits the settings takes over."""
+        self._main = self.main_if_open or self.window(self._settings.window)
+        return self._main
+
+    def window(self, wanted: WindowSettings) -> Page:
+        found = eventually(
+            lambda: windows.matching(self.windows(), wanted, self._patience),
+            lambda found: len(found) == 1 or self.launch.has_ended(),
+            timeout=self._timeout,
+            pause=self.pause,
+        )
+        if len(found) == 1:
+            return found[0]
+        if self.launch.has_ended():
+            raise ProductFault(self.launch.process.explain(f"has exited, with code {self.launch.process.exit_code}"))
+        problem = _several(found, wanted) if found else f"The app does not show {windows.described(wanted)}"
+        raise ProductFault(f"{problem}. {listed(self.windows().values())}")
+
+    def wait_for_exit(self) -> int | None:
+        eventually(self.launch.has_ended, timeout=self._patience, pause=self.pause)
+        return self.launch.process.exit_code if self.launch.has_ended() else None
+
+    def quit(self) -> None:
+        """Lets the app save what it has, as when a person quits it."""
+        assert self._browser
+        with suppress(Error):
+            # Electron quits without a reply.
+            self._browser.new_browser_cdp_session().send("Browser.close", timeout=self._patience * 1000)
+        self._was_killed = self.wait_for_exit() is None
+        self.launch.stop(grace=2)
+
+    def collect_faults(self, is_ours: Callable[[str], bool]) -> None:
+        """Tells the recorder of a crash, and of what the main process threw."""
+        if self._main is None:
+            return
+        assert self._browser
+        # A round trip to each page brings in the errors that the last step caused.
+        self.windows()
+        if not self.pages:
+            eventually(self.launch.has_ended, timeout=self._patience if not self._browser.is_connected() else 0)
+        process = self.launch.process
+        if process.exit_code and not self._was_killed:
+            self._recorder.fault(process.explain(f"crashed, with exit code {process.exit_code}"))
+        notes = self.main_process.notes() if self.main_process else []
+        with self.launch.stderr.open(encoding="utf-8", errors="replace") as lines:
+            notes += [("uncaught", found[1]) for found in map(causes.UNHANDLED_REJECTION.search, lines) if found]
+        for kind, text in notes:
+            if kind == "fault":
+                self._recorder.fault(text)
+            elif kind == "uncaught" and is_ours(text):
+                self._recorder.uncaught("the main process", text)
+            else:
+                self._recorder.log("main process", kind, text)
+
+    def close(self) -> None:
+        # Killed first: a frozen app would hold up the disconnection.
+        self.launch.stop()
+        if self._browser:
+            with suppress(Error):
+                self._browser.close()
+
+
+def _several(found: list[Page], wanted: WindowSettings) -> str:
+    return f"{len(found)} windows could be meant by: {windows.described(wanted)}"

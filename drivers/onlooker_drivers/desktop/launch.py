@@ -1,0 +1,164 @@
+"""Starts the app's command, and finds the ports that the app chose."""
+
+import os
+import re
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+import psutil
+
+from onlooker_drivers import ownership
+from onlooker_drivers.browser import LEAN_SWITCHES
+from onlooker_drivers.desktop.causes import STUCK, likely_cause
+from onlooker_drivers.desktop.display import virtual_display
+from onlooker_drivers.desktop.folders import Folder
+from onlooker_drivers.desktop.profile import Profile
+from onlooker_drivers.desktop.settings import DesktopSettings
+from onlooker_drivers.errors import SetupError
+from onlooker_drivers.processes import Process, child_environment, fill, free_port
+from onlooker_drivers.rig import Rig
+from onlooker_drivers.waiting import eventually
+
+T = TypeVar("T")
+
+_DEVTOOLS = re.compile(r"DevTools listening on (ws://127\.0\.0\.1:\d+/\S+)\s")
+_INSPECTOR = re.compile(r"Debugger listening on (ws://127\.0\.0\.1:\d+/\S+)\s")
+_SWITCHES = (
+    "--remote-debugging-port=0",
+    # The person's keyring stays shut.
+    "--password-store=basic",
+    "--use-mock-keychain",
+    # A covered window goes on drawing.
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    *LEAN_SWITCHES,
+)
+# Electron takes any value of the first, even 0, as an order to be plain Node.
+_NOT_INHERITED = {"ELECTRON_RUN_AS_NODE"}
+_OF_THE_REAL_DESKTOP = {"WAYLAND_DISPLAY", "ELECTRON_OZONE_PLATFORM_HINT", "XDG_CURRENT_DESKTOP", "SESSION_MANAGER"}
+
+
+class NeverReady(SetupError):
+    """The app ran for the whole of `start_timeout` without getting ready."""
+
+
+class Launch:
+    """One run of the app's command."""
+
+    def __init__(self, settings: DesktopSettings, rig: Rig, profile: Profile, logs: Path, *, sandbox: bool) -> None:
+        self._timeout = settings.start_timeout
+        self._data = profile.path(Folder.DATA)
+        self._port_file = self._data / "DevToolsActivePort"
+        self._port_file.unlink(missing_ok=True)
+        self.stdout, self.stderr = logs / "stdout.log", logs / "stderr.log"
+        display = virtual_display(rig)
+        values = {"home": profile.home, "port": free_port()}
+        switches = [
+            *_SWITCHES,
+            f"--user-data-dir={self._data}",
+            *(["--inspect=127.0.0.1:0"] if settings.inspect else []),
+            *([] if sandbox else ["--no-sandbox"]),
+        ]
+        self.process = Process(
+            "The desktop app",
+            [*_passing_switches_on([fill(word, **values) for word in settings.command]), *switches],
+            cwd=settings.cwd,
+            env=_environment(settings, profile, display, values),
+            log=self.stdout,
+            error_log=self.stderr,
+        )
+        self._deadline = time.monotonic() + self._timeout
+        self._detached: list[psutil.Process] = []
+
+    @property
+    def time_left(self) -> float:
+        return max(self._deadline - time.monotonic(), 0.001)
+
+    def devtools_address(self) -> str | None:
+        """An app that moves its data folder still prints its address, and a quiet launcher still leaves the file."""
+        with suppress(OSError, ValueError):
+            port, path = self._port_file.read_text().split()
+            return f"ws://127.0.0.1:{int(port)}{path}"
+        return self._printed(_DEVTOOLS)
+
+    def inspector_address(self) -> str | None:
+        return self._printed(_INSPECTOR)
+
+    def has_ended(self) -> bool:
+        """A launcher may end with success and leave the app running."""
+        if self.process.exit_code != 0:
+            return self.process.exit_code is not None
+        self._detached = list(filter(ownership.is_alive, self._detached)) or self._using_the_profile()
+        return not self._detached
+
+    def wait_for(
+        self,
+        ready: Callable[[], T | None],
+        doing: str,
+        advice: Callable[[], str],
+        pause: Callable[[float], object] = time.sleep,
+    ) -> T:
+        """What `ready` first gives. An app that ends, or that says it is stuck, is not waited for."""
+
+        def is_over(result: T | None) -> object:
+            return result or self.has_ended() or STUCK.search(self.process.output(4000))
+
+        if result := eventually(ready, is_over, timeout=self.time_left, pause=pause):
+            return result
+        if self.has_ended():
+            code = self.process.exit_code
+            cause = likely_cause(self.process.output(), code)
+            raise SetupError(self.process.explain(f"exited with code {code} before {doing}", cause))
+        cause = likely_cause(self.process.output(), None)
+        if time.monotonic() < self._deadline:
+            raise SetupError(self.process.explain(f"stopped at an error before {doing}", cause))
+        raise NeverReady(self.process.explain(f"ran for {self._timeout:g} s without {doing}", f"{advice()}\n{cause}"))
+
+    def stop(self, grace: float = 0) -> None:
+        # Chromium overwrites its environment, and with it our mark: once orphaned, it is known by its profile alone.
+        orphans = ownership.with_descendants(self._using_the_profile())
+        self.process.stop(grace)
+        if orphans := set(filter(ownership.is_alive, orphans)):
+            ownership.end_all(ownership.new_mark(), orphans, grace=grace)
+
+    def _using_the_profile(self) -> list[psutil.Process]:
+        switch = f"--user-data-dir={self._data}"
+        return [each for each in psutil.process_iter(["cmdline"]) if switch in " ".join(each.info["cmdline"] or [])]
+
+    def _printed(self, pattern: re.Pattern[str]) -> str | None:
+        for log in (self.stderr, self.stdout):
+            with log.open(encoding="utf-8", errors="replace") as lines:
+                if found := next(filter(None, map(pattern.search, lines)), None):
+                    return found[1]
+        return None
+
+
+def may_sandbox(settings: DesktopSettings) -> bool:
+    """Chromium refuses to start its sandbox as root. Whether it works for others shows only when it is tried."""
+    if settings.sandbox is not None:
+        return settings.sandbox
+    return sys.platform != "linux" or os.geteuid() != 0
+
+
+def _passing_switches_on(command: list[str]) -> list[str]:
+    """npm keeps for itself all switches that come before `--`."""
+    return [*command, "--"] if Path(command[0]).stem == "npm" and "--" not in command else command
+
+
+def _environment(
+    settings: DesktopSettings, profile: Profile, display: str | None, values: dict[str, object]
+) -> dict[str, str]:
+    ours = profile.variables()
+    if display:
+        # The person's session bus leads to their notifications, their keyring and their running copy of the app.
+        ours |= {"DISPLAY": display, "XDG_SESSION_TYPE": "x11", "DBUS_SESSION_BUS_ADDRESS": "disabled:"}
+        ours |= {"XDG_RUNTIME_DIR": ours["TMPDIR"]}
+    dropped = _NOT_INHERITED | (_OF_THE_REAL_DESKTOP if display else set())
+    # npm reads its variables in either case.
+    dropped |= {name.upper() for name in ours} - ours.keys() if sys.platform != "win32" else set()
+    environment = child_environment(ours | settings.env, **values)
+    return {name: value for name, value in environment.items() if name not in dropped}

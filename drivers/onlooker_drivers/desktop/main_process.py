@@ -1,0 +1,73 @@
+"""Reaches the app's main process through Node's inspector."""
+
+import asyncio
+import json
+from pathlib import Path
+from typing import Any, Literal
+
+import aiohttp
+
+from onlooker_drivers.background import BackgroundLoop
+from onlooker_drivers.desktop.menu import MenuItem
+from onlooker_drivers.errors import ProductFault
+
+_AGENT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+
+Dialog = Literal["open", "save", "message"]
+
+
+class MainProcess:
+    def __init__(self, address: str, loop: BackgroundLoop, journal: Path, timeout: float) -> None:
+        self._address = address
+        self._loop = loop
+        self._journal = journal
+        self._timeout = timeout
+
+    def install(self) -> str | None:
+        """Puts main_process.js in place, and returns Electron's version."""
+        version: str | None = self.evaluate(f"({_AGENT})(require, {json.dumps(str(self._journal))})")
+        return version
+
+    def evaluate(self, expression: str) -> Any:
+        """The value of a JavaScript expression, as JSON. It can use `require`, even if the app is an ES module."""
+        try:
+            reply = self._loop.run(asyncio.wait_for(self._ask(expression), self._timeout))
+        except TimeoutError:
+            raise ProductFault(f"The app's main process gave no answer for {self._timeout:g} s.") from None
+        except aiohttp.ClientError:
+            raise ProductFault("The app's main process has ended.") from None
+        if thrown := reply.get("exceptionDetails"):
+            raise ProductFault(f"The app's main process threw: {thrown['exception'].get('description', thrown)}")
+        return reply["result"].get("value")
+
+    def answer(self, dialog: Dialog, answer: str) -> None:
+        self._call("answer", dialog, answer)
+
+    def menu(self) -> tuple[MenuItem, ...]:
+        return tuple(MenuItem(tuple(item["path"]), item["enabled"], item["ticked"]) for item in self._call("menu"))
+
+    def choose(self, index: int, window_address: str) -> None:
+        self._call("choose", index, window_address)
+
+    def hidden_addresses(self) -> list[str]:
+        return list(self._call("hiddenAddresses"))
+
+    def notes(self) -> list[tuple[str, str]]:
+        """What has happened there so far: each is a kind (message, log, uncaught or fault) and its text."""
+        lines = self._journal.read_text(encoding="utf-8").split("\n")[:-1] if self._journal.exists() else []
+        return [(note["kind"], note["text"]) for note in map(json.loads, lines)]
+
+    def _call(self, method: str, *arguments: object) -> Any:
+        return self.evaluate(f"globalThis[Symbol.for('onlooker')].{method}(...{json.dumps(arguments)})")
+
+    async def _ask(self, expression: str) -> dict[str, Any]:
+        # A connection for each question, because Node does not exit while a debugger is attached.
+        async with aiohttp.ClientSession() as session, session.ws_connect(self._address, max_msg_size=0) as socket:
+            parameters = {"expression": expression, "includeCommandLineAPI": True, "returnByValue": True}
+            await socket.send_json({"id": 1, "method": "Runtime.evaluate", "params": parameters})
+            async for message in socket:
+                if message.type is aiohttp.WSMsgType.TEXT and (reply := message.json()).get("id") == 1:
+                    if "error" in reply:
+                        raise ProductFault(f"The app's main process refused: {reply['error']['message']}")
+                    return dict(reply["result"])
+        raise aiohttp.ClientConnectionError

@@ -1,0 +1,35 @@
+"""The application menu, as it was at one moment."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from onlooker_drivers.screen.finding import nearest_of
+from onlooker_drivers.text import fold
+
+
+@dataclass(frozen=True)
+class MenuItem:
+    path: tuple[str, ...]
+    enabled: bool
+    ticked: bool
+
+    def __str__(self) -> str:
+        return " > ".join(self.path)
+
+
+def find_item(menu: Sequence[MenuItem], name: str) -> MenuItem | str:
+    """The item called "File > Save" or just "Save", or the reason why there is none."""
+    wanted = _keys(name.split(">"))
+    found = [item for item in menu if _keys(item.path) == wanted]
+    found = found or [item for item in menu if _keys(item.path[-len(wanted) :]) == wanted]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        return f'"{name}" could mean {" or ".join(map(str, found))}'
+    if not menu:
+        return "the app has no application menu"
+    return f"it has no such item. {nearest_of(name, {str(item): str(item) for item in menu})}"
+
+
+def _keys(labels: Sequence[str]) -> list[str]:
+    return [fold(label).rstrip(".…").casefold() for label in labels]

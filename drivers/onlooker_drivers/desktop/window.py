@@ -1,0 +1,28 @@
+"""A window, as it was at one moment."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from onlooker_drivers.text import fold, shorten
+
+
+@dataclass(frozen=True)
+class Window:
+    title: str
+    address: str
+    hidden: bool = False
+    loading: bool = False
+
+    def is_titled(self, title: str) -> bool:
+        """The whole title, in which `*` stands for any text."""
+        return bool(re.fullmatch(".*".join(map(re.escape, fold(title).split("*"))), fold(self.title)))
+
+    def __str__(self) -> str:
+        state = " (hidden)" if self.hidden else " (not loaded)" if self.loading else ""
+        return f'"{self.title}" at {shorten(self.address, 120)}{state}'
+
+
+def listed(windows: Iterable[Window]) -> str:
+    lines = "".join(f"\n  - {window}" for window in windows)
+    return f"The app's windows:{lines}" if lines else "The app has no window."

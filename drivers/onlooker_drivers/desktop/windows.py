@@ -1,0 +1,57 @@
+"""Tells an app's windows apart."""
+
+import re
+from collections.abc import Collection
+from urllib.parse import unquote
+
+from playwright.sync_api import BrowserContext, Error, Page
+
+from onlooker_drivers.desktop.settings import WindowSettings
+from onlooker_drivers.desktop.window import Window
+from onlooker_drivers.screen import deadline
+from onlooker_drivers.screen.survey import survey
+
+_NOT_THE_APP = ("devtools://", "chrome://", "chrome-extension://", "chrome-untrusted://")
+_STATE = "() => [document.title, document.visibilityState === 'hidden', document.readyState === 'loading']"
+_SPLASH = re.compile("splash", re.IGNORECASE)
+
+
+def pages_of(context: BrowserContext) -> list[Page]:
+    return [page for page in context.pages if not page.url.startswith(_NOT_THE_APP)]
+
+
+def list_windows(context: BrowserContext, never_shown: Collection[str], timeout: float) -> dict[Page, Window]:
+    """`never_shown` holds the addresses of windows that only the main process knows to be hidden."""
+    deadline.pause(context, 0)
+    windows = {}
+    for page in pages_of(context):
+        try:
+            title, hidden, loading = deadline.evaluate(page.main_frame, _STATE, timeout=timeout)
+        except Error:
+            title, hidden, loading = "", False, True
+        if not page.is_closed():
+            is_empty = page.url in ("", "about:blank") and not title
+            windows[page] = Window(title, page.url, hidden or page.url in never_shown, loading or is_empty)
+    return windows
+
+
+def matching(windows: dict[Page, Window], wanted: WindowSettings, timeout: float) -> list[Page]:
+    def is_wanted(page: Page, window: Window) -> bool:
+        if window.hidden or window.loading or window.address.startswith("chrome-error:"):
+            return False
+        if wanted == WindowSettings():
+            return not _SPLASH.search(f"{window.title} {window.address.rpartition('/')[2]}")
+        return (
+            (wanted.title is None or window.is_titled(wanted.title))
+            and (wanted.url is None or wanted.url in window.address or wanted.url in unquote(window.address))
+            and (wanted.shows is None or survey(page, timeout).count(wanted.shows) > 0)
+        )
+
+    return [page for page, window in windows.items() if is_wanted(page, window)]
+
+
+def described(wanted: WindowSettings) -> str:
+    given = wanted.model_dump(exclude_none=True)
+    return (
+        "a window with " + " and ".join(f'{key} = "{value}"' for key, value in given.items()) if given else "a window"
+    )

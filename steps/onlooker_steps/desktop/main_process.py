@@ -1,0 +1,79 @@
+"""The application menu and native dialogs. A scenario with these is skipped where the main process is out of reach."""
+
+from behave.runner import Context
+from hamcrest import assert_that
+
+from onlooker.needs import Need
+from onlooker.vocabulary import Vocabulary, parameter_type
+from onlooker.world import world
+from onlooker_drivers.desktop.folders import Folder
+from onlooker_drivers.errors import ProductFault
+from onlooker_steps.matchers import desktop as matchers
+from onlooker_steps.matchers.screen import include_one_saying
+from onlooker_steps.screen.seeing import some_words
+
+given, when, then = Vocabulary("Desktop app: menu and native dialogs", Need.DESKTOP).decorators()
+
+parameter_type("state", "enabled|disabled|ticked|not ticked", str.lower, "enabled, disabled, ticked or not ticked")
+
+
+@when("I choose {string} from the application menu")
+def choose_from_menu(context: Context, name: str) -> None:
+    """Chooses an item by its path, or by its label alone if no other has it.
+
+    Example: When I choose "File > Export" from the application menu
+    """
+    world(context).desktop.choose_from_menu(name)
+
+
+@then("{string} is {state} in the application menu")
+def menu_item_is(context: Context, name: str, state: str) -> None:
+    """The menu has that item, in that state.
+
+    Example: Then "File > Export" is disabled in the application menu
+    """
+    desktop, check = world(context).desktop, matchers.has_item(name, state)
+    is_absence = state in ("disabled", "not ticked")
+    assert_that(desktop.until(desktop.main_process.menu, check.matches, absence=is_absence), check)
+
+
+@given("I will pick {string} from the app's {folder} folder in the open dialog")
+def will_open(context: Context, name: str, folder: Folder) -> None:
+    """Answers the next native open dialog. A dialog with no answer is cancelled.
+
+    Example: Given I will pick "list.txt" from the app's Documents folder in the open dialog
+    """
+    desktop = world(context).desktop
+    main_process, path = desktop.main_process, desktop.profile.path(folder, name)
+    if not path.exists():
+        raise ProductFault(f'There is no "{name}" to pick in the app\'s {folder.value} folder.')
+    main_process.answer("open", str(path))
+
+
+@given("I will save as {string} in the app's {folder} folder in the save dialog")
+def will_save(context: Context, name: str, folder: Folder) -> None:
+    """Answers the next native save dialog. A dialog with no answer is cancelled.
+
+    Example: Given I will save as "notes.txt" in the app's Documents folder in the save dialog
+    """
+    desktop = world(context).desktop
+    desktop.main_process.answer("save", str(desktop.profile.path(folder, name)))
+
+
+@given("I will answer {string} in the message dialog")
+def will_answer(context: Context, button: str) -> None:
+    """Presses that button in the next native message dialog. A dialog with no answer is dismissed.
+
+    Example: Given I will answer "Delete" in the message dialog
+    """
+    world(context).desktop.main_process.answer("message", button)
+
+
+@then("a message dialog said {string}")
+def message_dialog_said(context: Context, text: str) -> None:
+    """One of the app's native message or error dialogs held those words.
+
+    Example: Then a message dialog said "Delete all notes?"
+    """
+    desktop, check = world(context).desktop, include_one_saying(some_words(text), "a message dialog")
+    assert_that(desktop.until(desktop.messages, check.matches), check)

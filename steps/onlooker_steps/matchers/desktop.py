@@ -1,0 +1,66 @@
+"""Judges a desktop app's windows, menu and files."""
+
+from collections.abc import Callable
+
+from onlooker_drivers.desktop.folders import Folder, SavedFile
+from onlooker_drivers.desktop.menu import MenuItem, find_item
+from onlooker_drivers.desktop.window import Window, listed
+from onlooker_drivers.text import fold, shorten
+from onlooker_steps.matchers.check import Check
+
+Windows = tuple[Window, ...]
+Menu = tuple[MenuItem, ...]
+
+
+def _has(windows: Windows, title: str) -> bool:
+    return any(window.is_titled(title) and not window.hidden for window in windows)
+
+
+def include_window(title: str) -> Check[Windows]:
+    return Check(f'an open "{title}" window', lambda windows: None if _has(windows, title) else listed(windows))
+
+
+def lack_window(title: str) -> Check[Windows]:
+    return Check(f'no "{title}" window', lambda windows: listed(windows) if _has(windows, title) else None)
+
+
+def is_clean_exit() -> Check[int | None]:
+    faults = {0: None, None: "it is still running"}
+    return Check("an app that has quit", lambda code: faults.get(code, f"it exited with code {code}"))
+
+
+def has_item(name: str, state: str) -> Check[Menu]:
+    def find_fault(menu: Menu) -> str | None:
+        if isinstance(item := find_item(menu, name), str):
+            return item
+        states = ["enabled" if item.enabled else "disabled", "ticked" if item.ticked else "not ticked"]
+        return None if state in states else f"it is {' and '.join(states)}"
+
+    return Check(f'a menu in which "{name}" is {state}', find_fault)
+
+
+def _file_that(expected: str, judge: Callable[[str], str | None]) -> Check[SavedFile]:
+    def find_fault(file: SavedFile) -> str | None:
+        if file.text is None:
+            return f"there is no such file. Its folder holds: {shorten(', '.join(file.neighbours), 400) or 'nothing'}"
+        return judge(file.text)
+
+    return Check(expected, find_fault)
+
+
+def contains_text(name: str, wanted: str) -> Check[SavedFile]:
+    return _file_that(
+        f'"{name}" containing "{wanted}"',
+        lambda text: None if fold(wanted) in fold(text) else f'it holds "{shorten(text, 400)}"',
+    )
+
+
+def lacks_text(name: str, unwanted: str) -> Check[SavedFile]:
+    return _file_that(
+        f'"{name}" without "{unwanted}"',
+        lambda text: f'it holds "{shorten(text, 400)}"' if fold(unwanted) in fold(text) else None,
+    )
+
+
+def is_missing(name: str, folder: Folder) -> Check[SavedFile]:
+    return Check(f'no "{name}" in the {folder.value} folder', lambda file: None if file.text is None else "it is there")
