@@ -9,9 +9,12 @@ from typing import Any, Literal, Protocol, TypeVar
 
 from behave.matchers import Matcher
 from behave.model_type import Argument
-from behave.step_registry import registry
+from behave.runner import the_step_registry
 
 from onlooker.needs import Need
+
+# The one that behave's own decorators fill. At start-up behave rebinds `step_registry.registry` to an unused one.
+registry = the_step_registry
 
 OWN_SUBJECT = "This project"
 Kind = Literal["given", "when", "then"]

@@ -80,13 +80,19 @@ def lint(paths: Paths = None, tags: Tags = None, name: Names = None) -> None:
 def steps(
     words: Annotated[list[str] | None, typer.Argument(metavar="[WORD]...", help="Only those that mention it.")] = None,
     markdown: Annotated[bool, typer.Option("--markdown", help="Print a reference page.")] = False,
-    editor: Annotated[bool, typer.Option("--editor", help="Print settings for the Cucumber extension.")] = False,
+    editor: Annotated[bool, typer.Option("--editor", help="Set up the Cucumber extension.")] = False,
 ) -> None:
     """List the sentences by subject, each with its meaning and an example."""
-    from onlooker.cli.catalog import as_editor_settings, as_markdown, as_text, load_catalog
+    from onlooker.cli.catalog import as_markdown, as_text, load_catalog
 
     catalog = load_catalog(words or [])
-    print(as_editor_settings() if editor else as_markdown(catalog) if markdown else as_text(catalog))
+    if editor:
+        from onlooker.cli.editor import prepare_editor
+        from onlooker.report.memory import Memory
+
+        print(prepare_editor(Memory(Path.cwd())))
+    else:
+        print(as_markdown(catalog) if markdown else as_text(catalog))
 
 
 @app.command()

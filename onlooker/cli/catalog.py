@@ -1,13 +1,11 @@
 """The sentences that a project knows, for `onlooker steps` and the step reference."""
 
 import inspect
-import json
 import re
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
-from pathlib import Path
 from textwrap import fill, indent
 
 from behave.matchers import Matcher
@@ -18,8 +16,6 @@ from onlooker.suite.loading import NoProject, Suite
 from onlooker.vocabulary import OWN_SUBJECT, PARAMETER_TYPES, Sentence
 from onlooker_drivers.errors import SetupError
 from onlooker_drivers.text import did_you_mean
-
-_CUCUMBER_TYPES = ("string", "int", "float", "word")
 
 
 @dataclass(frozen=True)
@@ -88,20 +84,6 @@ def as_markdown(catalog: Catalog) -> str:
             if listing.example not in ("", listing.sentence):
                 parts.append(f"````gherkin\n{listing.example}\n````")
     return "\n\n".join(parts)
-
-
-def as_editor_settings() -> str:
-    """For the Cucumber extension of Visual Studio Code, which reads sentences from the Python source."""
-    library = Path(import_module("onlooker_steps").__path__[0])
-    inside = library.is_relative_to(Path.cwd())
-    folder = (library.relative_to(Path.cwd()) if inside else library).as_posix()
-    own_types = [each for each in PARAMETER_TYPES.values() if each.name not in _CUCUMBER_TYPES]
-    settings = {
-        "cucumber.features": ["features/**/*.feature"],
-        "cucumber.glue": ["steps/*.py", "features/steps/*.py", f"{folder}/**/*.py"],
-        "cucumber.parameterTypes": [{"name": each.name, "regexp": each.regexp} for each in own_types],
-    }
-    return json.dumps(settings, indent=2)
 
 
 def _types(catalog: Catalog) -> list[tuple[str, str]]:

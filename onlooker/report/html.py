@@ -63,6 +63,7 @@ class HtmlReport(AbstractContextManager["HtmlReport"]):
             return None
         output = self._scratch / "allure-report"
         config: dict[str, Any] = {"name": "Onlooker", "output": str(output), "categories": {"rules": _CATEGORIES}}
+        config["hideLabels"] = ["parentSuite", "suite", "subSuite", "feature", "framework", "language"]
         options = {"singleFile": True, "reportName": "Onlooker", "groupBy": ["parentSuite", "suite", "subSuite"]}
         again = folder.path / "report.html" in folder.own_files()
         with ExitStack() as stack:

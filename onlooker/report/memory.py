@@ -21,6 +21,7 @@ class Memory:
         self._scenarios = self._folder / "scenarios.json"
         self._last_results = self._folder / "last-results"
         self.history = self._folder / "history.jsonl"
+        self.sentences = self._folder / "sentences.py"
 
     def locked(self) -> FileLock:
         self._folder.mkdir(exist_ok=True)

@@ -98,6 +98,8 @@ class ScenarioAttempt(Formatter):  # type: ignore[misc]
         self._world = World(plan.settings, self._rig)
         self._steps: list[StepEntry] = []
         self.problems: list[Problem] = []
+        self._known = 0
+        """How many of the problems came before the running step."""
 
     def run(self, report: Callable[[Outcome], None]) -> None:
         started = time.time()
@@ -165,23 +167,23 @@ class ScenarioAttempt(Formatter):  # type: ignore[misc]
             scenario.error_message, scenario.exception, scenario.exc_traceback = None, None, None
             scenario._row = row
             del suite.context._stack[:-depth]
+            suite.stop_capture()
             suite.teardown_capture()
 
     def match(self, match: Any) -> None:
         self._recording.start_step()
         self._on_step()
+        self._known = len(self.problems)
 
     def result(self, step: Step) -> None:
-        known = len(self.problems)
-        # An error of the step's own hooks is among the problems already.
-        if step.exception is not None and not step.hook_failed:
-            self.problems.append(Problem.of(step.exception))
+        if step.exception is not None:
+            self.problems.insert(self._known, Problem.of(step.exception))
         elif step.status.name not in ("passed", "skipped", "hook_error"):
             self.problems.append(Problem("broken", f'The step "{step.name}" is {step.status.normalized_name}.'))
         for driver in self._world.drivers:
             with self._noting_errors():
                 driver.after_step(f"{step.keyword} {step.name}", self._went_wrong)
-        status = "broken" if step.hook_failed else verdict(self.problems[known:]).status
+        status = verdict(self.problems[self._known :]).status
         self._steps.append(_step_entry(step, "skipped" if step.status.name == "skipped" else status))
         self._recording.stop_step(self._steps[-1]["status"])
 

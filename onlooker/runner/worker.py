@@ -1,7 +1,6 @@
 """A worker process: it runs the scenarios that it is fed, one at a time."""
 
 import threading
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection
 from typing import Any
@@ -49,10 +48,7 @@ class _Worker:
         self._cases = {case.id: case for case in cases}
         self._lock = threading.RLock()
         self._problems: list[Problem] = []
-        self._stopped = False
-        for name, hook in list(suite.hooks.items()):
-            if name.startswith(("before_", "after_")) and callable(hook):
-                suite.hooks[name] = self._watched(name, hook)
+        suite.run_hook = self._run_hook
         suite.context.on_cleanup_error = lambda _, __, error: self._problems.append(Problem.of(error, "A cleanup"))
 
     def run(self) -> None:
@@ -61,7 +57,7 @@ class _Worker:
         with LocalKeeper() as kept:
             suite.run_hook("before_all")
             unready = self._problems
-            while job := self._next_job():
+            while job := self._pipe.recv():
                 case = replace(self._cases[job.case_id], repetition=job.repetition)
                 if unready:
                     self._send(unseen_outcome(self._plan, suite, case, job.key, unready[0], job.started, 0))
@@ -75,25 +71,22 @@ class _Worker:
             suite.context._do_remaining_cleanups()
             self._send(Farewell(verdict(self._problems).message))
 
-    def _watched(self, name: str, hook: Callable[..., object]) -> Callable[..., object]:
-        """behave prints a hook's error and drops it, and some of them never reach a scenario's status."""
-
-        def watched(*args: Any) -> None:
-            try:
-                hook(*args)
-            except BaseException as error:
-                self._stopped |= isinstance(error, Stopped)
-                self._problems.append(Problem.of(error, f"The {name} hook"))
-                raise
-
-        watched.__dict__.update(getattr(hook, "__dict__", {}))
-        return watched
-
-    def _next_job(self) -> Job | None:
-        if self._stopped:
-            raise Stopped
-        job: Job | None = self._pipe.recv()
-        return job
+    def _run_hook(self, name: str, *args: Any) -> bool:
+        """In place of behave's, which prints a hook's error and drops it, so that some never reach a status."""
+        context = self._suite.context
+        try:
+            with context.use_with_user_mode():
+                self._suite.hooks.get(name, lambda *_: None)(context, *args)
+        except Stopped:
+            raise
+        except BaseException as error:
+            self._problems.append(Problem.of(error, f"The {name} hook"))
+            # This is how behave knows to leave out what the hook stood before.
+            for statement in [*args, *(getattr(context, layer, None) for layer in ("scenario", "rule", "feature"))]:
+                if hasattr(statement, "hook_failed"):
+                    statement.hook_failed = True
+                    break
+        return True
 
     def _step_began(self) -> None:
         self._send(StepBegan())

@@ -45,9 +45,7 @@ class Case:
 
     @cached_property
     def needs(self) -> Need:
-        definitions = [each for step in self.scenario.all_steps for each in definitions_of(step)]
-        of_steps = combined(each.needs for each in definitions if isinstance(each, Sentence))
-        return of_steps | combined(TAGS.get(tag, Need.NOTHING) for tag in self.scenario.effective_tags)
+        return needs_of(self.scenario)
 
     @property
     def targets(self) -> list[str]:
@@ -56,6 +54,12 @@ class Case:
     @property
     def target_title(self) -> str:
         return " and ".join(TARGET_TITLES[target] for target in self.targets) or "Other"
+
+
+def needs_of(scenario: Scenario) -> Need:
+    definitions = [each for step in scenario.all_steps for each in definitions_of(step)]
+    of_steps = combined(each.needs for each in definitions if isinstance(each, Sentence))
+    return of_steps | combined(TAGS.get(tag, Need.NOTHING) for tag in scenario.effective_tags)
 
 
 def cases_in(file: FeatureFile, root: Path) -> Iterator[Case]:

@@ -4,9 +4,8 @@ from functools import cache
 
 from behave.matchers import Matcher
 from behave.model import Step
-from behave.step_registry import registry
 
-from onlooker.vocabulary import Sentence
+from onlooker.vocabulary import Sentence, registry
 
 
 def all_definitions() -> list[Matcher]:

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from behave.configuration import Configuration
 from behave.runner import Context, Runner
-from behave.step_registry import registry
 
 from onlooker.suite.cases import Case, cases_in
 from onlooker.suite.lint import mistakes_in
 from onlooker.suite.parsing import Mistake, read_feature
 from onlooker.suite.selection import expand_lists, scenarios_at, split_line, wanted_lines, why_nothing_matches
+from onlooker.vocabulary import registry
 from onlooker_drivers.errors import SetupError
 from onlooker_drivers.text import counted
 

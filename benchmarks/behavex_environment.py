@@ -1,0 +1,68 @@
+"""The hooks that give our steps their drivers under another runner.
+
+behavex calls before_all for each unit of work, so what is costly to start is kept for the life of its process:
+the best that its user could do.
+"""
+
+import os
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from multiprocessing.util import Finalize
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import allure
+
+import onlooker
+from onlooker.needs import unmet
+from onlooker.runner.scratch import open_run
+from onlooker.settings import load_settings
+from onlooker.suite.cases import needs_of
+from onlooker_drivers.keeper import LocalKeeper
+from onlooker_drivers.rig import Rig
+
+
+class AllureEvidence:
+    def attach(self, name: str, body: bytes | str, media: onlooker.Media, *, headline: bool = False) -> None:
+        allure.attach(body, name=name, attachment_type=media.value[0], extension=media.value[1])
+
+    def add_samples(self, samples: Sequence[Mapping[str, object]]) -> None:
+        """behavex has no report.json of ours to put them in."""
+
+    def note(self, name: str, value: str) -> None:
+        """Nor an environment."""
+
+
+def _kept() -> Any:
+    # This file is run anew for each unit of work; a module that it imports is not.
+    if "benchmark" not in vars(onlooker):
+        keeper = LocalKeeper()
+        settings, root = load_settings(Path(os.environ["BENCHMARK_PROJECT"]))
+        vars(onlooker)["benchmark"] = keeper, settings, keeper.enter_context(open_run(settings, root))
+        Finalize(None, keeper.close, exitpriority=1)
+    return vars(onlooker)["benchmark"]
+
+
+def before_scenario(context: Any, scenario: Any) -> None:
+    keeper, settings, run = _kept()
+    folder = Path(tempfile.mkdtemp(dir=run.scratch, prefix=""))
+    rig = Rig(run, uuid4().hex[:8], folder, AllureEvidence(), keeper, keeper, ExitStack())
+    context.onlooker = onlooker.World(settings, rig)
+    if reason := unmet(needs_of(scenario), settings, live=False):
+        scenario.skip(reason)
+
+
+def after_step(context: Any, step: Any) -> None:
+    if isinstance(step.exception, onlooker.Unavailable):
+        step.status = type(step.status).skipped
+        context.scenario.skip(str(step.exception))
+    for driver in context.onlooker.drivers:
+        driver.after_step(f"{step.keyword} {step.name}", step.status.has_failed())
+
+
+def after_scenario(context: Any, scenario: Any) -> None:
+    with context.onlooker.rig.cleanups:
+        for driver in reversed(context.onlooker.drivers):
+            driver.finish(scenario.status.has_failed())
