@@ -6,8 +6,8 @@ only its last piece.
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import groupby
+from dataclasses import dataclass, field, replace
+from itertools import count, groupby
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
@@ -21,7 +21,9 @@ from onlooker_drivers.slack.markup.tree import FlawKind, Kind, Node
 
 _BRACKETED = re.compile(references.BRACKETED)
 _OPENER = re.compile(r"(`{3,}+|~{3,}+)([^`|\n]*)(?:\n|\Z)")
-_CUT = re.compile(rf"\n(?={_OPENER.pattern})|\n\n(?=\S)(?![-+*](?:\s|\Z)|\d+[.)])")
+_BLOCK_START = re.compile(rf"\n(?={_OPENER.pattern})|\n\n(?=\S)(?![-+*](?:\s|\Z)|\d+[.)])")
+_ITEM_TEXT = r" +[^\s|][^|\n]*+(?:\n|\Z)"
+_CUT = re.compile(rf"{_BLOCK_START.pattern}|\n(?=(?:[-+*]|1[.)]|(?P<later_item>\d{{1,9}}[.)])){_ITEM_TEXT})")
 _DEFINITION = re.compile(r"^[ \t>*+\d.)-]*\[[^\[\]]+\]:", re.MULTILINE)
 _CHECKBOXES = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
 _SPANS = {"strong": Kind.BOLD, "em": Kind.ITALIC, "s": Kind.STRIKE, "a": Kind.LINK}
@@ -66,7 +68,21 @@ def parse(source: str) -> Parsed:
         flawed += [(line + at, node) for at, node in piece.flawed]
         line += source.count("\n", start, end)
         start = end
-    return Parsed(tuple(nodes), tuple(flawed))
+    return Parsed(tuple(_lists_joined(nodes)), tuple(flawed))
+
+
+def _lists_joined(nodes: list[Node]) -> Iterator[Node]:
+    for bullet, group in groupby(nodes, key=lambda node: node.children[0].text[-2:] if node.kind is Kind.LIST else ""):
+        if not bullet:
+            yield from group
+            continue
+        items = [item for each in group for item in each.children]
+        if bullet == ". ":
+            numbers = (f"{number}. " for number in count(int(items[0].text[:-2])))
+            items = [
+                item if item.text == due else replace(item, text=due) for item, due in zip(items, numbers, strict=False)
+            ]
+        yield Node(Kind.LIST, children=tuple(items))
 
 
 def _next_piece(source: str, start: int) -> tuple[Parsed, int]:
@@ -80,6 +96,11 @@ def _next_piece(source: str, start: int) -> tuple[Parsed, int]:
     cut = _CUT.search(source, start)
     end = cut.end() if cut else len(source)
     piece = parse_whole(source[start:end])
+    # A number other than 1 does not interrupt a paragraph.
+    if cut and cut["later_item"] and not (piece.nodes and piece.nodes[-1].kind is Kind.LIST):
+        cut = _BLOCK_START.search(source, start)
+        end = cut.end() if cut else len(source)
+        piece = parse_whole(source[start:end])
     # The cut fell inside an indented fence.
     if piece.nodes and FlawKind.OPEN_FENCE in piece.nodes[-1].flaws:
         return parse_whole(source[start:]), len(source)
@@ -98,7 +119,7 @@ class _Open:
     depth: int = 1
 
 
-@remembered(entries=512, longest=12_000)
+@remembered(entries=1024, longest=12_000)
 def parse_whole(source: str) -> Parsed:
     stack = [_Open(Token("root", "", 0))]
     flawed = []

@@ -57,8 +57,8 @@ _PATTERNS = {
         rf"<(?:{_LINK}|https?:|mailto:)[^<>]*+$|(?<![A-Za-z0-9_\]])\[[^\[\]]++\]\([^()\[\s]*+\s*$"
     ),
     FlawKind.OPEN_MENTION: re.compile(r"<(?:@[UW]|#[CG]|!(?:here|channel|everyone|subteam))[^<>]*+$|<@$"),
-    FlawKind.RAW_LINK: re.compile(r"(?<![A-Za-z0-9_\]])\[[^\[\]]++\]\([^()\[\s]++(?: \"[^\"]*\")?\)"),
-    FlawKind.RAW_HEADING: re.compile(rf"^ {{0,3}}{_EDGE}?#{{1,6}} +(?!of\b|\d+(?:\s|$)|[=:|-])\S"),
+    FlawKind.RAW_LINK: re.compile(r"(?<![A-Za-z0-9_\]])\[[^\[\]]++\]\((?:[^()\[\s]|\(\w*\))++(?: \"[^\"]*\")?\)"),
+    FlawKind.RAW_HEADING: re.compile(rf"^ {{0,3}}{_EDGE}?#{{1,6}} +(?!of\b|\d+\s*$|[=:|-])\S"),
     FlawKind.DOUBLE_ESCAPE: re.compile(r"&(?:amp|lt|gt|quot|apos|#39|#x27|#34);"),
     FlawKind.DOUBLE_WRAP: re.compile(rf"<[@#]?{_MENTION}[>|]|@{_MENTION}|<{_LINK}\|[^<>]*+>"),
     FlawKind.SPLIT_CHARACTER: re.compile(HALF_CHARACTER),

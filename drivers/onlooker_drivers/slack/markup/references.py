@@ -14,7 +14,7 @@ BRACKETED = (
 # An address keeps a pair of brackets, and leaves behind the punctuation and markers that close around it.
 _IN_ADDRESS = r"(?:(?!&[lg]t;)[^\s<>|`()\u3000-\u303f\uff00-\uffef]|\([^\s<>|`()]*\))"
 ADDRESS = rf"(?<![A-Za-z0-9])https?://{_IN_ADDRESS}+(?<![.,;:!?'\"*_~\]])"
-SHORTCODE = r"(?<![A-Za-z0-9]):[a-z0-9_+-]{1,60}:(?::skin-tone-[2-6]:)?(?![0-9])"
+SHORTCODE = r"(?<![A-Za-z0-9]):[+-]?[a-z0-9][a-z0-9_+-]{0,60}:(?::skin-tone-[2-6]:)?(?![0-9])"
 _UNBRACKETED = re.compile(f"({ADDRESS}|{SHORTCODE})")
 _SKIN_TONES = dict(zip("23456", "🏻🏼🏽🏾🏿", strict=True))
 

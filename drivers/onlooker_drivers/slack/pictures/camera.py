@@ -27,8 +27,8 @@ _SHOW = """html => {
   document.body.innerHTML = html;
   const thread = document.querySelector(".thread");
   const marked = thread.querySelector(".flaw") ?? thread.querySelector(".broken");
-  thread.scrollTop = marked ? marked.getBoundingClientRect().top - innerHeight / 3 : thread.scrollHeight;
-  thread.parentElement.classList.toggle("scrolled", thread.scrollTop > 0);
+  thread.parentElement.classList.toggle("scrolled", thread.scrollHeight > thread.clientHeight);
+  thread.scrollTop = marked ? marked.getBoundingClientRect().top - innerHeight / 2 : thread.scrollHeight;
   return Math.ceil(document.body.getBoundingClientRect().height);
 }"""
 

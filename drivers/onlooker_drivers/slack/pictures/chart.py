@@ -11,7 +11,7 @@ from wcwidth import wcwidth
 
 from onlooker_drivers.redaction import redact
 from onlooker_drivers.slack.pictures.body import tag
-from onlooker_drivers.slack.pictures.html import plain
+from onlooker_drivers.slack.pictures.html import plain, with_names
 from onlooker_drivers.slack.timeline import Frame, Reply
 from onlooker_drivers.text import counted
 
@@ -24,7 +24,7 @@ _COLOURS = ("#2563eb", "#0d9488", "#7c3aed", "#65a30d", "#0891b2")
 _LANE_COLOURS = {"User": _INK, "Faults": _AMBER, "Status": _GREY, "Refused": _AMBER}
 _NOT_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
 _STYLE = (
-    f"text{{font:12px system-ui,Helvetica,Arial,sans-serif;fill:{_GREY}}}"
+    f"text{{font:12px Helvetica,Arial,sans-serif;fill:{_GREY}}}"
     f".title{{font-size:16px;font-weight:700;fill:{_INK}}}.end{{text-anchor:end}}.mid{{text-anchor:middle}}"
     f".ink{{fill:{_INK}}}.red{{fill:{_RED};font-weight:700}}"
     "path{fill:none;stroke-linecap:round;stroke-linejoin:round}"
@@ -178,7 +178,7 @@ class _Chart:
     def _events(self) -> Iterator[tuple[str, float, str]]:
         reply = self._reply
         for action in reply.actions:
-            said = re.sub(r"<@(\w+)>", lambda found: f"@{reply.names.get(found[1], found[1])}", action.text)
+            said = with_names(action.text, reply.names)
             if action.kind.startswith("fault"):
                 yield "Faults", action.at, said
             elif action.kind != "note":
@@ -197,7 +197,7 @@ class _Chart:
 
     def _legend(self, y: int) -> Iterator[str]:
         x, count = 26.0, self._message_count
-        names = [f"message {number}" for number in range(1, count + 1)] if 1 < count <= 3 else ["version"]
+        names = [f"message {number}" for number in range(1, count + 1)] if 1 < count <= 2 else ["version"]
         keys = [(name, colour, 7) for name, colour in zip(names, _COLOURS, strict=False)]
         for name, colour, size in [*keys, ("broken", _RED, 10)]:
             yield _stroke(_dot(x, y), colour, size) + _text(name, x + 10, y + 4)
@@ -206,6 +206,9 @@ class _Chart:
             if lane in self._lanes:
                 yield _event_marks(lane, [x], y) + _text(name, x + 10, y + 4)
                 x += 30 + len(name) * _LETTER_WIDTH
+        if any(frame.version.deleted for frame in self._reply.frames):
+            yield _stroke(_cross(x, y), _INK, 2) + _text("deleted", x + 10, y + 4)
+            x += 72
         if self._reply.gaps:
             yield _shade(x - 6, y - 6, 12, 12) + _text("not sampled", x + 10, y + 4)
 
@@ -216,7 +219,7 @@ def _event_marks(lane: str, places: Sequence[float], y: int) -> str:
     elif lane == "Status":
         path, width = "".join(f"M{x:.0f} {y - 4}v8" for x in places), 3
     else:
-        path, width = "".join(f"M{x:.0f} {y - 3}l3 3-3 3-3-3z" for x in places), 3
+        path, width = "".join(f"M{x:.0f} {y - 3}l3 3-3 3-3-3zv6" for x in places), 3
     return _stroke(path, _LANE_COLOURS[lane], width, lane.lower())
 
 

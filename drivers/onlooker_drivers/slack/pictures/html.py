@@ -1,5 +1,6 @@
 """Draws messages, statuses and modals as a chat client does, for screenshots and for the local web client."""
 
+import re
 import time
 from collections.abc import Collection, Mapping, Sequence
 from html import escape
@@ -10,7 +11,7 @@ from onlooker_drivers.slack.journal import File, Reaction, Status, SuggestedProm
 from onlooker_drivers.slack.markup.parsed import readable
 from onlooker_drivers.slack.markup.reader import read
 from onlooker_drivers.slack.markup.reading import Flaw, Reading
-from onlooker_drivers.slack.markup.references import emoji
+from onlooker_drivers.slack.markup.references import decode, emoji
 from onlooker_drivers.slack.pictures.body import Pen, tag
 from onlooker_drivers.text import shorten
 
@@ -21,6 +22,11 @@ _AVATAR_COLOURS = 5
 def plain(text: str) -> str:
     """Anyone's text as HTML that can be encoded."""
     return escape(readable(text))
+
+
+def with_names(text: str, names: Mapping[str, str]) -> str:
+    """What a person typed, for a caption."""
+    return re.sub(r"<@(\w+)>", lambda found: f"@{names.get(found[1], found[1])}", decode(text))
 
 
 def reading_of(version: Version) -> Reading:

@@ -6,7 +6,15 @@ from importlib.resources import files
 from onlooker_drivers.redaction import redact
 from onlooker_drivers.slack.journal import Status, SuggestedPrompts, Title, Version, View
 from onlooker_drivers.slack.pictures.body import tag
-from onlooker_drivers.slack.pictures.html import STYLE, draw_message, draw_modal, draw_prompts, draw_status, plain
+from onlooker_drivers.slack.pictures.html import (
+    STYLE,
+    draw_message,
+    draw_modal,
+    draw_prompts,
+    draw_status,
+    plain,
+    with_names,
+)
 from onlooker_drivers.slack.timeline import Frame, Reply
 from onlooker_drivers.text import counted
 
@@ -95,8 +103,14 @@ def draw_pane(reply: Reply, moment: Moment) -> str:
         tag("span", "when", plain(f"{reply.elapsed(moment.at):.2f} s · {moment.caption}")),
         tag("span", "simulated", "Simulated"),
     ]
-    parts = tag("header", "", "".join(head)) + tag("div", "thread", "".join(rows)) + _verdict(blamed)
-    return redact(tag("div", "pane failed" if blamed else "pane", parts))
+    asker = tag("b", "", plain(reply.names.get(reply.prompt.user, reply.prompt.user)))
+    parts = [
+        tag("header", "", "".join(head)),
+        tag("div", "asked", f"{asker} {plain(with_names(reply.prompt.text, reply.names))}"),
+        tag("div", "thread", "".join(rows)),
+        _verdict(blamed),
+    ]
+    return redact(tag("div", "pane failed" if blamed else "pane", "".join(parts)))
 
 
 def _rows(reply: Reply, scene: _Scene, blamed: Frame | None) -> list[str]:
