@@ -72,7 +72,8 @@ async def main() -> None:
         listen(app, Agent(app.client, bot_user))
         await close_abandoned_replies(app.client, bot_user)
         if os.environ.get("SLACK_APP_TOKEN"):
-            await AsyncSocketModeHandler(app).connect_async()  # type: ignore[no-untyped-call]
+            # A dropped socket is noticed at the next ping.
+            await AsyncSocketModeHandler(app, ping_interval=2).connect_async()  # type: ignore[no-untyped-call]
         else:
             runner = web.AppRunner(app.web_app())
             await runner.setup()

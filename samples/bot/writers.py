@@ -1,6 +1,7 @@
 """The two ways to put a growing answer on screen."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 
 from drafts import Section
@@ -45,7 +46,7 @@ class EditingWriter:
 
 
 class StreamingWriter(EditingWriter):
-    """Uses Slack's streams. Once a stream is over, for whatever reason, its message is edited instead."""
+    """Uses Slack's streams. If one is refused, or is over too soon, its message is posted and edited instead."""
 
     field = "markdown_text"
 
@@ -60,7 +61,8 @@ class StreamingWriter(EditingWriter):
 
     async def write(self, number: int, page: Page, *, final: bool) -> None:
         if number == len(self.shown):
-            await self._start(page)
+            with suppress(SlackApiError):
+                await self._start(page)
         if number == self._open:
             await self._append(number, page, final=final)
         if number != self._open:
