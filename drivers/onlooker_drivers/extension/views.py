@@ -42,15 +42,12 @@ class Views:
     def wait_for(self, place: Place) -> Page:
         if page := eventually(lambda: self.find(place), timeout=self._timeout, pause=self._browser.pause):
             return page
-        wanted = (
-            f'No tab or window is titled "{place.title}"' if place.title else f"The {place.surface.value} is not open"
-        )
-        if place.surface is Surface.MAIN:
-            wanted = "The page's tab has been closed"
-        listed = [
-            f'{self._kind(page).replace("window", "tab")} "{_title(page)}" ({page.url})' for page in self.visible()
-        ]
-        raise ProductFault(f"{wanted}. Open now: {'; '.join(listed) or 'nothing'}.")
+        missing = {
+            Surface.MAIN: "The page's tab has been closed",
+            Surface.WINDOW: f'No tab or window is titled "{place.title}"',
+        }.get(place.surface, f"The {place.surface.value} is not open")
+        listed = [f'the "{_title(page)}" {self._kind(page)} ({page.url})' for page in self.visible()]
+        raise ProductFault(f"{missing}. Open now: {'; '.join(listed) or 'nothing'}.")
 
     def _is_at(self, page: Page, place: Place) -> bool:
         kind = self._kind(page)

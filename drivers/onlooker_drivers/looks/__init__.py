@@ -1,0 +1,1 @@
+"""Compares a screen with an approved picture."""

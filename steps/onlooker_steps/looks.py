@@ -1,0 +1,43 @@
+"""Approved pictures, for any screen."""
+
+import re
+
+from behave.runner import Context
+from hamcrest import assert_that
+
+from onlooker.vocabulary import QUOTED, Vocabulary, parameter_type, unquote
+from onlooker.world import world
+from onlooker_drivers.errors import SetupError
+from onlooker_drivers.screen.surfaces import Place
+from onlooker_steps.matchers.looks import looks_like
+from onlooker_steps.screen import places  # noqa: F401  (it defines {where})
+
+given, when, then = Vocabulary("Looks").decorators()
+
+parameter_type(
+    "tolerance",
+    r"(?:,? within \d+(?:\.\d+)? ?%)?",
+    lambda words: float(re.sub(r"[^\d.]", "", words) or 0),
+    "optional: within 0.5%, the share of pixels that may differ",
+)
+parameter_type(
+    "masks",
+    rf"(?:,? apart from {QUOTED}(?:(?:,|,? and) {QUOTED})*)?",
+    lambda words: [unquote(name) for name in re.findall(QUOTED, words)],
+    'optional: apart from "Clock" and "Advert", things on screen that are left out',
+)
+
+
+@then("the screen looks like the approved picture {string}{where}{tolerance}{masks}")
+def looks_as_approved(context: Context, name: str, place: Place, percent: float, masks: list[str]) -> None:
+    """Compares what shows with that picture in the folder `approved`. `onlooker run --approve` writes the picture.
+
+    Example: Then the screen looks like the approved picture "clock" within 0.1%, apart from "Time"
+    """
+    # Pillow and Playwright are too slow to import for commands that only read the sentences.
+    from onlooker_drivers.looks.album import Album
+
+    if percent >= 100:
+        raise SetupError(f"Any screen is within {percent:g}% of any picture. Use a tolerance such as 0.5%.")
+    check, current = looks_like(name, percent), world(context)
+    assert_that(Album(current.screen, current.rig, place, masks).compare_with(name, check.matches), check)

@@ -1,0 +1,42 @@
+import json
+
+import pytest
+
+from onlooker_drivers.errors import SetupError
+from onlooker_drivers.looks.album import approved_path
+from support.extensions import HERE, small_project
+
+
+@pytest.fixture(scope="module")
+def approved(tmp_path_factory):
+    project = small_project(tmp_path_factory.mktemp("looks"), {}, top="step_timeout = 3", extension="quiet = 0.2")
+    project.add_features(HERE / "green" / "looks.feature")
+    run = project.run("--approve")
+    run.assert_passed()
+    assert run.report["environment"]["Picture clock"] == "approved by this run, and so not checked"
+    return project
+
+
+def test_an_approved_screen_passes_and_its_picture_is_left_alone(approved):
+    pictures = {path: path.read_bytes() for path in (approved.root / "approved").rglob("*.*")}
+    assert sorted(path.name for path in pictures) == ["card.png", "clock.png"]
+    approved.add_features(HERE / "green" / "looks.feature")
+    approved.run().assert_passed()
+    assert pictures == {path: path.read_bytes() for path in pictures}
+
+
+def test_a_changed_screen_goes_red_and_shows_the_difference(approved):
+    approved.add_features(HERE / "red" / "looks.feature")
+    run = approved.run()
+    run.assert_all_red()
+    assert not (approved.root / "approved" / "plain.png").exists()
+    for scenario, name in [("Another colour", "clock"), ("Another size", "parts/card")]:
+        slider = json.loads(run.attachments(scenario)[f"Difference from {name}"].read_text())
+        assert set(slider) == {"expected", "actual", "diff"}
+        assert len(set(slider.values())) == 3
+
+
+@pytest.mark.parametrize("name", ["../outside", "/tmp/outside", "a/../../outside", " "])
+def test_a_name_stays_inside_the_folder(tmp_path, name):
+    with pytest.raises(SetupError, match="cannot name a picture"):
+        approved_path(tmp_path, name)
