@@ -6,17 +6,21 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from operator import attrgetter
 
 from wcwidth import wcwidth
 
 from onlooker_drivers.redaction import redact
 from onlooker_drivers.slack.pictures.body import tag
 from onlooker_drivers.slack.pictures.html import plain, with_names
+from onlooker_drivers.slack.pictures.samples import selection
 from onlooker_drivers.slack.timeline import Frame, Reply
 from onlooker_drivers.text import counted
 
 _WIDTH, _LEFT, _RIGHT, _TOP, _BOTTOM = 800, 78, 776, 84, 264
 _LANE_HEIGHT = 24
+# About one for each pixel of the plot's width.
+_MOST_MARKS = 700
 _LETTER_WIDTH = 6.3
 _RED, _AMBER, _GREY, _INK = "#d0173f", "#b86e00", "#6b7280", "#1f2430"
 # None is near red, which means broken.
@@ -84,8 +88,6 @@ def _shade(x: float, y: float, width: float, height: float) -> str:
 
 
 class _Chart:
-    """Marks that would fall on the same pixels are drawn once, so the picture stays small for any reply."""
-
     def __init__(self, reply: Reply, blamed: Frame | None) -> None:
         self._reply = reply
         self._end = end_of(reply)
@@ -150,7 +152,7 @@ class _Chart:
         dots: dict[str, dict[tuple[int, int], str]] = defaultdict(dict)
         crosses: dict[str, None] = {}
         latest: dict[int, tuple[int, int, str]] = {}
-        for frame in reply.frames:
+        for frame in sorted({*selection(reply, _MOST_MARKS), *filter(None, [self._blamed])}, key=attrgetter("number")):
             x, y = self._x(frame.version.at), self._length(len(frame.reading.text))
             own = _COLOURS[(frame.message - 1) % len(_COLOURS)]
             colour = _RED if frame.flaws or frame is self._blamed else own

@@ -7,6 +7,7 @@ from html import escape
 from importlib.resources import files
 from zlib import crc32
 
+from onlooker_drivers.redaction import redact
 from onlooker_drivers.slack.journal import File, Reaction, Status, SuggestedPrompts, Version, View
 from onlooker_drivers.slack.markup.parsed import readable
 from onlooker_drivers.slack.markup.reader import read
@@ -105,7 +106,7 @@ def draw_modal(view: View, names: Mapping[str, str]) -> str:
 def _file(file: File) -> str:
     label = tag("b", "", plain(file.title or file.name)) + tag("span", "aside", f"{file.size:,} bytes")
     start = "\n".join(file.text.split("\n", 6)[:6])
-    return tag("div", "file", label + (tag("div", "preview", plain(shorten(start, 400))) if start else ""))
+    return tag("div", "file", label + (tag("div", "preview", plain(shorten(redact(start), 400))) if start else ""))
 
 
 def _reaction(reaction: Reaction) -> str:

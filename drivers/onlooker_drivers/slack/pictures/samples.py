@@ -27,18 +27,22 @@ def samples(reply: Reply) -> list[dict[str, object]]:
 
 
 def table(reply: Reply) -> str:
-    """CSV, which Allure draws as a table. Of a long reply it has some of each sort of version."""
-    chosen = set(_spread(range(len(reply.frames)), MOST_TABLE_ROWS))
-    for telling in (_broken(reply), _last_of_each_message(reply)):
-        chosen.update(_spread(telling, MOST_TABLE_ROWS // 2))
+    """CSV, which Allure draws as a table."""
     file = io.StringIO()
     rows = csv.writer(file, lineterminator="\n")
     rows.writerow(["Elapsed", "Version", "Message", "Length", "Balance", "Text (its end, or the broken line)"])
-    for index in sorted(chosen):
-        frame = reply.frames[index]
+    for frame in selection(reply, MOST_TABLE_ROWS):
         elapsed = f"{frame.seconds:.2f} s"
         rows.writerow([elapsed, frame.number, frame.message, len(frame.reading.text), _balance(frame), _glimpse(frame)])
     return file.getvalue().removesuffix("\n")
+
+
+def selection(reply: Reply, most: int) -> list[Frame]:
+    """`most` versions, evenly spread, and half as many each of the broken ones and of each message's last."""
+    chosen = set(_spread(range(len(reply.frames)), most))
+    for telling in (_broken(reply), _last_of_each_message(reply)):
+        chosen.update(_spread(telling, most // 2))
+    return [reply.frames[index] for index in sorted(chosen)]
 
 
 def _broken(reply: Reply) -> list[int]:
