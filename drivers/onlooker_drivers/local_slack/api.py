@@ -9,6 +9,7 @@ from onlooker_drivers.local_slack import methods  # noqa: F401 (fills METHODS)
 from onlooker_drivers.local_slack.aftermath import answer_late
 from onlooker_drivers.local_slack.calls import METHODS, Call, Method
 from onlooker_drivers.local_slack.content import attempted
+from onlooker_drivers.local_slack.facts import STANDING
 from onlooker_drivers.local_slack.faults import WRITES, DroppedSocket, ExpiredStream, FailedCall, RateLimit, SlowCall
 from onlooker_drivers.local_slack.injection import Armed
 from onlooker_drivers.local_slack.messages import end_stream
@@ -97,7 +98,10 @@ def drop_sockets(team: Team, space: Space, armed: Armed) -> None:
 
 
 def _space_named(team: Team, fields: Json) -> str:
-    """The number of the space that a call is about, or nothing. A channel's name is replaced by its id."""
+    """The number of the space that a call is about, or nothing. Other names are replaced by ids."""
+    if external_id := fields.get("external_id"):
+        views = (view for space in team.spaces.values() for view in space.views.values())
+        fields["view_id"] = max((view.id for view in views if view.body.get("external_id") == external_id), default="?")
     for name in _NAMING_A_SPACE:
         value = fields.get(name)
         if not isinstance(value, str):
@@ -123,7 +127,10 @@ def _token(team: Team, method: Method, header: str | None, in_body: str | None) 
 def _spend(call: Call, method: Method, space: Space) -> None:
     if space.journal.full:
         raise rate_limited(60)
-    if call.team.rate_limits:
+    team = call.team
+    # Where scenarios have spaces of their own, all of them share the standing one, and none may use up its budget.
+    shared = space.key == STANDING and len(team.spaces) + len(team.closed) > 1
+    if team.rate_limits and not shared:
         channel = str(call.fields.get("channel")) if method.tier.per_channel else ""
         space.budget.spend(method.tier, call.method, channel)
 

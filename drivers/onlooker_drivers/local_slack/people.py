@@ -65,8 +65,9 @@ def press_stop(team: Team, user: User, channel: Channel, thread_ts: str) -> None
         raise ProductFault("There is no stop button: the app's manifest does not subscribe to agent_session_stopped.")
     root = channel.messages.get(thread_ts)
     streams = [message for message in (root, *root.replies) if message.stream] if root else []
-    if not streams and not channel.thread(thread_ts).status:
-        raise ProductFault("There is no stop button: the thread has no open stream, and no status shows.")
+    status = channel.thread(thread_ts).status
+    if not streams and not (status and status.session):
+        raise ProductFault("There is no stop button: the thread has no open stream, and its session is not processing.")
     note(channel, "stopped", "", user.id, None, thread_ts)
     for message in streams:
         messages.end_stream(team, message, "stop_button", "stopped_by_user")

@@ -245,7 +245,7 @@ class LocalSlack:
     def press_stop(self, user: str, channel: str, thread_ts: str) -> None:
         """Ends the thread's open streams and sends `agent_session_stopped`.
 
-        There is a stop button only while a stream is open or a status shows, and if any manifest lists that event.
+        There is a stop button only while a stream is open or a session is `processing`, if any manifest allows.
         """
         people.press_stop(self._team, self._user(user), self._channel(channel), thread_ts)
 

@@ -45,8 +45,9 @@ def post_message(call: Call) -> Json:
     }
     *leading, last = [text] if content.get("blocks") or len(text) < SPLIT_FROM else _split(text)
     author = call.token.user
+    bare: Json = {**content, "attachments": ()}
     for part in leading:
-        messages.post(call.team, channel, author, call.method, app=call.app, text=part, **content | {"attachments": ()})
+        messages.post(call.team, channel, author, call.method, app=call.app, text=part, **bare)
     message = messages.post(call.team, channel, author, call.method, app=call.app, extras=extras, text=last, **content)
     return {"channel": channel.id, "ts": message.now.ts, "message": shaped(message, message.now)}
 

@@ -74,7 +74,7 @@ def complete_upload(call: Call) -> Json:
     if name := next((name for name in ("channel_id", "channels") if call.optional(name)), None):
         channel = call.channel(name)
         text = call.optional("initial_comment") or ""
-        content = {"text": text, "blocks": () if text else checked_blocks(call) or (), "files": tuple(files)}
+        content: Json = {"text": text, "blocks": () if text else checked_blocks(call) or (), "files": tuple(files)}
         thread_ts = channel.root_of(call.optional("thread_ts"))
         channel.space.journal.weigh(sum(len(file.text) for file in files))
         messages.post(team, channel, call.token.user, call.method, app=call.app, thread_ts=thread_ts, **content)

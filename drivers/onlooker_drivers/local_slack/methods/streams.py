@@ -33,7 +33,7 @@ def start(call: Call) -> Json:
         call.user("recipient_user_id")
     mode, chunks = _chunks(call, None)
     as_plan = call.optional("task_display_mode") == "plan"
-    content = {"thread_ts": thread_ts, "blocks": _extended((), chunks, as_plan), "stream": "open"}
+    content: Json = {"thread_ts": thread_ts, "blocks": _extended((), chunks, as_plan), "stream": "open"}
     message = messages.post(team, channel, team.bot, call.method, extras=read_extras(call), **content)
     expiry = channel.space.after(STREAM_SECONDS, lambda: messages.end_stream(team, message, "expiry", "expired"))
     message.stream = Stream(message.now, expiry, as_plan, mode)

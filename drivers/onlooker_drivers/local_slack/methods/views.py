@@ -6,7 +6,7 @@ from onlooker_drivers.local_slack.calls import Call, method
 from onlooker_drivers.local_slack.limits import TIER_4
 from onlooker_drivers.local_slack.model import OpenView, Space, Trigger, space_number
 from onlooker_drivers.local_slack.views import add_view, checked_view, close_views, show, view_shape, views_of
-from onlooker_drivers.local_slack.wire import Refused, missing
+from onlooker_drivers.local_slack.wire import Refused
 from onlooker_drivers.slack.journal import Json
 
 
@@ -30,14 +30,11 @@ def open_modal(call: Call) -> Json:
 
 @method("views.update", TIER_4, tokens=("bot",))
 def update(call: Call) -> Json:
-    name = "external_id" if call.optional("external_id") else "view_id"
-    if not (wanted := call.optional(name)):
-        raise missing("view_id")
-    for space in call.team.spaces.values():
-        for view in space.views.values():
-            if wanted == (view.id if name == "view_id" else view.body.get("external_id")):
-                return _replace(call, space, view)
-    raise Refused("not_found", f"no view {wanted!r} is open")
+    view_id = call.required("view_id")
+    space = call.team.spaces.get(space_number(view_id))
+    if not space or view_id not in space.views:
+        raise Refused("not_found", "no such view is open")
+    return _replace(call, space, space.views[view_id])
 
 
 @method("views.publish", TIER_4, tokens=("bot",))

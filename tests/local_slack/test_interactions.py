@@ -1,0 +1,154 @@
+import pytest
+from slack_sdk.webhook import WebhookClient
+
+from onlooker_drivers.errors import ProductFault
+from onlooker_drivers.local_slack import interactions
+from onlooker_drivers.slack.journal import Refusal, Version, View
+from support.slack_space import plain, refused, section
+
+COLOURS = [{"text": plain(name), "value": name.lower()} for name in ("Red", "Blue")]
+MENU = {"type": "static_select", "action_id": "colour", "placeholder": plain("Colour"), "options": COLOURS}
+CARD = [
+    {"type": "markdown", "text": "# Sure?\n\nThink."},
+    {"type": "actions", "elements": [{"type": "button", "text": plain("Approve"), "value": "42"}, MENU]},
+]
+MODAL = {
+    "type": "modal",
+    "title": plain("Feedback"),
+    "submit": plain("Send"),
+    "notify_on_close": True,
+    "external_id": "feedback",
+    "blocks": [
+        {
+            "type": "input",
+            "block_id": "a",
+            "label": plain("Comment"),
+            "element": {"type": "plain_text_input", "action_id": "text"},
+        },
+        {"type": "input", "block_id": "b", "label": plain("Team colour"), "element": MENU, "optional": True},
+    ],
+}
+
+
+def command(space, ear, answer=None):
+    space.slack.slash_command(space.person.id, space.channel, "/agent", "go")
+    return ear.interaction(answer)
+
+
+@pytest.fixture
+def modal(space, ear):
+    return space.bot.views_open(trigger_id=command(space, ear)["trigger_id"], view=MODAL)["view"]
+
+
+def test_a_public_answer_shows_the_command_too(space, ear):
+    command(space, ear, {"text": "Done", "response_type": "in_channel"})
+    shown = space.wait_for(Version, count=2)
+    assert [(each.text, each.ephemeral_to) for each in shown] == [("/agent go", None), ("Done", None)]
+
+
+def test_a_response_url_is_ephemeral_by_default_and_works_five_times(space, ear):
+    hook = WebhookClient(command(space, ear)["response_url"])
+    hook.send(text="private")
+    assert [hook.send(text="public", response_type="in_channel").status_code for _ in range(5)] == [200] * 4 + [404]
+    assert [each.ephemeral_to for each in space.versions()] == [space.person.id, None, None, None, None]
+    assert space.entries(Refusal)[0].error == "used_url"
+
+
+def test_a_click_names_its_message_which_a_response_can_replace_or_delete(space, ear):
+    root = space.ask()
+    ts = space.post(blocks=CARD, thread_ts=root)
+    space.slack.click(space.person.id, "approve")
+    payload = ear.interaction()
+    (action,) = payload["actions"]
+    assert (action["value"], payload["container"]["message_ts"], payload["message"]["thread_ts"]) == ("42", ts, root)
+    assert action["block_id"] == payload["message"]["blocks"][-1]["block_id"]
+    hook = WebhookClient(payload["response_url"])
+    hook.send(text="Aside", replace_original=False)
+    hook.send(text="Approved")
+    hook.send(delete_original=True)
+    assert [(each.text, each.ts == ts, each.deleted) for each in space.versions()[1:]] == [
+        ("Aside", False, False),
+        ("Approved", True, False),
+        ("Approved", True, True),
+    ]
+
+
+def test_a_choice_is_reported_and_remembered(space, ear):
+    space.post(blocks=CARD)
+    space.slack.choose(space.person.id, "Blue", menu="Colour")
+    assert ear.interaction()["actions"][0]["selected_option"]["value"] == "blue"
+    space.slack.click(space.person.id, "Approve")
+    (block,) = ear.interaction()["state"]["values"].values()
+    assert block["colour"]["selected_option"]["value"] == "blue"
+
+
+def test_what_is_not_on_screen_cannot_be_used(space):
+    slack, grace = space.slack, space.slack.person(space.key, "Grace")
+    space.bot.chat_postEphemeral(channel=space.channel, user=space.person.id, text="Sure?", blocks=CARD)
+    with pytest.raises(ProductFault, match=r'no button "Reject"\. There is: "Approve"'):
+        slack.click(space.person.id, "Reject")
+    with pytest.raises(ProductFault, match="none at all"):
+        slack.click(grace.id, "Approve")
+    with pytest.raises(ProductFault, match='"Red", "Blue"'):
+        slack.choose(space.person.id, "Green")
+    with pytest.raises(ProductFault, match="no modal open"):
+        slack.submit_modal(space.person.id)
+
+
+def test_a_modal_is_rejected_and_then_accepted(space, ear, modal):
+    slack, person = space.slack, space.person.id
+    with pytest.raises(ProductFault, match='"Comment" is required'):
+        slack.submit_modal(person)
+    with pytest.raises(ProductFault, match='no field "Name"'):
+        slack.submit_modal(person, {"Name": "Ada"})
+    slack.submit_modal(person, {"Comment": "Hm"})
+    ear.interaction({"response_action": "errors", "errors": {"a": "Say more"}})
+    assert space.wait_for(View, count=2)[1].errors == (("a", "Say more"),)
+    slack.submit_modal(person, {"Comment": "Lovely", "Team colour": "Red"})
+    values = ear.interaction()["view"]["state"]["values"]
+    assert (values["a"]["text"]["value"], values["b"]["colour"]["selected_option"]["value"]) == ("Lovely", "red")
+    assert space.wait_for(View, count=3)[2].closed
+
+
+def test_modals_stack_three_deep_and_close_from_the_top(space, ear, modal):
+    second = {**MODAL, "title": plain("Second"), "external_id": ""}
+    space.slack.submit_modal(space.person.id, {"Comment": "a"})
+    trigger_id = ear.interaction({"response_action": "push", "view": second})["trigger_id"]
+    space.wait_for(View, count=2)
+    third = space.bot.views_push(trigger_id=trigger_id, view=second)["view"]
+    assert third["root_view_id"] == modal["id"]
+    with refused("push_limit_reached"):
+        space.bot.views_push(trigger_id=command(space, ear)["trigger_id"], view=second)
+    space.slack.close_modal(space.person.id)
+    closed = ear.interaction()
+    assert (closed["type"], closed["view"]["id"]) == ("view_closed", third["id"])
+
+
+def test_a_view_is_updated_by_either_id_unless_its_hash_is_stale(space, modal):
+    space.bot.views_update(external_id="feedback", view={**MODAL, "title": plain("New")}, hash=modal["hash"])
+    assert space.entries(View)[-1].title == "New"
+    with refused("hash_conflict"):
+        space.bot.views_update(view_id=modal["id"], view=MODAL, hash=modal["hash"])
+    with refused("invalid_arguments") as answers:
+        space.bot.views_update(view_id=modal["id"], view={**MODAL, "title": plain("a" * 25)})
+    assert answers[0]["errors"] == ["must be less than 25 characters [json-pointer:/view/title/text]"]
+
+
+def test_a_trigger_works_once_and_briefly(space, ear, monkeypatch):
+    trigger_id = command(space, ear)["trigger_id"]
+    space.bot.views_open(trigger_id=trigger_id, view=MODAL)
+    with refused("exchanged_trigger_id"):
+        space.bot.views_open(trigger_id=trigger_id, view=MODAL)
+    monkeypatch.setattr(interactions, "TRIGGER_SECONDS", -1)
+    with refused("expired_trigger_id"):
+        space.bot.views_open(trigger_id=command(space, ear)["trigger_id"], view=MODAL)
+
+
+def test_a_home_tab_is_published_and_clicked(space, ear):
+    space.slack.open_home(space.person.id)
+    assert ear.event(type="app_home_opened")["tab"] == "home"
+    for blocks in ([section("Empty")], CARD):
+        space.bot.views_publish(user_id=space.person.id, view={"type": "home", "blocks": blocks})
+    assert len({view.id for view in space.entries(View)}) == 1
+    space.slack.click(space.person.id, "Approve")
+    assert ear.interaction()["view"]["type"] == "home"
