@@ -1,4 +1,4 @@
-"""Lends each prompt's words to one script at a time, so that scenarios that ask alike do not get each other's answer."""
+"""Lends a prompt's words to one script at a time, so that scenarios that ask alike never swap answers."""
 
 import html
 import threading

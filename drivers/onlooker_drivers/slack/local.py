@@ -58,6 +58,7 @@ class LocalWorkspace(Workspace):
     def __init__(self, settings: SlackSettings, rig: Rig) -> None:
         self.backstage = stage = rig.shared.once(local_stage, settings, rig.run)
         self._slack = stage.on_slack
+        self._settings = settings
         self._key = rig.key
         self._since = 0
         self.bot_user = self._slack(LocalSlack.credentials).bot_user_id
@@ -74,7 +75,7 @@ class LocalWorkspace(Workspace):
     ) -> Prompt:
         author = self._slack(LocalSlack.person, self._key, person) if person else self._place.person
         channel = author.dm if kind in ("dm", "assistant") else self._place.channel
-        thread_ts = self._slack(LocalSlack.open_assistant_thread, author.id) if kind == "assistant" else None
+        thread_ts = self._open_assistant_thread(author.id) if kind == "assistant" else None
         return self._send(Prompt(0, kind, text, author.id, channel, thread_ts=thread_ts))
 
     def follow_up(self, text: str, earlier: Prompt, thread_ts: str | None) -> Prompt:
@@ -141,6 +142,17 @@ class LocalWorkspace(Workspace):
 
     def close(self, *, watch: bool) -> Sequence[Entry]:
         return self._slack(LocalSlack.close_space, self._key, watch=watch, since=self._since)
+
+    def _open_assistant_thread(self, user: str) -> str:
+        """Like a person, lets the bot greet first: a greeting after the question would pass for its answer."""
+        thread_ts = self._slack(LocalSlack.open_assistant_thread, user)
+        since, deadline = self._since, time.time() + self._settings.quiet_time
+        while time.time() < deadline:
+            reading = self._slack(LocalSlack.read, self._key, since, self._settings.settle_time)
+            if not reading.entries and not reading.deliveries_in_flight:
+                break
+            since = reading.next
+        return thread_ts
 
     def _send(self, draft: Prompt) -> Prompt:
         at = time.time()

@@ -1,10 +1,11 @@
 """The [slack] section."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from onlooker_drivers.settings import CommandLine, CommandSection, ProjectPath, Seconds
+from onlooker_drivers.slack.checks import CheckName
 from onlooker_drivers.slack.live.settings import LiveSettings
 
 
@@ -16,6 +17,9 @@ class SlackSettings(CommandSection):
     start_timeout: Seconds = 30
     reply_timeout: Seconds = 60
     quiet_time: Seconds = 5
+    settle_time: Seconds = 1
+    placeholders: tuple[Annotated[str, Field(pattern=r"\S")], ...] = ()
+    ignore: tuple[CheckName, ...] = ()
     # Bolt for Python answers five at a time unless told otherwise; a queue in the bot must not look like silence.
     conversations: int = Field(default=4, ge=1)
     live: LiveSettings = Field(default_factory=LiveSettings)

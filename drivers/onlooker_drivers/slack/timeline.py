@@ -8,7 +8,8 @@ from typing import Literal
 
 from onlooker_drivers.scripted_model.record import Record
 from onlooker_drivers.scripted_model.script import Script
-from onlooker_drivers.slack.journal import Action, Delivery, Entry, Gap, Refusal, Status, Version
+from onlooker_drivers.slack.checks import CheckName
+from onlooker_drivers.slack.journal import Action, Delivery, Entry, Gap, Refusal, Status, Version, View
 from onlooker_drivers.slack.markup.reading import Flaw, Reading
 
 PromptKind = Literal["mention", "message", "dm", "assistant", "command", "control", "noise"]
@@ -65,16 +66,16 @@ class Frame:
 
     @property
     def balanced(self) -> bool:
-        return not any(flaw.kind.name.startswith("OPEN_") for flaw in self.flaws)
+        return not any(flaw.kind.is_open for flaw in self.flaws)
 
 
 @dataclass(frozen=True)
 class Obstacle:
     """Why a reply is not finished."""
 
-    check: str
-    """The check of `nothing looks broken` that reports it."""
     text: str
+    check: CheckName | None = None
+    """The check that, when a project ignores it, lets the reply end all the same."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,27 +83,36 @@ class Reply:
     prompt: Prompt
     frames: tuple[Frame, ...] = ()
     refusals: tuple[Refusal, ...] = ()
+    unrecovered: tuple[Refusal, ...] = ()
+    """The refused writes whose content never came to show."""
     statuses: tuple[Status, ...] = ()
     gaps: tuple[Gap, ...] = ()
     actions: tuple[Action, ...] = ()
     """What people and the scenario did from the prompt on, injected faults included."""
     deliveries: tuple[Delivery, ...] = ()
+    views: tuple[View, ...] = ()
     sampled: bool = False
     """On live Slack versions are sampled, so some may be missing."""
     seconds: float = 0
     """For how long it was watched."""
     obstacles: tuple[Obstacle, ...] = ()
     """What still stood in the way when time ran out."""
-    judged_frames: int | None = None
+    settled_frames: int | None = None
     """How many frames it had when it was first found to be finished."""
+    cut_short: bool = False
+    """The scenario interrupted it."""
     script: Script | None = None
     """What the scripted model was to do, if the scenario said."""
+    intended: Reading | None = None
+    """That script's answer, as it should read."""
     model: Record = field(default_factory=Record)
     journal: tuple[Entry, ...] = field(default=(), repr=False)
     """The whole scenario's entries, people's messages and other replies included, to redraw any moment."""
     names: Mapping[str, str] = field(default_factory=dict, repr=False)
     """The name for each id of a user or channel."""
     bot_user: str = ""
+    hints: tuple[str, ...] = ()
+    """Likely causes, as sentences, to give with any fault."""
 
     def elapsed(self, at: float) -> float:
         return at - self.prompt.at

@@ -1,1 +1,5 @@
 """Sentences about a Slack bot."""
+
+from onlooker_steps.slack import asking, content, conversation, faults, interaction, model, rendering, streaming
+
+__all__ = ["asking", "content", "conversation", "faults", "interaction", "model", "rendering", "streaming"]

@@ -1,0 +1,106 @@
+"""Sorts a scenario's journal into replies."""
+
+from collections.abc import Iterable
+
+from onlooker_drivers.errors import ProductFault
+from onlooker_drivers.slack.exchange import Address, Exchange
+from onlooker_drivers.slack.journal import Delivery, Entry, Overflow, Refusal, Status, Version, View
+from onlooker_drivers.text import shorten
+
+MOST_COPIES = 10
+
+
+class Conversation:
+    """A new message answers the latest prompt of its thread, or else of its channel. Its edits stay with that reply."""
+
+    def __init__(self, bot_user: str) -> None:
+        self._bot_user = bot_user
+        self.journal: list[Entry] = []
+        self.exchanges: list[Exchange] = []
+        self._by_place: dict[Address, Exchange] = {}
+        self._by_message: dict[Address, Exchange] = {}
+        self._by_status: dict[Address, Exchange] = {}
+        self._versions: dict[Address, Version] = {}
+
+    def begin(self, exchange: Exchange) -> None:
+        prompt = exchange.prompt
+        self.exchanges.append(exchange)
+        self._by_place[prompt.channel, None] = self._by_place[prompt.channel, prompt.root] = exchange
+        if prompt.kind == "control":
+            self._by_message[prompt.channel, prompt.ts] = exchange
+        elif prompt.kind == "noise":
+            self._by_message = dict.fromkeys(self._by_message, exchange)
+
+    def take(self, entries: Iterable[Entry]) -> None:
+        """Raises ProductFault, once it has taken them all, for a bot in a loop."""
+        runaway = None
+        for entry in entries:
+            self.journal.append(entry)
+            if self.exchanges:
+                runaway = self._sort(entry) or runaway
+        if runaway:
+            raise ProductFault(runaway)
+
+    def _sort(self, entry: Entry) -> str | None:
+        match entry:
+            case Version() if entry.user == self._bot_user:
+                return self._sort_version(entry)
+            case Version() if (entry.channel, entry.ts) in self._versions:
+                # Some bots show their progress only as reactions to the prompt.
+                self._owner(entry.channel, entry.thread_ts or entry.ts).touch(entry.at)
+            case Version():
+                self._versions[entry.channel, entry.ts] = entry
+            case Refusal():
+                owner = self._by_message.get((entry.channel or "", entry.ts))
+                (owner or self._owner(entry.channel, entry.thread_ts)).add_refusal(entry)
+            case Status():
+                self._sort_status(entry)
+            case Delivery():
+                self._owner(entry.channel, entry.ts).deliveries.append(entry)
+            case View() if entry.kind == "modal":
+                self.exchanges[-1].views.append(entry)
+                self.exchanges[-1].touch(entry.at)
+            case Overflow():
+                return entry.reason
+        return None
+
+    def _owner(self, channel: str | None, thread_ts: str | None) -> Exchange:
+        place = channel or ""
+        return (
+            self._by_place.get((place, thread_ts))
+            or self._by_message.get((place, thread_ts))
+            or self._by_place.get((place, None))
+            or self.exchanges[-1]
+        )
+
+    def _sort_version(self, version: Version) -> str | None:
+        address = (version.channel, version.ts)
+        earlier = self._versions.get(address)
+        self._versions[address] = version
+        exchange = self._by_message.get(address) or self._owner(version.channel, version.thread_ts)
+        if exchange.prompt.kind == "assistant" and version.at < exchange.prompt.at:
+            # The greeting of a new assistant thread answers nothing.
+            return None
+        self._by_message[address] = exchange
+        exchange.touch(version.at)
+        if earlier and _content(earlier) == _content(version):
+            return None
+        exchange.add_version(version)
+        text = exchange.frames[-1].reading.text
+        if exchange.copies[text] == MOST_COPIES and not earlier:
+            return f'The bot posted "{shorten(text, 80)}" {MOST_COPIES} times in one reply. Is it in a loop?'
+        return None
+
+    def _sort_status(self, status: Status) -> None:
+        address = (status.channel, status.thread_ts)
+        exchange = self._owner(*address)
+        self._by_status.get(address, exchange).showing.pop(address, None)
+        self._by_status[address] = exchange
+        exchange.statuses.append(status)
+        exchange.touch(status.at)
+        if status.text:
+            exchange.showing[address] = status
+
+
+def _content(version: Version) -> tuple[object, ...]:
+    return version.text, version.blocks, version.attachments, version.files, version.stream, version.deleted

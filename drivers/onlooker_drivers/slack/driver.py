@@ -1,0 +1,320 @@
+"""Talks to the bot as a person would, and returns its replies as frozen timelines."""
+
+import re
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Literal
+
+from onlooker_drivers.errors import ProductFault, SetupError, Unavailable
+from onlooker_drivers.local_slack.faults import Fault, Redelivery
+from onlooker_drivers.rig import Driver, Rig
+from onlooker_drivers.scripted_model.script import Hold, Say, Script
+from onlooker_drivers.slack import explanations
+from onlooker_drivers.slack.exchange import Exchange
+from onlooker_drivers.slack.journal import Action, Gap, Version
+from onlooker_drivers.slack.local import LocalWorkspace
+from onlooker_drivers.slack.markup.reading import Reading
+from onlooker_drivers.slack.pictures.evidence import warm_up
+from onlooker_drivers.slack.plan import Plan
+from onlooker_drivers.slack.settings import SlackSettings
+from onlooker_drivers.slack.showing import show
+from onlooker_drivers.slack.timeline import Frame, Prompt, Reply, Role
+from onlooker_drivers.slack.watch import Watch
+from onlooker_drivers.slack.workspace import Workspace
+from onlooker_drivers.text import fold
+
+_PINGS_EVERYBODY = re.compile(r"(?:<!|@)(?:channel|here|everyone)\b|<!subteam")
+
+
+class SlackDriver(Driver):
+    def __init__(self, settings: SlackSettings, rig: Rig) -> None:
+        self.settings = settings
+        self._rig = rig
+        warm_up(rig)
+        self.workspace = _open_workspace(settings, rig)
+        rig.cleanups.callback(self._leave)
+        self._backstage = self.workspace.backstage
+        self._scripts_model = self._backstage is not None and settings.model == "scripted"
+        self._closed = self._shown = False
+        self._watch = Watch(self.workspace, settings)
+        self._exchanges = self._watch.conversation.exchanges
+        self.plan = Plan()
+        """What the model does for the next prompt."""
+        self._faults: list[Sequence[Fault]] = []
+        self._held: list[Exchange] = []
+        self._judged: dict[Exchange, int] = {}
+        self._frozen: dict[Exchange, tuple[object, Reply]] = {}
+        self._culprit: Frame | None = None
+        rig.evidence.note("Slack", self.workspace.description)
+        rig.evidence.note("Model", "scripted" if self._scripts_model else "the bot's own")
+
+    def allow(self, seconds: float) -> None:
+        self._watch.timeout = seconds
+
+    def inject(self, *alternatives: Fault) -> None:
+        """One of them has to strike, or the scenario has proved nothing."""
+        for fault in alternatives:
+            self.workspace.inject(fault)
+            self._watch.expects_redelivery |= isinstance(fault, Redelivery)
+        self._faults.append(alternatives)
+
+    def ask(
+        self, text: str, kind: Literal["mention", "message", "dm", "assistant"] = "mention", person: str | None = None
+    ) -> None:
+        """Starts a conversation. I wait for my last answer first; other people do not."""
+        if person is None:
+            self._let_the_bot_finish()
+        self._prompt(text, lambda words: self.workspace.post(words, kind, person))
+        self._latest().wants_answer = kind != "message"
+
+    def command(self, command: str, text: str) -> None:
+        self._let_the_bot_finish()
+        self._prompt(text, lambda words: self.workspace.command(command, words))
+
+    def follow_up(self, text: str) -> None:
+        self._finished(self._latest())
+        self._write_again(text)
+
+    def ask_and_hold(self, text: str) -> None:
+        """Returns once half of the answer is out and some of it shows. The model holds back the rest meanwhile."""
+        self.plan.halfway.append(Hold())
+        self.ask(text)
+        exchange = self._latest()
+        self._held.append(exchange)
+
+        def is_midway() -> bool:
+            held = any(call.held for call in exchange.model.calls)
+            return held and any(frame.role is Role.ANSWER for frame in exchange.shown())
+
+        if not self._watch.until(exchange, is_midway):
+            raise ProductFault(explanations.never_midway(self._freeze(exchange), self._watch.timeout))
+
+    def interrupt(self, text: str) -> None:
+        self._cut_short(lambda _: self._write_again(text))
+
+    def press_stop(self) -> None:
+        self._cut_short(self.workspace.press_stop)
+
+    def restart_bot(self, *, kill: bool) -> None:
+        assert self._backstage, "the step needs a bot that Onlooker started"
+        self._let_the_bot_finish()
+        self._watch.raise_any_crash()
+        self.workspace.note("the bot is killed" if kill else "the bot is stopped")
+        self._watch.start_number = self._backstage.restart(kill=kill)
+        self.workspace.note("the bot is back")
+        for exchange in self._held:
+            exchange.cut_short = True
+            exchange.touch(time.time())
+
+    def click(self, label: str) -> None:
+        message, shown = self._control(label, "button", lambda reading: [each.label for each in reading.buttons])
+        self._continue(lambda: self.workspace.click(shown, message))
+
+    def choose(self, option: str) -> None:
+        def options(reading: Reading) -> list[str]:
+            return [each.label for menu in reading.selects for each in menu.options]
+
+        message, shown = self._control(option, "option", options)
+        self._continue(lambda: self.workspace.choose(shown, message))
+
+    def submit_form(self, values: Mapping[str, str]) -> None:
+        opened_by = self._finished(self._latest()).prompt
+        self._continue(lambda: self.workspace.submit_form(values, opened_by))
+
+    def disturb(self, act: Callable[[Prompt], Prompt]) -> None:
+        """Does something, to the latest question or in its thread, that calls for no answer."""
+        self._finished(self._latest())
+        asked = next(each.prompt for each in reversed(self._exchanges) if each.prompt.kind not in ("noise", "control"))
+        if asked.ts is None:
+            raise SetupError("A slash command leaves no message to edit or reply to. Ask the bot in another way.")
+        self._begin(lambda: act(asked))
+
+    def finished_reply(self) -> Reply:
+        """The reply to the latest prompt, once it is finished."""
+        self._latest().wants_answer = True
+        return self._judge(self._latest())
+
+    def earlier_reply(self) -> Reply:
+        """The reply to the prompt before the latest, once both are finished."""
+        self._finished(self._latest())
+        if len(self._exchanges) < 2:
+            raise SetupError("There is no earlier reply: the bot has been asked only once in this scenario.")
+        return self._judge(self._exchanges[-2])
+
+    def unfinished_reply(self) -> Reply:
+        """The latest reply that the scenario cut short, or else the latest of all."""
+        self._finished(self._latest())
+        return self._judge(next((each for each in reversed(self._exchanges) if each.cut_short), self._latest()))
+
+    def all_replies(self) -> list[Reply]:
+        """Each reply that was due. One that ran out of time is among them, with its obstacles."""
+        self._latest()
+        self._release()
+        due = [exchange for exchange in self._exchanges if exchange.wants_answer]
+        for exchange in reversed(due):
+            self._watch.until_finished(exchange)
+        return [self._judge(exchange, or_unfinished=True) for exchange in due]
+
+    def silence(self) -> Reply:
+        """What the bot wrote within the quiet time of the latest prompt, if anything."""
+        exchange = self._latest()
+        exchange.wants_answer = False
+        if self._backstage is None and not any(each.frames for each in self._exchanges):
+            raise ProductFault("Nothing shows that the bot is listening, so silence proves nothing. Ask it first.")
+        return self._judge(exchange)
+
+    def point_at(self, frame: Frame | None) -> None:
+        """The version that the failure's screenshot shows."""
+        self._culprit = frame
+
+    def after_step(self, step: str, failed: bool) -> None:
+        if failed:
+            self._show(failed=True)
+
+    def finish(self, failed: bool) -> None:
+        try:
+            if not failed:
+                self._close_and_look_back()
+        except ProductFault:
+            failed = True
+            raise
+        finally:
+            self._show(failed=failed)
+
+    def _latest(self) -> Exchange:
+        if not self._exchanges:
+            raise SetupError('The bot has not been asked anything yet. Start with `When I ask the bot "…"`.')
+        return self._exchanges[-1]
+
+    def _let_the_bot_finish(self) -> None:
+        if self._exchanges and not self._held:
+            self._finished(self._latest())
+
+    def _prompt(self, text: str, send: Callable[[str], Prompt]) -> None:
+        script = self.plan.script() if self._scripts_model else None
+        self.plan = Plan()
+        if self._rig.run.live and script and _PINGS_EVERYBODY.search(script.text):
+            raise Unavailable("it could ping a whole channel, and this run is live")
+        cue = None
+        if self._backstage and self._scripts_model and text.strip():
+            cue = text = self._backstage.borrow_cue(self._rig.key, text, script)
+        self._begin(lambda: send(text), cue, script)
+
+    def _begin(self, act: Callable[[], Prompt], cue: str | None = None, script: Script | None = None) -> None:
+        self._watch.catch_up()
+        begun_at = time.time()
+        self._watch.conversation.begin(Exchange(act(), cue, script, self.settings.placeholders, begun_at))
+
+    def _continue(self, act: Callable[[], Prompt]) -> None:
+        """The model's script for the question goes on once a person has responded."""
+        self._begin(act, self._latest().cue, self._latest().script)
+
+    def _write_again(self, text: str) -> None:
+        earlier = self._latest()
+        shown = earlier.shown()
+        thread_ts = shown[-1].version.thread_ts if shown else earlier.prompt.root
+        if thread_ts is None and not earlier.prompt.channel.startswith("D"):
+            thread_ts = earlier.prompt.root or (shown[0].version.ts if shown else None)
+        self._prompt(text, lambda words: self.workspace.follow_up(words, earlier.prompt, thread_ts))
+
+    def _cut_short(self, act: Callable[[Prompt], None]) -> None:
+        if not self._held or not self._backstage:
+            raise SetupError("No reply is under way. Start with `Given the bot is in the middle of a long reply`.")
+        exchange = self._held[-1]
+        exchange.cut_short = True
+        act(exchange.prompt)
+        # A bot that takes no notice gets the rest of the answer, and shows it.
+        self._backstage.wait_until_idle(exchange.cue or "", self.settings.quiet_time)
+        exchange.touch(time.time())
+        self._release()
+
+    def _release(self) -> None:
+        while self._held and self._backstage:
+            self._backstage.release(self._held.pop().cue or "")
+
+    def _control(self, label: str, noun: str, labels_of: Callable[[Reading], list[str]]) -> tuple[Version, str]:
+        self._finished(self._latest())
+        newest_first = (frame for exchange in reversed(self._exchanges) for frame in reversed(exchange.latest.values()))
+        messages: dict[str, Frame] = {}
+        for frame in newest_first:
+            messages.setdefault(frame.version.ts, frame)
+        offered = [(frame.version, shown) for frame in messages.values() for shown in labels_of(frame.reading)]
+        for found in offered:
+            if fold(found[1]) == fold(label):
+                return found
+        raise ProductFault(explanations.no_control(label, noun, [shown for _, shown in offered]))
+
+    def _finished(self, exchange: Exchange, *, or_unfinished: bool = False) -> Reply:
+        self._release()
+        self._watch.until_finished(exchange)
+        if lacking := [tool for call in exchange.model.calls for tool in call.tools_lacking]:
+            raise Unavailable(f'the bot offers the model no tool called "{lacking[0]}"')
+        reply = self._freeze(exchange)
+        if reply.obstacles and not or_unfinished:
+            raise ProductFault(explanations.out_of_time(reply, self._watch.timeout))
+        return reply
+
+    def _judge(self, exchange: Exchange, *, or_unfinished: bool = False) -> Reply:
+        reply = self._finished(exchange, or_unfinished=or_unfinished)
+        self._judged.setdefault(exchange, len(reply.frames))
+        return reply
+
+    def _freeze(self, exchange: Exchange) -> Reply:
+        journal = self._watch.conversation.journal
+        state = (len(journal), exchange.watched_until)
+        if exchange not in self._frozen or self._frozen[exchange][0] != state:
+            since = [entry for entry in journal if isinstance(entry, Action | Gap)]
+            reply = replace(
+                exchange.freeze(),
+                actions=tuple(each for each in since if isinstance(each, Action) and each.at >= exchange.begun_at),
+                gaps=tuple(each for each in since if isinstance(each, Gap) and each.until >= exchange.prompt.at),
+                sampled=self.workspace.sampled,
+                journal=tuple(journal),
+                names=self.workspace.names(),
+                bot_user=self.workspace.bot_user,
+            )
+            self._frozen[exchange] = state, replace(reply, hints=tuple(explanations.hints(reply, self.workspace)))
+        return self._frozen[exchange][1]
+
+    def _close_and_look_back(self) -> None:
+        """What no step could see: a crash, a write after the verdict, a fault that never struck."""
+        self._watch.raise_any_crash()
+        unfired = self.workspace.unfired() if self._faults else ()
+        for exchange in self._exchanges:
+            self._freeze(exchange)
+        self._closed = True
+        watch = bool(self._judged) and all(each.settled_frames is not None for each in self._exchanges)
+        self._watch.conversation.take(self.workspace.close(watch=watch))
+        for exchange, judged in self._judged.items():
+            late = exchange.frames[judged:]
+            following = self._exchanges[self._exchanges.index(exchange) + 1 :]
+            if late and not any(each.begun_at <= late[0].version.at for each in following):
+                self._culprit = late[0]
+                raise ProductFault(explanations.written_late(late[0]))
+        for alternatives in self._faults if self._judged else ():
+            if all(fault in unfired for fault in alternatives):
+                raise Unavailable(f"the bot never met {alternatives[0]}, so nothing was proved about it")
+        for exchange in self._judged:
+            plain = not exchange.script or all(isinstance(part, Say) for part in exchange.script.parts)
+            if not plain and not any(each.model.calls for each in self._exchanges if each.cue == exchange.cue):
+                raise Unavailable("the bot never asked the scripted model, so what the model was to do never happened")
+
+    def _show(self, *, failed: bool) -> None:
+        if not self._shown:
+            self._shown = True
+            show(self._rig, self.workspace, [self._freeze(each) for each in self._exchanges], failed, self._culprit)
+
+    def _leave(self) -> None:
+        if not self._closed:
+            self.workspace.close(watch=False)
+        if self._backstage:
+            self._backstage.give_cues_back(self._rig.key)
+
+
+def _open_workspace(settings: SlackSettings, rig: Rig) -> Workspace:
+    if not rig.run.live:
+        return LocalWorkspace(settings, rig)
+    from onlooker_drivers.slack.live.workspace import LiveWorkspace
+
+    return LiveWorkspace(settings, rig)

@@ -1,0 +1,49 @@
+"""Compares what was to be said with what shows, word by word: layout, markup and punctuation do not count."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+# Scripts that are written without spaces count by the character.
+_WORD = re.compile(r"[0-9a-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u06ff]+|[^\W_]")
+_PHRASE = 6
+_ENDING = 24
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(text.casefold())
+
+
+def letters(text: str) -> str:
+    return "".join(words(text))
+
+
+def shows_ending(shown: str, answer: str) -> bool:
+    """Whether the answer's last words show as often as the answer says them."""
+    wanted = letters(answer)
+    ending = wanted[-_ENDING:]
+    return bool(ending) and letters(shown).count(ending) >= wanted.count(ending)
+
+
+def first_missing(wanted: Sequence[str], shown: Sequence[str]) -> int | None:
+    """The index of the first wanted word that does not show in its turn. Other words may come between."""
+    at = 0
+    for index, word in enumerate(wanted):
+        # A word may be cut in two where one message ends and the next begins.
+        while at < len(shown) and shown[at] != word and "".join(shown[at : at + 2]) != word:
+            at += 1
+        if at == len(shown):
+            return index
+        at += 1
+    return None
+
+
+def first_repeated(wanted: Sequence[str], shown: Sequence[str]) -> str | None:
+    """The first phrase of `wanted` that shows more often than it should."""
+    size = min(_PHRASE, len(wanted))
+    allowed, seen = Counter(phrases(wanted, size)), Counter(phrases(shown, size))
+    return next((phrase for phrase, times in allowed.items() if seen[phrase] > times), None)
+
+
+def phrases(said: Sequence[str], size: int = _PHRASE) -> Iterator[str]:
+    return (" ".join(said[at : at + size]) for at in range(len(said) - size + 1))

@@ -1,0 +1,141 @@
+"""How the reply behaves while it arrives."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from onlooker_drivers.slack.markup.reading import FlawKind
+from onlooker_drivers.slack.timeline import Frame, Reply, Role
+from onlooker_drivers.slack.words import words
+from onlooker_drivers.text import counted
+from onlooker_steps.matchers.check import Check
+from onlooker_steps.matchers.slack.findings import Finding, answer_check, excerpt, first_flaw, versions, when
+
+_CURSOR_OR_FOOTER = 5
+"""So many words may come and go at the end of a message."""
+_LONGER_THAN_A_NOTE = 25
+
+
+def keeps_fences_balanced() -> Check[Reply]:
+    def find_fault(reply: Reply) -> str | None:
+        if not any(frame.reading.has_code for frame in reply.frames):
+            return f"none of its {versions(reply.frames, reply)} had code, so nothing was checked"
+        return first_flaw(reply, lambda flaw: flaw.kind is FlawKind.OPEN_FENCE, "left one open")
+
+    return answer_check("a reply whose code blocks are closed in every version shown", find_fault)
+
+
+def starts_within(seconds: float) -> Check[Reply]:
+    def find_fault(reply: Reply) -> str | None:
+        first = next(frame for frame in reply.frames if frame.role is Role.ANSWER)
+        if _time_watched(reply, reply.prompt.at, first.version.at) <= seconds:
+            return None
+        return Finding(f"they came {when(first)}", first)
+
+    return answer_check(f"the first words of the answer within {seconds:g} s", find_fault)
+
+
+def never_stalls_for(seconds: float) -> Check[Reply]:
+    def find_fault(reply: Reply) -> str | None:
+        grown = [frame for frame, _ in _growth(reply)]
+        if len(grown) < 2:
+            return "it came in one piece, so nothing was checked"
+        waits = ((_time_watched(reply, one.version.at, then.version.at), one) for one, then in pairwise(grown))
+        longest, frame = max(waits, key=lambda wait: wait[0])
+        if longest <= seconds:
+            return None
+        return Finding(
+            f"it stood still for {longest:.1f} s {when(frame)}:\n{excerpt(frame.reading.body[-120:])}", frame
+        )
+
+    return answer_check(f"a reply that never stands still for more than {seconds:g} s", find_fault)
+
+
+def never_jumps_by(characters: int) -> Check[Reply]:
+    def find_fault(reply: Reply) -> str | None:
+        frame, largest = max(_growth(reply), key=lambda step: step[1], default=(None, 0))
+        if frame is None:
+            return "it has no text, so nothing was checked"
+        return None if largest <= characters else Finding(f"it grew by {largest:,} {when(frame)}", frame)
+
+    return answer_check(f"a reply that grows by at most {counted(characters, 'character')} at a time", find_fault)
+
+
+def never_loses_text() -> Check[Reply]:
+    def find_fault(reply: Reply) -> str | None:
+        final = Counter(words(reply.text))
+        own = {frame.message: Counter(words(frame.reading.text)) for frame in reply.answers}
+        previous: dict[int, Frame] = {}
+        for frame in reply.frames:
+            before, previous[frame.message] = previous.get(frame.message), frame
+            if before is None or not _may_have_lost(before, frame):
+                continue
+            kept = own.get(frame.message, Counter())
+            # Words that end up in another message have moved, as a code block does when a message fills up.
+            gone = Counter(words(before.reading.body)) - Counter(words(frame.reading.text))
+            lost = sum(max(0, times - (final[word] - kept[word])) for word, times in gone.items())
+            if _is_a_loss(lost, before):
+                return _loss(before, frame, lost)
+        return None
+
+    return answer_check("a reply that never takes back what it has shown", find_fault)
+
+
+def lost_in_the_end(reply: Reply) -> Finding | None:
+    """An answer that shrank or was deleted. A note of progress that gave way to the answer is neither."""
+    longest: dict[int, Frame] = {}
+    last: dict[int, Frame] = {}
+    for frame in reply.frames:
+        last[frame.message] = frame
+        if frame.role is Role.ANSWER and len(frame.reading.body) >= len(longest.get(frame.message, frame).reading.body):
+            longest[frame.message] = frame
+    final = Counter(words(reply.text))
+    newest = max((frame.number for frame in reply.answers), default=0)
+    for message, fullest in longest.items():
+        end = last[message]
+        if len(end.reading.body) >= len(fullest.reading.body) or not _may_have_lost(fullest, end):
+            continue
+        had = Counter(words(fullest.reading.body))
+        lost = sum(max(0, times - final[word]) for word, times in had.items())
+        if end.role is Role.NOTHING:
+            gave_way = newest > fullest.number or had.total() < _LONGER_THAN_A_NOTE
+        else:
+            gave_way = had.total() < _LONGER_THAN_A_NOTE and not set(words(end.reading.body)) <= had.keys()
+        if _is_a_loss(lost, fullest) and not gave_way:
+            return _loss(fullest, end, lost)
+    return None
+
+
+def _may_have_lost(before: Frame, after: Frame) -> bool:
+    appended = before.version.stream == "open" and not after.version.deleted
+    return before.role is Role.ANSWER and not appended and not after.reading.body.startswith(before.reading.body)
+
+
+def _is_a_loss(lost: int, before: Frame) -> bool:
+    return lost > _CURSOR_OR_FOOTER or (lost > 1 and 2 * lost >= len(words(before.reading.body)))
+
+
+def _loss(before: Frame, after: Frame, lost: int) -> Finding:
+    how = "was deleted" if after.version.deleted else f"lost {counted(lost, 'word')}"
+    return Finding(
+        f"a message {how} {when(after)}. Version {before.number} had ended:\n{excerpt(before.reading.body[-120:])}",
+        after,
+    )
+
+
+def _growth(reply: Reply) -> Iterator[tuple[Frame, int]]:
+    """Each version that adds to the answer, and by how many characters."""
+    lengths: Counter[int] = Counter()
+    total = peak = 0
+    for frame in reply.frames:
+        length = len(frame.reading.body) if frame.role is Role.ANSWER else 0
+        total += length - lengths[frame.message]
+        lengths[frame.message] = length
+        if total > peak:
+            yield frame, total - peak
+            peak = total
+
+
+def _time_watched(reply: Reply, start: float, end: float) -> float:
+    """A gap in the sampling is no fault of the bot."""
+    return end - start - sum(max(0, min(end, gap.until) - max(start, gap.at)) for gap in reply.gaps)

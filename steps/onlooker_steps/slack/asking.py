@@ -1,0 +1,120 @@
+"""Reaching the bot, and how its reply is watched."""
+
+import re
+
+from behave.runner import Context
+
+from onlooker.needs import Need
+from onlooker.vocabulary import Vocabulary, parameter_type
+from onlooker.world import world
+from onlooker_drivers.errors import SetupError
+from onlooker_drivers.slack.answers import LONG_QUESTION, long_answer
+from onlooker_steps.slack.judging import doc_string
+
+given, when, then = Vocabulary("Slack: asking", Need.SLACK).decorators()
+
+_NUMBER = r"\d+(?:\.\d+)?"
+parameter_type(
+    "offsets",
+    rf"{_NUMBER}(?:(?:, |,? and ){_NUMBER})*",
+    lambda listed: tuple(map(float, re.findall(_NUMBER, listed))),
+    "one or more numbers, as in 0.5, 1 and 2",
+)
+
+
+@given("a long streaming reply")
+def long_streaming_reply(context: Context) -> None:
+    """Asks the bot for a long answer with code in it. If the bot uses the scripted model, that is what it says."""
+    slack = world(context).slack
+    slack.plan.answer = slack.plan.answer or long_answer()
+    slack.ask(LONG_QUESTION)
+
+
+@when("I ask the bot {string}")
+def ask(context: Context, question: str) -> None:
+    """Mentions the bot in the scenario's channel, which starts a new thread.
+
+    Example: When I ask the bot "What is the capital of France?"
+    """
+    world(context).slack.ask(question)
+
+
+@when("I ask the bot")
+def ask_at_length(context: Context) -> None:
+    """Mentions the bot, with the text of the doc string below the step.
+
+    Example: When I ask the bot:
+    """
+    world(context).slack.ask(doc_string(context))
+
+
+@when("I ask the bot {string} in a direct message")
+def ask_directly(context: Context, question: str) -> None:
+    """Writes to the bot in private.
+
+    Example: When I ask the bot "What is the capital of Japan?" in a direct message
+    """
+    world(context).slack.ask(question, "dm")
+
+
+@when("I ask the bot {string} in an assistant thread", Need.LOCAL_SLACK)
+def ask_assistant(context: Context, question: str) -> None:
+    """Opens a new chat with the app's assistant, lets it greet me, and asks there.
+
+    Example: When I ask the bot "What is the capital of Kenya?" in an assistant thread
+    """
+    world(context).slack.ask(question, "assistant")
+
+
+@when("I use the slash command {string}")
+def use_command(context: Context, line: str) -> None:
+    """Sends a slash command, and any text after it, in the scenario's channel.
+
+    Example: When I use the slash command "/agent What is the capital of Peru?"
+    """
+    command, _, text = line.strip().partition(" ")
+    if not command.startswith("/"):
+        raise SetupError(f'A slash command starts with a slash, as in "/{command}".')
+    world(context).slack.command(command, text.strip())
+
+
+@when("I write {string} in the channel without a mention")
+def write_in_channel(context: Context, text: str) -> None:
+    """Posts an ordinary message in the scenario's channel.
+
+    Example: When I write "Lunch is here, everybody." in the channel without a mention
+    """
+    world(context).slack.ask(text, "message")
+
+
+@given("the bot has {float} second(s) to reply")
+def allow_time(context: Context, seconds: float) -> None:
+    """Replaces the `reply_timeout` setting for this scenario.
+
+    Example: Given the bot has 90 seconds to reply
+    """
+    world(context).slack.allow(_above_zero(seconds))
+
+
+@given("screenshots are taken {offsets} second(s) after asking")
+def take_screenshots(context: Context, offsets: tuple[float, ...]) -> None:
+    """Adds pictures of the thread at these moments to the report. It comes before the question.
+
+    Example: Given screenshots are taken 1 and 2.5 seconds after asking
+    """
+    world(context).slack.workspace.screenshot_offsets = offsets
+
+
+@given("the reply is sampled every {float} second(s)")
+def sample_every(context: Context, seconds: float) -> None:
+    """Sets how often live Slack is read, and comes before the question. Locally every version is recorded anyway.
+
+    Example: Given the reply is sampled every 0.5 seconds
+    """
+    world(context).slack.workspace.sample_interval = _above_zero(seconds)
+
+
+def _above_zero(seconds: float) -> float:
+    if seconds <= 0:
+        raise SetupError("The number of seconds has to be above 0.")
+    return seconds

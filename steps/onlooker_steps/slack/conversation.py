@@ -1,0 +1,133 @@
+"""Threads, follow-ups, interruptions and silence."""
+
+from behave.runner import Context
+
+from onlooker.needs import Need
+from onlooker.vocabulary import Vocabulary
+from onlooker.world import world
+from onlooker_drivers.errors import SetupError
+from onlooker_drivers.slack.answers import LONG_QUESTION, prose, sum_for
+from onlooker_steps.matchers.slack import conversation
+from onlooker_steps.slack.judging import expect, expect_reply
+
+given, when, then = Vocabulary("Slack: conversation", Need.SLACK).decorators()
+
+_MOST_PEOPLE = 20
+
+
+@then("the reply is in the thread")
+def reply_is_in_thread(context: Context) -> None:
+    """Every message of the answer is in the thread of my question."""
+    expect_reply(context, conversation.is_in_the_thread())
+
+
+@then("the reply is outside any thread")
+def reply_is_flat(context: Context) -> None:
+    """Every message of the answer is at the top level of the channel or direct message in which I asked."""
+    expect_reply(context, conversation.is_at_the_top())
+
+
+@then("the bot stays silent")
+def stays_silent(context: Context) -> None:
+    """The bot writes nothing in answer to what happened last, for as long as the `quiet_time` setting says."""
+    expect(context, world(context).slack.silence(), conversation.is_silent())
+
+
+@when("I follow up with {string}")
+def follow_up(context: Context, text: str) -> None:
+    """Waits for the reply, then writes in its thread with no mention.
+
+    Example: And I follow up with "What is my cat called?"
+    """
+    world(context).slack.follow_up(text)
+
+
+@then("the earlier reply is unchanged")
+def earlier_reply_is_unchanged(context: Context) -> None:
+    """Answering my latest message neither overwrote nor deleted the answer before it."""
+    expect(context, world(context).slack.earlier_reply(), conversation.is_unchanged())
+
+
+@when("{int} people ask the bot a question at the same time", Need.LOCAL_SLACK)
+def people_ask(context: Context, people: int) -> None:
+    """Each of them mentions the bot with a sum of their own, so that every answer can be told from the others.
+
+    Example: When 5 people ask the bot a question at the same time
+    """
+    if not 2 <= people <= _MOST_PEOPLE:
+        raise SetupError(f"From 2 to {_MOST_PEOPLE} people can ask at the same time.")
+    slack = world(context).slack
+    for number in range(1, people + 1):
+        question, result = sum_for(number)
+        slack.plan.answer = f"That makes {result}. {prose(600)}"
+        slack.ask(question, person=f"Person {number}")
+
+
+@then("each of them is answered in their own thread", Need.LOCAL_SLACK)
+def each_is_answered(context: Context) -> None:
+    """Each person's answer shows in their thread, and at no moment in anybody else's."""
+    slack = world(context).slack
+    replies = [reply for reply in slack.all_replies() if reply.prompt.user != slack.workspace.me()]
+    if not replies:
+        raise SetupError("Nobody else has asked. Start with `When 2 people ask the bot a question at the same time`.")
+    expect(context, replies, conversation.answers_each([sum_for(n)[1] for n in range(1, len(replies) + 1)]))
+
+
+@given("the bot is in the middle of a long reply", Need.SCRIPTED_MODEL)
+def in_the_middle(context: Context) -> None:
+    """Asks for a long answer, and waits until some of it shows. The model holds back the second half meanwhile."""
+    world(context).slack.ask_and_hold(LONG_QUESTION)
+
+
+@when("I interrupt with {string}", Need.SCRIPTED_MODEL)
+def interrupt(context: Context, text: str) -> None:
+    """Writes in the thread, with no mention, while the bot is in the middle of a reply.
+
+    Example: When I interrupt with "Never mind. What is the capital of Norway?"
+    """
+    world(context).slack.interrupt(text)
+
+
+@when("I press the stop button", Need.SCRIPTED_MODEL | Need.LOCAL_SLACK)
+def press_stop(context: Context) -> None:
+    """Presses the button that Slack shows while the bot is in the middle of a reply."""
+    world(context).slack.press_stop()
+
+
+@then("the unfinished reply goes no further", Need.SCRIPTED_MODEL)
+def goes_no_further(context: Context) -> None:
+    """The reply that I interrupted or stopped shows nothing more of its answer, and the bot hangs up on the model."""
+    expect(context, world(context).slack.unfinished_reply(), conversation.goes_no_further())
+
+
+@then("the unfinished reply says that it was cut short")
+def says_it_was_cut_short(context: Context) -> None:
+    """The reply that could not be completed says so, with a word such as "interrupted", "stopped" or "sorry"."""
+    expect(context, world(context).slack.unfinished_reply(), conversation.owns_up())
+
+
+@when("I edit my question to {string}", Need.LOCAL_SLACK)
+def edit_question(context: Context, text: str) -> None:
+    """Waits for the reply, then edits the message that I asked with. A mention in it stays.
+
+    Example: When I edit my question to "What is the capital of Chile, please?"
+    """
+    slack = world(context).slack
+    slack.disturb(lambda asked: slack.workspace.edit(asked, text))
+
+
+@when("Slack adds a preview to my question", Need.LOCAL_SLACK)
+def revise_question(context: Context) -> None:
+    """Waits for the reply, then tells the bot that my message changed, though its text did not."""
+    slack = world(context).slack
+    slack.disturb(slack.workspace.revise)
+
+
+@when("another bot writes {string} in the thread", Need.LOCAL_SLACK)
+def other_bot_writes(context: Context, text: str) -> None:
+    """Waits for the reply, then has a different app post in the same thread.
+
+    Example: When another bot writes "Build 512 has passed. Anything else?" in the thread
+    """
+    slack = world(context).slack
+    slack.disturb(lambda asked: slack.workspace.post_as_other_bot(text, asked))

@@ -1,0 +1,74 @@
+"""Cards, buttons, menus, forms and files."""
+
+from behave.runner import Context
+
+from onlooker.needs import Need
+from onlooker.vocabulary import Vocabulary
+from onlooker.world import world
+from onlooker_steps.matchers.slack import rendering
+from onlooker_steps.slack.judging import expect_reply, table_of_pairs
+
+given, when, then = Vocabulary("Slack: cards and controls", Need.SLACK).decorators()
+
+
+@then("the reply has a card titled {string}")
+def has_card(context: Context, title: str) -> None:
+    """A message is laid out with blocks or an attachment, and this is its header or its first line.
+
+    Example: Then the reply has a card titled "Release 4.2"
+    """
+    expect_reply(context, rendering.has_card(title))
+
+
+@then("the reply has the button {string}")
+def has_button(context: Context, label: str) -> None:
+    """The finished reply offers a button with this label.
+
+    Example: Then the reply has the button "Approve"
+    """
+    expect_reply(context, rendering.has_button(label))
+
+
+@then("the reply has the file {string}")
+def has_file(context: Context, name: str) -> None:
+    """The bot has uploaded a file of this name with its reply.
+
+    Example: Then the reply has the file "totals.csv"
+    """
+    expect_reply(context, rendering.has_file(name))
+
+
+@when("I click {string} in the reply")
+def click(context: Context, label: str) -> None:
+    """Waits for the reply and clicks its button. From then on, "the reply" is what the bot does about the click.
+
+    Example: When I click "Approve" in the reply
+    """
+    world(context).slack.click(label)
+
+
+@when("I choose {string} in the reply", Need.LOCAL_SLACK)
+def choose(context: Context, option: str) -> None:
+    """Waits for the reply and picks this option from one of its menus.
+
+    Example: And I choose "Staging" in the reply
+    """
+    world(context).slack.choose(option)
+
+
+@then("the bot opens the form {string}", Need.LOCAL_SLACK)
+def opens_form(context: Context, title: str) -> None:
+    """A modal with this title is open.
+
+    Example: Then the bot opens the form "New ticket"
+    """
+    expect_reply(context, rendering.opens_form(title))
+
+
+@when("I submit the bot's form", Need.LOCAL_SLACK)
+def submit_form(context: Context) -> None:
+    """Fills in the open modal from the table below the step, a label and a value in each row, and submits it.
+
+    Example: When I submit the bot's form:
+    """
+    world(context).slack.submit_form(table_of_pairs(context) if context.table else {})

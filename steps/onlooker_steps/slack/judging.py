@@ -1,0 +1,38 @@
+"""What the Slack steps share."""
+
+from typing import TypeVar
+
+from behave.runner import Context
+from hamcrest import assert_that
+
+from onlooker.world import world
+from onlooker_drivers.errors import SetupError
+from onlooker_drivers.slack.timeline import Reply
+from onlooker_steps.matchers.check import Check
+from onlooker_steps.matchers.slack.findings import blamed
+
+T = TypeVar("T")
+
+
+def expect(context: Context, observation: T, check: Check[T]) -> None:
+    """As `assert_that`, but the report also shows the version that broke."""
+    if (fault := check.find_fault(observation)) is not None:
+        world(context).slack.point_at(blamed(fault))
+        assert_that(observation, check)
+
+
+def expect_reply(context: Context, check: Check[Reply]) -> None:
+    expect(context, world(context).slack.finished_reply(), check)
+
+
+def doc_string(context: Context) -> str:
+    if not context.text:
+        raise SetupError('This step needs its text on the lines below it, between two lines of """.')
+    return str(context.text)
+
+
+def table_of_pairs(context: Context) -> dict[str, str]:
+    """A table of two columns, with no header."""
+    if context.table is None or len(context.table.headings) != 2:
+        raise SetupError("This step needs a table below it, with a name and a value in each row.")
+    return {row[0]: row[1] for row in [context.table.headings, *context.table]}

@@ -1,0 +1,129 @@
+"""What the scripted model does for the next question."""
+
+import json
+
+from behave.runner import Context
+
+from onlooker.needs import Need
+from onlooker.vocabulary import Vocabulary
+from onlooker.world import world
+from onlooker_drivers.errors import SetupError
+from onlooker_drivers.scripted_model.script import CallTool, Pause, Think
+from onlooker_drivers.slack.answers import code_block, prose
+from onlooker_steps.matchers.slack.conversation import was_told
+from onlooker_steps.slack.judging import doc_string, expect, table_of_pairs
+
+given, when, then = Vocabulary("Slack: the model", Need.SLACK).decorators()
+
+_MOST_CHARACTERS = 400_000
+_MOST_LINES = 10_000
+
+
+@given("the model would answer {string}")
+def would_answer(context: Context, answer: str) -> None:
+    """Scripts the answer to the next question, in Markdown. With a real model, the question has to draw that answer.
+
+    Example: Given the model would answer "The capital of France is Paris."
+    """
+    world(context).slack.plan.answer = answer
+
+
+@given("the model would answer")
+def would_answer_at_length(context: Context) -> None:
+    """Scripts the answer to the next question as the doc string below the step.
+
+    Example: Given the model would answer:
+    """
+    world(context).slack.plan.answer = doc_string(context)
+
+
+@given("the model would write {int} characters of prose", Need.SCRIPTED_MODEL)
+def would_write_prose(context: Context, characters: int) -> None:
+    """Adds about so much text to the next answer.
+
+    Example: Given the model would write 15,000 characters of prose
+    """
+    plan = world(context).slack.plan
+    plan.add(prose(_within(characters, _MOST_CHARACTERS), first=len(plan.answer or "") + 1))
+
+
+@given("the model would write a code block of {int} lines", Need.SCRIPTED_MODEL)
+def would_write_code(context: Context, lines: int) -> None:
+    """Adds an indented code block to the next answer. A line has about 40 characters.
+
+    Example: And the model would write a code block of 40 lines
+    """
+    world(context).slack.plan.add(code_block(_within(lines, _MOST_LINES)))
+
+
+@given("the model would mention me", Need.SCRIPTED_MODEL)
+def would_mention_me(context: Context) -> None:
+    """Adds a line with my user id, in Slack's form for a mention, to the next answer."""
+    slack = world(context).slack
+    slack.plan.add(f"Over to you, <@{slack.workspace.me()}>.")
+
+
+@given("the model would first think {string}", Need.SCRIPTED_MODEL)
+def would_think(context: Context, reasoning: str) -> None:
+    """Sends this as reasoning, which no reader should see, before the next answer.
+
+    Example: Given the model would first think "They seem unsure, so I should keep this simple."
+    """
+    world(context).slack.plan.first.append(Think(reasoning))
+
+
+@given("the model would first use the tool {string}", Need.SCRIPTED_MODEL)
+def would_use_tool(context: Context, name: str) -> None:
+    """Calls one of the bot's tools, with the arguments in the table below the step; the answer follows its result.
+
+    A value in [brackets] or {braces}, a number, true or false is read as JSON. A bot with no such tool is skipped.
+
+    Example: Given the model would first use the tool "ask_confirmation":
+    """
+    arguments = table_of_pairs(context) if context.table else {}
+    world(context).slack.plan.first.append(CallTool(name, {key: _typed(value) for key, value in arguments.items()}))
+
+
+@given("the model writes {int} characters a second")
+def set_pace(context: Context, pace: int) -> None:
+    """Sets the pace of the next scripted answer. Otherwise it is 800, or as fast as it takes to end within 3 seconds.
+
+    Example: Given the model writes 600 characters a second
+    """
+    world(context).slack.plan.pace = _within(pace, _MOST_CHARACTERS)
+
+
+@given("the model pauses for {float} second(s) halfway", Need.SCRIPTED_MODEL)
+def pause_halfway(context: Context, seconds: float) -> None:
+    """The next answer stands still in the middle, and then goes on.
+
+    Example: Given the model pauses for 2 seconds halfway
+    """
+    world(context).slack.plan.halfway.append(Pause(seconds))
+
+
+@then("the model was told {string}", Need.SCRIPTED_MODEL)
+def model_was_told(context: Context, text: str) -> None:
+    """The bot passed this text to the model along with my latest question, whose answer has to be scripted.
+
+    Example: And the model was told "My cat is called Biscuit."
+    """
+    reply = world(context).slack.finished_reply()
+    if reply.script is None:
+        raise SetupError('Only a scripted question has a record. Put `Given the model would answer "…"` before it.')
+    expect(context, reply, was_told(text))
+
+
+def _within(number: int, most: int) -> int:
+    if not 0 < number <= most:
+        raise SetupError(f"The number has to be from 1 to {most:,}.")
+    return number
+
+
+def _typed(value: str) -> object:
+    try:
+        return json.loads(value)
+    except ValueError as error:
+        if value.startswith(("[", "{")):
+            raise SetupError(f"{value} is not valid JSON: {error}.") from None
+        return value

@@ -1,0 +1,42 @@
+"""How the reply is drawn."""
+
+from behave.runner import Context
+
+from onlooker.needs import Need
+from onlooker.vocabulary import Vocabulary, parameter_type
+from onlooker_steps.matchers.slack import rendering
+from onlooker_steps.slack.judging import expect_reply
+
+given, when, then = Vocabulary("Slack: how the reply looks", Need.SLACK).decorators()
+
+parameter_type("styled", "|".join(rendering.STYLES), str.lower, ", ".join(rendering.STYLES))
+
+
+@then("the reply shows {string} {styled}")
+def reply_shows(context: Context, text: str, style: str) -> None:
+    """Slack draws this text in that style. Where Slack has no headings, a line that is all bold counts as one.
+
+    Example: Then the reply shows "Lisbon" in bold
+    """
+    expect_reply(context, rendering.shows(text, style))
+
+
+@then("the reply links {string} to {string}")
+def reply_links(context: Context, label: str, target: str) -> None:
+    """The text is a link that a reader can click, and it leads to that address.
+
+    Example: Then the reply links "Python" to "https://www.python.org"
+    """
+    expect_reply(context, rendering.links(label, target))
+
+
+@then("the reply mentions me")
+def reply_mentions_me(context: Context) -> None:
+    """The reply has a real mention, which notifies me, and not just my name or id as text."""
+    expect_reply(context, rendering.mentions_the_asker())
+
+
+@then("the reply has a table whose columns line up")
+def reply_has_table(context: Context) -> None:
+    """Slack draws the table, or it is in a code block and aligned by display width, wide characters included."""
+    expect_reply(context, rendering.has_aligned_table())

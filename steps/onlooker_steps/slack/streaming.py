@@ -1,0 +1,49 @@
+"""How the reply arrives."""
+
+from behave.runner import Context
+
+from onlooker.needs import Need
+from onlooker.vocabulary import Vocabulary
+from onlooker_steps.matchers.slack import streaming
+from onlooker_steps.slack.judging import expect_reply
+
+given, when, then = Vocabulary("Slack: how the reply streams", Need.SLACK).decorators()
+
+
+@then("code fences stay balanced")
+def fences_stay_balanced(context: Context) -> None:
+    """No version of the reply that a reader could see leaves a code block open. A reply with no code fails."""
+    expect_reply(context, streaming.keeps_fences_balanced())
+
+
+@then("the first words appear within {float} second(s)", Need.CALM)
+def first_words_appear(context: Context, seconds: float) -> None:
+    """Counts from my question to the first words of the answer. A status or a placeholder is not the answer.
+
+    Example: Then the first words appear within 10 seconds
+    """
+    expect_reply(context, streaming.starts_within(seconds))
+
+
+@then("the reply never stalls for more than {float} second(s)", Need.CALM)
+def never_stalls(context: Context, seconds: float) -> None:
+    """From its first words to its last, the answer keeps growing. One that comes in a single piece fails.
+
+    Example: And the reply never stalls for more than 5 seconds
+    """
+    expect_reply(context, streaming.never_stalls_for(seconds))
+
+
+@then("the reply never jumps by more than {int} characters", Need.CALM | Need.LOCAL_SLACK)
+def never_jumps(context: Context, characters: int) -> None:
+    """No single update adds more than this to the answer.
+
+    Example: Then the reply never jumps by more than 1,500 characters
+    """
+    expect_reply(context, streaming.never_jumps_by(characters))
+
+
+@then("the reply never loses text")
+def never_loses_text(context: Context) -> None:
+    """No update takes back words that a reader has seen, even for a moment. They may move to the next message."""
+    expect_reply(context, streaming.never_loses_text())
