@@ -1,4 +1,4 @@
-"""Two ways to wait that Playwright's synchronous API lacks. They use the coroutines beneath it; its version is pinned."""
+"""Two ways to wait that Playwright's synchronous API lacks, built on the coroutines of its pinned version."""
 
 import asyncio
 from typing import Any
@@ -10,7 +10,7 @@ def evaluate(frame: Frame, script: str, *, timeout: float) -> Any:
     """`frame.evaluate`, which a frozen page would block for ever."""
 
     async def limited() -> Any:
-        task = asyncio.ensure_future(frame._impl_obj.evaluate(script))
+        task = asyncio.ensure_future(frame._impl_obj.evaluate(script, None))
         if not (await asyncio.wait([task], timeout=timeout))[0]:
             # The call ends, with an error that nobody needs, when its page closes.
             task.add_done_callback(lambda late: late.cancelled() or late.exception())

@@ -57,7 +57,7 @@ class Surfaces(Protocol):
         """
 
     def busy(self) -> bool:
-        """Whether the product is waiting for a backend, which does not use up a step's time. It is so for a limited time."""
+        """Whether the product is waiting for a backend, which does not use up a step's time."""
         return False
 
     def settle(self) -> None:

@@ -1,0 +1,287 @@
+"""What counts as seen, and how things are found, in a real browser."""
+
+from types import SimpleNamespace
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from onlooker_drivers.browser import find_light_browser
+from onlooker_drivers.errors import ProductFault, SetupError
+from onlooker_drivers.screen.driver import Screen
+from onlooker_drivers.screen.keys import chord
+from onlooker_drivers.screen.sight import occurrences
+from onlooker_drivers.screen.surfaces import Part, Place, Surfaces
+from onlooker_drivers.screen.survey import survey
+from onlooker_drivers.waiting import eventually
+from onlooker_steps.matchers import screen as matchers
+
+HERE = Place()
+SAY = "<script>var said = []; var say = (text) => { said.push(text) }</script>"
+HIT = "onclick=\"say('right')\""
+
+
+class OnePage(Surfaces):
+    def __init__(self, page):
+        self.page = page
+        self.recorder = SimpleNamespace(is_loading=lambda: False)
+
+    def page_at(self, place):
+        return self.page
+
+
+@pytest.fixture(scope="module")
+def context():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_light_browser()).new_context()
+
+
+@pytest.fixture(scope="module")
+def page(context):
+    return context.new_page()
+
+
+@pytest.fixture
+def show(page):
+    def show(html, timeout=30, on=page):
+        on.set_content(f"<!doctype html>{SAY}{html}")
+        return Screen(OnePage(on), SimpleNamespace(run=SimpleNamespace(step_timeout=timeout)))
+
+    return show
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<p>the <b>se</b>cret\n word</p>",
+        "<div style='height:3000px'></div>secret word",
+        "<div style='height:50px;overflow:auto'><div style='height:900px'></div>secret word</div>",
+        "<div style='visibility:hidden'><p style='visibility:visible'>secret word</p></div>",
+        "<div style='display:contents'>secret word</div>",
+        "<div style='height:0;overflow:hidden'><p style='position:absolute'>secret word</p></div>",
+        "<p style='text-transform:uppercase'>secret word</p>",
+        "<span style='margin-right:8px'>secret</span><span>word</span>",
+        "<p style='color:transparent;background:red;background-clip:text'>secret word</p>",
+        "<style>p::after{content:'secret word'}</style><p></p>",
+        "<input value='secret word'>",
+        "<input placeholder='secret word'>",
+        "<select><option>secret word<option>other</select>",
+        "<p>sec&shy;ret&nbsp;word</p>",
+        "<iframe srcdoc=\"<iframe srcdoc='secret word'></iframe>\"></iframe>",
+        "<p id=h>word</p><script>h.attachShadow({mode:'open'}).innerHTML='secret <slot></slot>'</script>",
+    ],
+)
+def test_text_that_a_person_can_read_is_seen(show, html):
+    assert show(html).look(HERE).count("secret word") == 1
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<p hidden>secret</p>",
+        "<p style='visibility:hidden'>secret</p>",
+        "<div style='opacity:0'><p>secret</p></div>",
+        "<p style='color:transparent'>secret</p>",
+        "<p style='font-size:0'>secret</p>",
+        "<p style='transform:scale(0)'>secret</p>",
+        "<div style='height:0;overflow:hidden'><p>secret</p></div>",
+        "<div style='max-height:0;overflow:auto'><p>secret</p></div>",
+        "<p style='position:absolute;width:1px;height:1px;overflow:hidden'>secret</p>",
+        "<p style='position:absolute;left:-9999px'>secret</p>",
+        "<p style='position:fixed;left:100%'>secret</p>",
+        "<p style='clip-path:inset(50%)'>secret</p>",
+        "<details><summary>More</summary>secret</details>",
+        "<dialog>secret</dialog>",
+        "<select><option>other<option>secret</select>",
+        "<input type=password value=secret>",
+        "<button aria-label=secret title=secret>x</button>",
+        "<iframe style='opacity:0' srcdoc='secret'></iframe>",
+        "<p>secretary</p>",
+        "<p id=h>secret</p><script>h.attachShadow({mode:'open'}).innerHTML='no slot'</script>",
+    ],
+)
+def test_text_that_a_person_cannot_read_is_not_seen(show, html):
+    sight = show(f"<h1>Page</h1>{html}").look(HERE)
+    assert (sight.count("Page"), sight.count("secret")) == (1, 0)
+
+
+def test_words_stand_whole_except_in_scripts_without_spaces():
+    assert not occurrences("1 note", "11 notes")
+    assert occurrences("保存", "已保存了")
+    assert occurrences("(3)", "Notes(3)")
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f"<h1>Save</h1><button {HIT}>Save</button><button>Save as</button>",
+        f"<button hidden>Save</button><button {HIT}>💾 SAVE…</button>",
+        f"<button aria-label=Save {HIT}>💾</button>",
+        f"<button {HIT}><svg width=20 height=20><title>Save</title></svg></button>",
+        f"<input type=submit value=Save {HIT}>",
+        f"<div {HIT}><span>Save</span></div>",
+        f"<div role=option {HIT}><div>Save</div><div>Keeps your work</div></div>",
+        f"<i data-testid=Save {HIT}>x</i>",
+        f"<button data-testid=Save>x</button><button {HIT}>Save</button>",
+        f"<a href='#a' {HIT}>Save</a><a href='#a'>Save</a>",
+        f"<button>Save</button><dialog id=d><button {HIT}>Save</button></dialog><script>d.showModal()</script>",
+        "<iframe srcdoc=\"<button onclick='parent.say(`right`)'>Save</button>\"></iframe>",
+        f"<p id=h></p><script>h.attachShadow({{mode:'open'}}).innerHTML=`<button {HIT}>Save</button>`</script>",
+        f"<button id=b disabled {HIT}>Save</button><script>setTimeout(() => b.disabled = false, 200)</script>",
+    ],
+)
+def test_a_click_finds_what_a_person_means(show, page, html):
+    show(html).click("Save", HERE)
+    assert page.evaluate("said") == ["right"]
+
+
+@pytest.mark.parametrize(
+    ("html", "part"),
+    [
+        (f"<aside><button {HIT}>Go</button></aside>", Part("sidebar")),
+        (f"<section><h2>Billing</h2><div><button {HIT}>Go</button></div></section>", Part("region", "Billing")),
+        (f"<fieldset><legend>Billing</legend><button {HIT}>Go</button></fieldset>", Part("region", "Billing")),
+        (f"<table><tr><td>Ada L<td><button>Go</button><tr><td>Ada<td><button {HIT}>Go</table>", Part("row", "Ada")),
+        (f"<div role=dialog aria-label=Tips><button {HIT}>Go</button></div>", Part("dialog", "Tips")),
+    ],
+)
+def test_a_part_of_the_page_narrows_the_search(show, page, html, part):
+    show(f"<button>Go</button>{html}").click("Go", Place(within=part))
+    assert page.evaluate("said") == ["right"]
+
+
+@pytest.mark.parametrize(
+    ("html", "message"),
+    [
+        ("<button>Don't save</button><button>Quit</button>", 'The nearest on screen:\n  - the button "Don\'t save"'),
+        ("<form aria-label=A><button>Save</button></form><button>Save</button>", 'button "Save", in the region "A"'),
+        ("<button disabled>Save</button>", "is disabled"),
+        ("<button>Save</button><dialog id=d>Wait</dialog><script>d.showModal()</script>", "behind a dialog"),
+        ("<button>Save</button><div id=veil style='position:fixed;inset:0'></div>", 'covered by <div id="veil"'),
+        ("", "the page is blank"),
+    ],
+)
+def test_a_click_that_cannot_be_made_says_why(show, html, message):
+    with pytest.raises(ProductFault) as fault:
+        show(html, timeout=0.05).click("Save", HERE)
+    assert message in str(fault.value)
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<label>Name: <input value=old></label>",
+        "<label for=n>Name *</label><textarea id=n>old</textarea>",
+        "<p id=l>Name</p><div contenteditable aria-labelledby=l>old</div>",
+        "<input placeholder=Name>",
+    ],
+)
+def test_what_was_typed_is_the_fields_value_and_not_text_on_screen(show, html):
+    screen = show(html)
+    screen.type("Zoë Li", "Name", HERE)
+    sight = screen.look(HERE)
+    assert matchers.has_value("Name", "Zoë Li", HERE).matches(sight)
+    assert "where it was typed" in matchers.shows("Zoë Li", HERE).find_fault(sight)
+
+
+def test_typing_ends_with_a_real_key_and_can_clear(show, page):
+    screen = show("<input aria-label=Find onkeyup='say(this.value)'><input type=date aria-label=Day>")
+    screen.type("abc", "Find", HERE)
+    screen.type("2026-02-03", "Day", HERE)
+    assert page.evaluate("said") == ["abc"]
+    screen.type("", "Find", HERE)
+    assert [thing.value for thing in screen.look(HERE).things] == ["", "2026-02-03"]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<label>Theme <select onchange=\"say('right')\"><option>Light<option>Dark</select></label>",
+        f"<fieldset><legend>Theme</legend><label><input type=radio {HIT}>Dark</label></fieldset>"
+        "<label><input type=radio>Dark</label>",
+        "<button role=combobox aria-label=Theme onclick='l.hidden = false'>Light</button>"
+        f"<ul id=l role=listbox hidden><li role=option {HIT}>Dark</ul>",
+    ],
+)
+def test_choosing_works_on_native_and_drawn_lists(show, page, html):
+    show(html).choose("Dark", "Theme", HERE)
+    assert page.evaluate("said") == ["right"]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<label><input type=checkbox hidden>Sync</label>",
+        "<label><input type=checkbox style='opacity:0'>Sync</label>",
+        "<button role=switch aria-checked=false onclick='this.ariaChecked = true'>Sync</button>",
+    ],
+)
+def test_drawn_tick_boxes_can_be_ticked(show, html):
+    screen = show(html)
+    screen.set_ticked("Sync", True, HERE)
+    assert matchers.has_ticked("Sync", True, HERE).matches(screen.look(HERE))
+
+
+def test_a_box_that_ignores_the_click_is_a_fault(show):
+    with pytest.raises(ProductFault, match="did not change it"):
+        show("<input type=checkbox aria-label=Sync onclick='return false'>", 0.05).set_ticked("Sync", True, HERE)
+
+
+def test_an_absence_waits_for_text_to_go_and_for_a_busy_page(show):
+    check = matchers.does_not_show("error", HERE)
+    going = show("<h1>Page</h1><p id=p>Error</p><script>setTimeout(() => p.remove(), 200)</script>")
+    assert check.matches(going.look_at_rest(HERE, check.matches, absence=True))
+    coming = show("<p id=p aria-busy=true>Page</p><script>setTimeout(() => p.append(' Error'), 1500)</script>")
+    assert not check.matches(coming.look_at_rest(HERE, check.matches, absence=True))
+
+
+def test_an_absence_is_not_judged_on_a_page_that_is_blank_or_did_not_load(show, context):
+    check = matchers.does_not_show("Error", HERE)
+    assert check.find_fault(show("<p hidden>App</p>").look(HERE)) == "the page is blank"
+    inside = Place(within=Part("dialog", "Tips"))
+    assert "is not on screen" in check.find_fault(show("<p>App</p>").look(inside))
+    with context.new_page() as page:
+        page.route("**/*", lambda route: route.fulfill(status=500, body="Oops"))
+        page.goto("http://127.0.0.1/")
+        assert "status 500" in check.find_fault(survey(page, 30))
+
+
+def test_a_strict_content_security_policy_blocks_nothing(context):
+    with context.new_page() as page:
+        headers = {"Content-Security-Policy": "default-src 'none'; require-trusted-types-for 'script'"}
+        body = "<label><input type=checkbox>Sync</label>"
+        page.route("**/*", lambda route: route.fulfill(headers=headers, content_type="text/html", body=body))
+        page.goto("http://127.0.0.1/")
+        Screen(OnePage(page), SimpleNamespace(run=SimpleNamespace(step_timeout=30))).set_ticked("Sync", True, HERE)
+        assert page.is_checked("input")
+
+
+def test_a_click_or_key_may_close_its_own_window(show, page):
+    for act in (lambda screen: screen.click("Close", HERE), lambda screen: screen.press("Escape", HERE)):
+        with page.expect_popup() as opened:
+            page.evaluate("void window.open()")
+        html = "<body onkeydown='window.close()'><button onmousedown='window.close()'>Close</button>"
+        screen = show(html, on=opened.value)
+        with opened.value.expect_event("close"):
+            act(screen)
+
+
+def test_a_frozen_page_is_reported_and_not_waited_for(context):
+    with context.browser.new_context() as other:
+        page = other.new_page()
+        page.evaluate("void setTimeout(() => { for (;;); })")
+        assert "frozen" in eventually(lambda: survey(page, 0.3).trouble, lambda said: "frozen" in said, timeout=30)
+
+
+def test_keys_are_read_as_people_write_them(show):
+    written = ["ctrl+K", "Cmd + Shift + p", "esc", "Down", "Mod++", "F5", "A"]
+    assert list(map(chord, written)) == [
+        "Control+k",
+        "Meta+Shift+P",
+        "Escape",
+        "ArrowDown",
+        "ControlOrMeta++",
+        "F5",
+        "A",
+    ]
+    with pytest.raises(SetupError, match="names no key"):
+        show("<p>Page</p>").press("Entre", HERE)

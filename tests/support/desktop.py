@@ -1,0 +1,25 @@
+"""Settings for the apps that the desktop and screen tests run."""
+
+import json
+import shutil
+
+from support.projects import REPO, Project
+
+SAMPLE = REPO / "samples" / "desktop"
+STAND_IN = REPO / "tests" / "desktop" / "stand_in" / "electron.js"
+SHELL = shutil.which("chromium-headless-shell")
+NO_DISPLAY = {"DISPLAY": "", "WAYLAND_DISPLAY": ""}
+
+
+def settings(command, extra="", step_timeout=60):
+    return f"step_timeout = {step_timeout}\n[desktop]\ncommand = {json.dumps(list(map(str, command)))}\n{extra}\n"
+
+
+def on_stand_in(root, app=SAMPLE, extra='window = { title = "Notes" }', step_timeout=60):
+    """A project whose app is a real Node process, with a stand-in for the electron module."""
+    return Project(root, settings(["{node}", STAND_IN, app], f"start_timeout = 120\n{extra}", step_timeout))
+
+
+def on_one_page(root, step_timeout=60):
+    """A project whose app shows the page.html that each scenario puts in its home."""
+    return Project(root, settings([SHELL, "file://{home}/page.html"], "start_timeout = 120", step_timeout))
