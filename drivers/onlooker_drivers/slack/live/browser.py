@@ -1,0 +1,172 @@
+"""One signed-in browser for a whole run, with a tab for each conversation that a scenario has."""
+
+import asyncio
+import json
+import time
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from contextlib import AsyncExitStack, contextmanager, suppress
+from importlib.resources import files
+from itertools import count
+from typing import Concatenate, ParamSpec, TypeVar
+
+from playwright.async_api import BrowserContext, Error, async_playwright
+
+from onlooker_drivers.background import BackgroundLoop
+from onlooker_drivers.browser import LEAN_SWITCHES, find_browser, find_light_browser
+from onlooker_drivers.errors import SetupError
+from onlooker_drivers.rig import Run
+from onlooker_drivers.slack.journal import View
+from onlooker_drivers.slack.live.profile import SIGN_IN_AGAIN, Profile
+from onlooker_drivers.slack.live.settings import LiveSettings
+from onlooker_drivers.slack.live.sights import Sight
+from onlooker_drivers.slack.live.tab import Tab, cause_of
+from onlooker_drivers.slack.workspace import Photograph
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_WATCH = files(__package__).joinpath("watch.js").read_text(encoding="utf-8")
+
+
+class SignedInBrowser:
+    """Any thread may call it. Tabs are known by number, so that a stand-in can be used."""
+
+    def __init__(
+        self, loop: BackgroundLoop, context: BrowserContext, settings: LiveSettings, team: str, bot: str
+    ) -> None:
+        self._loop = loop
+        self._context = context
+        self._settings = settings
+        self._team = team
+        self._bot = bot
+        self._numbers = count(1)
+        self._tabs: dict[int, Tab] = {}
+        self._shoots: dict[int, dict[float, list[asyncio.Task[Photograph]]]] = {}
+        self._expired: Tab | None = None
+
+    def open(self, channel: str) -> int:
+        number = next(self._numbers)
+        self._loop.run(self._open(number, channel))
+        return number
+
+    def close(self, number: int) -> None:
+        self._loop.run(self._close(number))
+
+    def use(self, number: int, act: Callable[Concatenate[Tab, P], Awaitable[T]], *args: P.args, **named: P.kwargs) -> T:
+        """`act` is a method of Tab."""
+
+        async def on_the_loop() -> T:
+            return await act(self._tabs[number], *args, **named)
+
+        return self._loop.run(on_the_loop())
+
+    def send(
+        self, number: int, text: str, names: Mapping[str, str], thread: str | None, after: str = ""
+    ) -> tuple[float, str]:
+        """When it was sent, and its ts, which comes after `after`."""
+        tab, in_thread = self._tabs[number], thread is not None
+
+        async def send() -> tuple[float, str]:
+            if thread:
+                await tab.open_thread(thread)
+            typed = await tab.type(text, names, in_thread)
+            newest = max(after, tab.newest(in_thread))
+            at = await tab.press_send(in_thread)
+            return at, await tab.own_message(typed, newest, in_thread, self._bot)
+
+        return self._loop.run(send())
+
+    def command(self, number: int, text: str, names: Mapping[str, str]) -> float:
+        tab = self._tabs[number]
+
+        async def command() -> float:
+            await tab.type(text, names, False)
+            at = await tab.press_send(False)
+            tab.eyes.expect_modals(at)
+            return at
+
+        return self._loop.run(command())
+
+    def drain(self, number: int) -> tuple[list[Sight], list[View]]:
+        """What the tab has shown since the last time."""
+        tab = self._tabs[number]
+        tab.check_sign_in()
+        return self._loop.call(tab.eyes.drain)
+
+    def plan_photographs(self, number: int, start: float, offsets: Sequence[float]) -> None:
+        def plan() -> None:
+            self._shoots[number][start] = [asyncio.create_task(self._shoot(number, start, each)) for each in offsets]
+
+        self._loop.call(plan)
+
+    def photographs(self, number: int, start: float) -> list[Photograph]:
+        """Waits for those that were planned from `start`, then takes one more."""
+
+        async def collect() -> list[Photograph]:
+            planned = await asyncio.gather(*self._shoots[number].get(start, ()))
+            return [*planned, await self._shoot(number, start, time.time() - start)]
+
+        return self._loop.run(collect())
+
+    async def _shoot(self, number: int, start: float, offset: float) -> Photograph:
+        await asyncio.sleep(start + offset - time.time())
+        return Photograph(offset, await self._tabs[number].photograph(self._bot))
+
+    async def _open(self, number: int, channel: str) -> None:
+        if self._expired:
+            self._expired.check_sign_in()
+        try:
+            page = await self._context.new_page()
+            tab = self._tabs[number] = Tab(page, channel, self._settings)
+            self._shoots[number] = {}
+            await page.expose_function("onlookerSaw", lambda report: tab.eyes.take(report))
+        except Error as error:
+            raise SetupError(f"The signed-in browser could not open a tab: {cause_of(error)}") from None
+        try:
+            await tab.load(f"{self._settings.client_url}client/{self._team}/{channel}")
+        except SetupError:
+            await self._close(number)
+            raise
+
+    async def _close(self, number: int) -> None:
+        tab = self._tabs.pop(number)
+        if tab.eyes.signed_out.is_set():
+            self._expired = tab
+        shoots = [shoot for planned in self._shoots.pop(number).values() for shoot in planned]
+        for shoot in shoots:
+            shoot.cancel()
+        await asyncio.gather(*shoots, return_exceptions=True)
+        with suppress(Error):
+            await tab.page.close()
+
+
+@contextmanager
+def signed_in_browser(settings: LiveSettings, run: Run, team: str, bot: str) -> Iterator[SignedInBrowser]:
+    """For `rig.shared.once`. It starts from a copy of the sign-in, and changes nothing in the profile."""
+    session = Profile.of(settings, run).session
+    program = find_browser(run.browser) if run.headed else find_light_browser(run.browser)
+    stack = AsyncExitStack()
+
+    async def start() -> BrowserContext:
+        playwright = await stack.enter_async_context(async_playwright())
+        try:
+            browser = await playwright.chromium.launch(
+                executable_path=program, headless=not run.headed, args=LEAN_SWITCHES
+            )
+        except Error as error:
+            raise SetupError(f"The browser {program} did not start: {cause_of(error)}\nRun `onlooker setup`.") from None
+        stack.push_async_callback(browser.close)
+        try:
+            context = await browser.new_context(storage_state=session, viewport={"width": 1360, "height": 860})
+        except (Error, ValueError, OSError):
+            # The cause could quote a cookie.
+            raise SetupError(f"The saved sign-in {session} cannot be read. {SIGN_IN_AGAIN}") from None
+        await context.add_init_script(f"({_WATCH})({json.dumps(settings.selectors.model_dump())})")
+        return context
+
+    with BackgroundLoop() as loop:
+        try:
+            yield SignedInBrowser(loop, loop.run(start()), settings, team, bot)
+        finally:
+            with suppress(Exception):
+                loop.run(stack.aclose())

@@ -1,0 +1,105 @@
+"""Checks the tokens and the channel. It only reads."""
+
+import re
+import time
+from dataclasses import dataclass
+
+from onlooker_drivers.errors import SetupError
+from onlooker_drivers.rig import Run
+from onlooker_drivers.slack.journal import Json
+from onlooker_drivers.slack.live.api import BOT_TOKEN, USER_TOKEN, Api, Throttled
+from onlooker_drivers.slack.live.settings import LiveSettings
+
+_WORTH_WAITING = 10
+_ATTEMPTS = 3
+
+
+@dataclass(frozen=True)
+class Account:
+    """Whose token it is."""
+
+    api: Api
+    user: str
+    name: str
+    team: str
+    team_name: str
+    scopes: frozenset[str] | None
+    """None if Slack did not say."""
+
+    def require(self, scope: str) -> None:
+        if self.scopes is not None and scope not in self.scopes:
+            raise SetupError(self.api.missing_scope(scope))
+
+
+def bot_account(settings: LiveSettings, run: Run) -> Account:
+    if not (account := _account(settings, run, BOT_TOKEN, "bot")):
+        raise SetupError(
+            f"{BOT_TOKEN} is not set. A live run reads with the bot's token (xoxb-…): "
+            "put it in the environment or in .env."
+        )
+    return account
+
+
+def user_account(settings: LiveSettings, run: Run, bot: Account) -> Account | None:
+    if account := _account(settings, run, USER_TOKEN, "user"):
+        if account.team != bot.team:
+            raise SetupError(
+                f"{USER_TOKEN} is for the workspace {account.team_name}, and {BOT_TOKEN} for {bot.team_name}. "
+                "Take both from the same workspace."
+            )
+        account.require("chat:write")
+    return account
+
+
+def readable_channel(settings: LiveSettings, run: Run, bot: Account) -> str:
+    channel = (settings.channel or run.variables.get("E2E_CHANNEL", "")).strip()
+    if not re.fullmatch(r"[CG][A-Z0-9]+", channel):
+        problem = f'"{channel}" is not the id of a channel' if channel else "No channel is named"
+        raise SetupError(
+            f"{problem}. Set `channel` in [slack.live], or E2E_CHANNEL, to the id of a channel that is kept for "
+            "tests, such as C0123456789. The id is at the foot of the channel's details."
+        )
+    # The second call is what shows an app that may make only one a minute.
+    for _ in range(2):
+        patiently(bot.api, "conversations.history", channel=channel, limit=1)
+    return channel
+
+
+def patiently(api: Api, method: str, **arguments: object) -> Json:
+    """Waits out a short rate limit."""
+    for _ in range(_ATTEMPTS):
+        try:
+            return api.call(method, **arguments)
+        except Throttled as throttled:
+            wait = throttled.retry_after
+        if wait > _WORTH_WAITING:
+            break
+        time.sleep(wait)
+    raise SetupError(explain_throttling(method, wait))
+
+
+def explain_throttling(method: str, seconds: float) -> str:
+    cause = f"Slack rate-limits {method}, and says to wait {seconds:.0f} s."
+    if method not in ("conversations.history", "conversations.replies"):
+        return f"{cause} Run fewer scenarios at once: lower `conversations` in [slack]."
+    return (
+        f"{cause} An app that is distributed outside the Slack Marketplace may read only once a minute, which is too "
+        "slow to sample a reply: test with an internal copy of the app, made from the same manifest in this "
+        "workspace. If the app is internal already, something else is spending its limit: wait a minute, or lower "
+        "`reads_per_minute` in [slack.live]."
+    )
+
+
+def _account(settings: LiveSettings, run: Run, variable: str, kind: str) -> Account | None:
+    if not (token := run.variables.get(variable, "").strip()):
+        return None
+    prefix = "xoxb-" if kind == "bot" else "xoxp-"
+    if not re.fullmatch(rf"(xoxe\.)?{prefix}[!-~]+", token):
+        raise SetupError(
+            f"{variable} is not a {kind} token, which starts with {prefix}. "
+            "Copy it from the app's OAuth & Permissions page."
+        )
+    api = Api(settings.api_url, variable, token)
+    who = patiently(api, "auth.test")
+    scopes = frozenset(who["scopes"]) if who["scopes"] else None
+    return Account(api, who["user_id"], who["user"], who["team_id"], who["team"], scopes)

@@ -1,0 +1,156 @@
+"""Acts as the person: by their token where there is one, else in their signed-in browser."""
+
+import re
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+
+from onlooker_drivers.errors import SetupError, Unavailable
+from onlooker_drivers.local_slack.stored import as_typed
+from onlooker_drivers.rig import Rig
+from onlooker_drivers.slack.journal import View
+from onlooker_drivers.slack.live.api import USER_TOKEN, Refused
+from onlooker_drivers.slack.live.browser import SignedInBrowser, signed_in_browser
+from onlooker_drivers.slack.live.link import Link
+from onlooker_drivers.slack.live.preflight import patiently
+from onlooker_drivers.slack.live.profile import SIGN_IN_AGAIN, Profile
+from onlooker_drivers.slack.live.sampler import Place
+from onlooker_drivers.slack.live.settings import LiveSettings
+from onlooker_drivers.slack.live.sights import Sight
+from onlooker_drivers.slack.live.tab import MENTION, Tab
+
+NO_WAY_TO_SEND = (
+    f"There is no way to write as a person: no browser is signed in, and {USER_TOKEN} is not set. "
+    f"{SIGN_IN_AGAIN} Or put a user token (xoxp-…) in the environment or in .env."
+)
+_MOST_DMS_TRIED = 5
+
+
+class Sender:
+    def __init__(self, settings: LiveSettings, rig: Rig, link: Link) -> None:
+        self._settings = settings
+        self._link = link
+        parties = link.parties()
+        self._bot, self._user, self._channel = parties.bot, parties.user, parties.channel
+        self.names = {account.user: account.name for account in (self._bot, self._user) if account}
+        self._browser: SignedInBrowser | None = None
+        self._tabs: dict[int, Place] = {}
+        """The open ones, oldest first, and what each shows."""
+        self._spare: tuple[str, int] | None = None
+        rig.cleanups.callback(self._close_tabs)
+        if settings.use_browser and Profile.of(settings, rig.run).session.exists():
+            self._browser = rig.shared.once(signed_in_browser, settings, rig.run, self._bot.team, self._bot.user)
+            # It finds an expired sign-in before anything is sent.
+            self._spare = self._channel, self._browser.open(self._channel)
+        elif not self._user:
+            raise SetupError(NO_WAY_TO_SEND)
+
+    @property
+    def has_browser(self) -> bool:
+        return self._browser is not None
+
+    def browser(self, purpose: str) -> SignedInBrowser:
+        if not self._browser:
+            raise Unavailable(f"{purpose} needs a signed-in browser on live Slack: run `onlooker slack login`")
+        return self._browser
+
+    def known_person(self) -> str | None:
+        return self._user.user if self._user else self._link.recall("person")
+
+    def person(self, message: tuple[str, str] | None = None) -> str:
+        """Who is signed in: the author of a message that they sent, else the other party of the bot's DM."""
+        if known := self.known_person():
+            return known
+        if message:
+            thread = patiently(self._bot.api, "conversations.replies", channel=message[0], ts=message[1], limit=1)
+            person = str(thread["messages"][0]["user"])
+        else:
+            person = patiently(self._bot.api, "conversations.info", channel=self.dm())["channel"]["user"]
+        self._link.learn("person", person)
+        return person
+
+    def dm(self) -> str:
+        """The bot can read no DM but its own, which proves that this one is not a colleague's."""
+        if known := self._link.recall("dm"):
+            return known
+        self._bot.require("im:history")
+        for candidate in self._dm_candidates():
+            with suppress(Refused):
+                patiently(self._bot.api, "conversations.history", channel=candidate, limit=1)
+                self._link.learn("dm", candidate)
+                return candidate
+        raise SetupError(
+            f"The direct messages with {self._bot.name} were not found. Open them once in Slack, so that the sidebar "
+            "lists them, or set `dm` in [slack.live] to their id (D…), which is in the address bar."
+        )
+
+    def new_tab(self, channel: str) -> int | None:
+        if not self._browser:
+            return None
+        if self._spare and self._spare[0] == channel:
+            tab, self._spare = self._spare[1], None
+        else:
+            tab = self._browser.open(channel)
+        self._tabs = {**self._tabs, tab: (channel, None)}
+        return tab
+
+    def tab_for(self, channel: str, root: str | None) -> int | None:
+        """The tab that shows that thread, or else the latest of its conversation."""
+        ours = [tab for tab, place in self._tabs.items() if place[0] == channel]
+        return next((tab for tab in ours if self._tabs[tab] == (channel, root)), ours[-1] if ours else None)
+
+    def show(self, tab: int | None, channel: str, root: str | None) -> None:
+        if self._browser and tab and root:
+            self._browser.use(tab, Tab.open_thread, root)
+            self._tabs = {**self._tabs, tab: (channel, root)}
+
+    def send(self, tab: int | None, channel: str, thread: str | None, text: str, after: str = "") -> tuple[float, str]:
+        """When it was sent, and its ts."""
+        if self._user:
+            at = time.time()
+            message = {"channel": channel, "thread_ts": thread, "text": as_typed(text)}
+            return at, patiently(self._user.api, "chat.postMessage", **message)["ts"]
+        assert self._browser and tab
+        return self._browser.send(tab, text, self.names_in(text), thread, after)
+
+    def edit(self, channel: str, ts: str, text: str) -> None:
+        if not self._user:
+            raise Unavailable(f"editing a message needs {USER_TOKEN} on live Slack")
+        patiently(self._user.api, "chat.update", channel=channel, ts=ts, text=as_typed(text))
+
+    def names_in(self, text: str) -> dict[str, str]:
+        """A browser mentions people by name."""
+        if re.search(r"<#[A-Z0-9]", text):
+            raise Unavailable(f"a link to a channel in a prompt needs {USER_TOKEN} on live Slack")
+        for user in set(MENTION.findall(text)) - self.names.keys():
+            self.names[user] = patiently(self._bot.api, "users.info", user=user)["user"]["name"]
+        return self.names
+
+    def look(self) -> tuple[list[Sight], list[View], list[Place]]:
+        """For the sampler's thread. All tabs of a conversation show its top level, and the latest one counts."""
+        sights, views, places = [], [], []
+        tabs = self._tabs
+        latest = {channel: tab for tab, (channel, _) in tabs.items()}
+        for tab, (channel, root) in tabs.items():
+            assert self._browser
+            seen, modals = self._browser.drain(tab)
+            sights += [sight for sight in seen if sight.thread_ts or latest[channel] == tab]
+            views += modals
+            places += [(channel, None), (channel, root)]
+        return sights, views, places
+
+    def _dm_candidates(self) -> Sequence[str]:
+        if self._settings.dm:
+            return [self._settings.dm]
+        if self._user:
+            return [patiently(self._user.api, "conversations.open", users=self._bot.user)["channel"]["id"]]
+        assert self._browser
+        tab = self._spare[1] if self._spare else next(iter(self._tabs))
+        listed = self._browser.use(tab, Tab.direct_messages)
+        return sorted(listed, key=lambda id: self._bot.name.casefold() not in listed[id].casefold())[:_MOST_DMS_TRIED]
+
+    def _close_tabs(self) -> None:
+        tabs, self._tabs = self._tabs, {}
+        for tab in [*tabs, *(self._spare[1:] if self._spare else ())]:
+            assert self._browser
+            self._browser.close(tab)

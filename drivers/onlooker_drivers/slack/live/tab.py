@@ -1,0 +1,250 @@
+"""One conversation in Slack's web client, used as a person uses it."""
+
+import asyncio
+import re
+import time
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
+from difflib import SequenceMatcher
+
+from playwright.async_api import Error, Locator, Page
+
+from onlooker_drivers.errors import ProductFault, SetupError
+from onlooker_drivers.slack.live.eyes import Eyes
+from onlooker_drivers.slack.live.profile import SIGN_IN_AGAIN
+from onlooker_drivers.slack.live.settings import LiveSettings
+from onlooker_drivers.slack.words import letters
+
+MENTION = re.compile(r"<@([A-Z0-9]+)>")
+_ALIKE = 0.7
+_ONE_TRY_MS = 2000
+_SCROLL = 600
+
+
+def cause_of(error: Exception) -> str:
+    return str(error).partition("Call log:")[0].strip().splitlines()[0] if str(error) else "time ran out"
+
+
+class Tab:
+    def __init__(self, page: Page, channel: str, settings: LiveSettings) -> None:
+        self.page = page
+        self.eyes = Eyes(channel)
+        self._settings = settings
+        self._css = settings.selectors
+        page.set_default_timeout(settings.page_timeout * 1000)
+
+    def check_sign_in(self) -> None:
+        if self.eyes.signed_out.is_set():
+            raise SetupError(f"The browser's sign-in to Slack has expired. {SIGN_IN_AGAIN}")
+
+    async def load(self, url: str) -> None:
+        async with self._doing(f"open {url}", "signed_in", "composer"):
+            await self.page.goto(url, wait_until="commit")
+            client, detour = self.page.locator(self._css.signed_in), self.page.locator(self._css.open_in_browser)
+            await client.or_(detour).first.wait_for()
+            if await detour.count():
+                await detour.first.click()
+            await self._in_pane(False, self._css.composer).first.wait_for()
+            self._check_conversation()
+
+    async def direct_messages(self) -> dict[str, str]:
+        """The name for each DM that the sidebar lists, by id."""
+        async with self._doing("read the sidebar", "sidebar_row", "sidebar_id_attribute"):
+            rows = self.page.locator(self._css.sidebar_row)
+            await rows.first.wait_for()
+            read = "(rows, name) => rows.map(row => [row.getAttribute(name) ?? '', row.textContent])"
+            listed = await rows.evaluate_all(read, self._css.sidebar_id_attribute)
+        return {id: name for id, name in listed if id.startswith("D")}
+
+    async def type(self, text: str, names: Mapping[str, str], in_thread: bool) -> str:
+        """Leaves the text in the composer, and gives it as it shows there."""
+        editor, keyboard = self._in_pane(in_thread, self._css.composer).first, self.page.keyboard
+        async with self._doing("type a message", "composer"):
+            # Slack keeps drafts.
+            await editor.fill("")
+        for index, part in enumerate(MENTION.split(text)):
+            if index % 2:
+                await self._mention(editor, part, names[part])
+                continue
+            async with self._doing("type a message", "composer"):
+                # The client puts a space after each mention.
+                for number, line in enumerate((part.removeprefix(" ") if index else part).split("\n")):
+                    if number:
+                        await keyboard.press("Shift+Enter")
+                    if line:
+                        await keyboard.insert_text(line)
+        async with self._doing("type a message", "composer"):
+            return await editor.inner_text()
+
+    async def press_send(self, in_thread: bool) -> float:
+        """Gives the moment. Enter would be taken by an autocomplete menu that happens to be open."""
+        async with self._doing("send a message", "send_button"):
+            self._check_conversation()
+            return await self._click(self._in_pane(in_thread, self._css.send_button).first)
+
+    def newest(self, in_thread: bool) -> str:
+        return max(self.eyes.rows[in_thread], default="")
+
+    async def own_message(self, typed: str, after: str, in_thread: bool, bot: str) -> str:
+        """The ts of the first message since `after` that reads like what was typed."""
+        async with self._doing("find the message that it sent", "message", "message_ts_attribute", "message_body"):
+            while True:
+                self.eyes.changed.clear()
+                for ts, row in sorted(self.eyes.rows[in_thread].items()):
+                    alike = SequenceMatcher(None, letters(typed), letters(row["text"])).quick_ratio()
+                    if ts > after and row["sender"] != bot and alike >= _ALIKE:
+                        return ts
+                await self.eyes.changed.wait()
+
+    async def open_thread(self, root: str) -> None:
+        if self.eyes.thread == root and self.eyes.rows[True]:
+            return
+        async with self._doing("open a thread", "message", "start_thread", "thread_pane"):
+            self.eyes.thread = root
+            while True:
+                message = await self._scroll_to(root, in_thread=False)
+                # The button shows only under the pointer, and other scenarios' messages push this one away from it.
+                with suppress(Error):
+                    await message.hover(timeout=_ONE_TRY_MS)
+                    await message.locator(self._css.start_thread).first.click(timeout=_ONE_TRY_MS)
+                    break
+            await self._in_pane(True, self._css.message).first.wait_for()
+
+    async def click(self, ts: str, thread: str | None, label: str, confirm: str) -> float:
+        message = await self._reach(ts, thread)
+        async with self._doing(f'click "{label}"', "message_body", "dialog"):
+            at = await self._click(message.get_by_role("button", name=label, exact=True).first)
+            if confirm:
+                at = await self._click(self._dialog().get_by_role("button", name=confirm, exact=True).last)
+        self.eyes.expect_modals(time.time() if confirm else at)
+        return at
+
+    async def choose(self, ts: str, thread: str | None, option: str, menu: int) -> float:
+        """`menu` counts the message's menus from 0."""
+        message = await self._reach(ts, thread)
+        async with self._doing(f'choose "{option}"', "menu"):
+            at = time.time()
+            self.eyes.expect_modals(at)
+            box = message.get_by_role("radio", name=option).or_(message.get_by_role("checkbox", name=option))
+            if await box.count():
+                await box.first.check()
+            else:
+                await self._pick(message.locator(self._css.menu).nth(menu), option)
+        return at
+
+    async def submit(self, values: Mapping[str, str]) -> float:
+        async with self._doing("fill in a form", "dialog", "menu"):
+            dialog = self._dialog()
+            await dialog.wait_for()
+            for label, value in values.items():
+                field = dialog.get_by_label(re.compile(rf"^\s*{re.escape(label)}\s*(\(optional\))?$", re.I)).first
+                if not await field.count():
+                    raise ProductFault(f'The form has no field "{label}".')
+                if await field.evaluate("(field, menu) => field.matches(menu)", self._css.menu):
+                    await self._pick(field, value)
+                elif await field.evaluate("field => field.matches('[role$=group], fieldset')"):
+                    await field.get_by_label(value, exact=True).check()
+                else:
+                    await field.fill(value)
+            return await self._click(dialog.get_by_role("button").last)
+
+    async def photograph(self, bot: str) -> bytes:
+        """The thread pane alone; or the conversation, where that is where the bot answers."""
+        top = self.eyes.rows[False]
+        is_flat = len(self.eyes.rows[True]) <= 1 and top and top[max(top)]["sender"] == bot
+        async with self._doing("take a screenshot", "thread_pane", "message_list"):
+            if self.eyes.thread and not is_flat:
+                box = await self.page.locator(self._css.thread_pane).first.bounding_box()
+            else:
+                box = await self._in_pane(False, self._css.message_list).last.bounding_box()
+            return await self.page.screenshot(clip=box, caret="initial")
+
+    async def _mention(self, editor: Locator, user: str, name: str) -> None:
+        css = self._css
+        async with self._doing(f"pick @{name} from the autocomplete menu", "autocomplete_option", "typed_mention"):
+            await self.page.keyboard.type("@")
+            await self.page.keyboard.insert_text(name)
+            options = self.page.locator(css.autocomplete_option)
+            await options.first.wait_for()
+            exact = options.filter(has=self.page.get_by_text(name, exact=True)).or_(
+                options.filter(has_text=re.compile(rf"^\s*{re.escape(name)}\s*$"))
+            )
+            await (exact if await exact.count() else options).first.click()
+            picked = await editor.locator(css.typed_mention).last.get_attribute(css.typed_mention_id_attribute)
+            if picked != user:
+                await editor.fill("")
+                raise SetupError(
+                    f"Typing @{name} offered {picked}, not {user}, so nothing was sent. "
+                    "Give the bot a name that nobody else has, or send with SLACK_USER_TOKEN."
+                )
+
+    async def _pick(self, menu: Locator, option: str) -> None:
+        if await menu.evaluate("menu => menu.matches('select')"):
+            await menu.select_option(label=option)
+        else:
+            await menu.click()
+            await self.page.get_by_role("option", name=option, exact=True).click()
+
+    async def _click(self, target: Locator) -> float:
+        """Gives the moment of the click itself, after any wait for the target."""
+        await target.hover()
+        at = time.time()
+        await target.click()
+        return at
+
+    async def _reach(self, ts: str, thread: str | None) -> Locator:
+        if thread:
+            await self.open_thread(thread)
+        async with self._doing("find the bot's message", "message", "message_list"):
+            return await self._scroll_to(ts, in_thread=bool(thread))
+
+    async def _scroll_to(self, ts: str, *, in_thread: bool) -> Locator:
+        """The list is virtual: a message that is far from the screen is not in the page."""
+        css, rows = self._css, self.eyes.rows[in_thread]
+        while ts not in rows:
+            self.eyes.changed.clear()
+            if rows:
+                await self._in_pane(in_thread, css.message_list).last.hover()
+                await self.page.mouse.wheel(0, -_SCROLL if ts < max(rows) else _SCROLL)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.eyes.changed.wait(), 0.1)
+        return self._in_pane(in_thread, f':is({css.message})[{css.message_ts_attribute}="{ts}"]').first
+
+    def _in_pane(self, in_thread: bool, selector: str) -> Locator:
+        inside = f":is({self._css.thread_pane}) *"
+        return self.page.locator(f":is({selector}):{'is' if in_thread else 'not'}({inside})")
+
+    def _dialog(self) -> Locator:
+        return self.page.locator(self._css.dialog).filter(visible=True).last
+
+    def _check_conversation(self) -> None:
+        """The client falls back to another conversation when it cannot show the one that was asked for."""
+        if f"/{self.eyes.channel}" not in self.page.url:
+            raise SetupError(
+                f"Slack's client shows another conversation than {self.eyes.channel}, so nothing was sent. "
+                f"Join it as the person who is signed in, or sign in as somebody else. {SIGN_IN_AGAIN}"
+            )
+
+    @asynccontextmanager
+    async def _doing(self, what: str, *selectors: str) -> AsyncIterator[None]:
+        """Gives up after `page_timeout`, and at once when Slack signs the browser out."""
+
+        async def hurry_when_signed_out(limit: asyncio.Timeout) -> None:
+            await self.eyes.signed_out.wait()
+            if not limit.expired():
+                limit.reschedule(0)
+
+        try:
+            async with asyncio.timeout(self._settings.page_timeout) as limit:
+                lookout = asyncio.create_task(hurry_when_signed_out(limit))
+                try:
+                    yield
+                finally:
+                    lookout.cancel()
+        except (Error, TimeoutError) as error:
+            self.check_sign_in()
+            used = "".join(f"\n  {name} = {getattr(self._css, name)!r}" for name in selectors)
+            raise SetupError(
+                f"The browser could not {what}: {cause_of(error)}\n"
+                f"Run with --headed to watch. If Slack's client has changed, correct [slack.live.selectors]:{used}"
+            ) from None

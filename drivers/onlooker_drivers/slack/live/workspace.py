@@ -1,0 +1,243 @@
+"""One scenario's place in a live workspace: the one channel, DM and person that all scenarios share."""
+
+import re
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Literal
+
+from onlooker_drivers.errors import Unavailable
+from onlooker_drivers.rig import Rig
+from onlooker_drivers.slack.journal import Action, ActionKind, Entry, Gap, Version
+from onlooker_drivers.slack.live.api import USER_TOKEN
+from onlooker_drivers.slack.live.link import JudgedThread, live_link
+from onlooker_drivers.slack.live.polls import Poller
+from onlooker_drivers.slack.live.profile import Profile
+from onlooker_drivers.slack.live.sampler import Sampler
+from onlooker_drivers.slack.live.sender import Sender
+from onlooker_drivers.slack.live.stage import live_stage
+from onlooker_drivers.slack.live.tab import Tab
+from onlooker_drivers.slack.live.turns import Turn
+from onlooker_drivers.slack.pictures.html import reading_of
+from onlooker_drivers.slack.settings import SlackSettings
+from onlooker_drivers.slack.timeline import Prompt
+from onlooker_drivers.slack.workspace import News, Photograph, Workspace
+
+PINGS_EVERYBODY = re.compile(r"(?:<!|@)(?:channel|here|everyone)\b|<!subteam")
+_STYLE = "where the bot answers a mention"
+_BLINK = 0.1
+
+
+class LiveWorkspace(Workspace):
+    sampled = True
+
+    def __init__(self, settings: SlackSettings, rig: Rig) -> None:
+        live = settings.live
+        self._key = rig.key
+        self._link = rig.shared.once(live_link, live, rig.run)
+        self._parties = self._link.parties()
+        self.bot_user = self._parties.bot.user
+        self._locks = Profile.of(live, rig.run).private_folder("turns")
+        self._sender = Sender(live, rig, self._link)
+        self.backstage = rig.shared.once(live_stage, settings, rig.run) if settings.command else None
+        self._stop = threading.Event()
+        api, patience = self._parties.bot.api, settings.reply_timeout
+        self._poller = Poller(api, self._link, patience, self._stop)
+        self._sampler = Sampler(
+            Poller(api, self._link, patience, self._stop),
+            self.bot_user,
+            lambda: self.sample_interval or live.sample_interval,
+            self._sender.look,
+            self._stop,
+        )
+        self._turn: Turn | None = None
+        self._is_learning_style = False
+        self._tab_of: dict[float, int] = {}
+        rig.cleanups.callback(self._leave)
+        watching = "and watched in the page" if self._sender.has_browser else "with no page watched"
+        self.description = (
+            f"live: {self._parties.bot.team_name} (versions are sampled, by default every "
+            f"{live.sample_interval * 1000:.0f} ms, {watching}; statuses and refused calls cannot be seen)"
+        )
+
+    def me(self) -> str:
+        return self._sender.person()
+
+    def names(self) -> Mapping[str, str]:
+        return {self._sender.known_person() or "": "You", **self._sender.names}
+
+    def post(
+        self, text: str, kind: Literal["mention", "message", "dm", "assistant"], person: str | None = None
+    ) -> Prompt:
+        if person or kind == "assistant":
+            lacking = "a second person" if person else "an assistant thread"
+            raise Unavailable(f"{lacking} needs the local Slack, and this run is live")
+        channel = self._sender.dm() if kind == "dm" else self._parties.channel
+        return self._start(Prompt(0, kind, _harmless(text), "", channel))
+
+    def follow_up(self, text: str, earlier: Prompt, thread_ts: str | None) -> Prompt:
+        draft = Prompt(0, "message", _harmless(text), "", earlier.channel, thread_ts=thread_ts)
+        if not thread_ts:
+            return self._start(draft)
+        tab = self._sender.tab_for(draft.channel, thread_ts)
+        self._sender.show(tab, draft.channel, thread_ts)
+        at, ts = self._sender.send(tab, draft.channel, thread_ts, text)
+        return self._sent(replace(draft, at=at, ts=ts), "asked", tab)
+
+    def command(self, command: str, text: str) -> Prompt:
+        browser, channel = self._sender.browser("a slash command"), self._parties.channel
+        typed = _harmless(f"{command} {text}".strip())
+        tab = self._sender.new_tab(channel)
+        assert tab
+        self._be_alone_in(channel)
+        at = browser.command(tab, typed, self._sender.names_in(typed))
+        return self._sent(Prompt(at, "command", typed, "", channel), "commanded", tab)
+
+    def click(self, label: str, message: Version) -> Prompt:
+        browser = self._sender.browser("clicking a button")
+        confirm = next(button.confirm for button in reading_of(message).buttons if button.label == label)
+        return self._use(
+            label,
+            "clicked",
+            message,
+            lambda tab: browser.use(tab, Tab.click, message.ts, message.thread_ts, label, confirm),
+        )
+
+    def choose(self, option: str, message: Version) -> Prompt:
+        browser = self._sender.browser("choosing from a menu")
+        menus = [each for each in reading_of(message).selects if each.type not in ("radio_buttons", "checkboxes")]
+        menu = next((at for at, each in enumerate(menus) if any(one.label == option for one in each.options)), 0)
+        return self._use(
+            option,
+            "chose",
+            message,
+            lambda tab: browser.use(tab, Tab.choose, message.ts, message.thread_ts, option, menu),
+        )
+
+    def submit_form(self, values: Mapping[str, str], opened_by: Prompt) -> Prompt:
+        browser, tab = self._sender.browser("filling in a form"), self._tab_of[opened_by.at]
+        text = _harmless(", ".join(values.values()))
+        at = browser.use(tab, Tab.submit, dict(values))
+        return self._sent(replace(opened_by, at=at, text=text), "submitted", tab)
+
+    def edit(self, prompt: Prompt, text: str) -> Prompt:
+        assert prompt.ts
+        edited = replace(prompt, at=time.time(), text=_harmless(text))
+        self._sender.edit(prompt.channel, prompt.ts, self._with_mention(edited))
+        return self._sent(replace(edited, kind="noise"), "edited", self._tab_of.get(prompt.at))
+
+    def note(self, text: str) -> None:
+        self._sampler.add(Action(time.time(), "note", text))
+
+    def read(self, wait: float) -> News:
+        try:
+            return self._sampler.read(wait)
+        finally:
+            self._learn_style()
+
+    def close(self, *, watch: bool) -> Sequence[Entry]:
+        try:
+            if not watch:
+                return ()
+            self._sampler.wait_for_a_fresh_sample()
+            newest = self._sampler.newest_replies()
+            self._link.keep_an_eye_on([JudgedThread(self._key, *place, ts) for place, ts in newest.items()])
+            return self.read(0).entries
+        finally:
+            self._leave()
+
+    def photographs(self, prompt: Prompt) -> Sequence[Photograph]:
+        tab = self._tab_of.get(prompt.at)
+        return self._sender.browser("a screenshot").photographs(tab, prompt.at) if tab else ()
+
+    def explain_silence(self, prompt: Prompt) -> str:
+        if self._parties.user and prompt.kind in ("mention", "message", "dm"):
+            return (
+                f"The likely cause: the prompt was sent with {USER_TOKEN}, so it carries a bot_id, and many bots "
+                f"ignore whatever has one. Let the bot accept posts of the user {prompt.user}, or unset {USER_TOKEN} "
+                "and run `onlooker slack login` to send through the browser."
+            )
+        return ""
+
+    def _start(self, draft: Prompt) -> Prompt:
+        """Until the bot has been seen to answer in a thread, and always in the DM, scenarios go one at a time."""
+        channel = draft.channel
+        tab = self._sender.new_tab(channel)
+        is_dm = channel != self._parties.channel
+        if not (self._turn and self._turn.channel == channel):
+            self._take_turn(channel, lambda: is_dm or self._link.recall(_STYLE) != "in a thread")
+            self._is_learning_style = not is_dm
+        assert self._turn
+        with self._turn.writing() as note:
+            at, ts = self._sender.send(tab, channel, None, self._with_mention(draft), note.read_text())
+            note.write_text(ts)
+            self._sender.show(tab, channel, ts)
+        if tab and time.time() - at > _BLINK:
+            self._sampler.add(Gap(at, time.time(), "the thread was being opened"))
+        self._sampler.claim(channel, ts, shared=self._turn.has_company, alone=self._turn.is_alone)
+        self._sender.person((channel, ts))
+        return self._sent(replace(draft, at=at, ts=ts), "asked", tab)
+
+    def _use(self, label: str, kind: ActionKind, message: Version, act: Callable[[int], float]) -> Prompt:
+        """What a control brings about may show at the top level, and a person has only one modal."""
+        tab = self._sender.tab_for(message.channel, message.thread_ts)
+        assert tab
+        self._be_alone_in(message.channel)
+        self._sender.show(tab, message.channel, message.thread_ts)
+        return self._sent(
+            Prompt(act(tab), "control", label, "", message.channel, message.ts, message.thread_ts), kind, tab
+        )
+
+    def _sent(self, draft: Prompt, kind: ActionKind, tab: int | None) -> Prompt:
+        prompt = replace(draft, user=self._sender.known_person() or "")
+        self._sampler.add(
+            Action(prompt.at, kind, prompt.text, prompt.user, prompt.channel, prompt.ts, prompt.thread_ts)
+        )
+        self._sampler.follow(prompt.channel, prompt.thread_ts if prompt.kind == "control" else prompt.root, prompt.at)
+        if tab:
+            self._tab_of[prompt.at] = tab
+            self._sender.browser("a screenshot").plan_photographs(tab, prompt.at, sorted(self.screenshot_offsets))
+        return prompt
+
+    def _be_alone_in(self, channel: str) -> None:
+        self._is_learning_style = False
+        if not (self._turn and self._turn.channel == channel and self._turn.is_alone):
+            self._take_turn(channel, lambda: True)
+            self._sampler.claim(channel, self._poller.newest(channel), shared=False, alone=True)
+
+    def _take_turn(self, channel: str, must_be_alone: Callable[[], bool]) -> None:
+        """A scenario has one turn at a time, so that no two can wait for each other."""
+        self._give_turn_back()
+        self._turn = Turn(self._locks, channel)
+        self._turn.take(must_be_alone)
+
+    def _give_turn_back(self) -> None:
+        if self._turn:
+            self._sampler.disclaim(self._turn.channel)
+            self._turn.give_back()
+            self._turn = None
+
+    def _learn_style(self) -> None:
+        if not (self._is_learning_style and self._turn):
+            return
+        if self._sampler.answers_flat:
+            self._link.learn(_STYLE, "at the top level")
+        elif self._sampler.answers_in_threads and self._link.recall(_STYLE) != "at the top level":
+            self._link.learn(_STYLE, "in a thread")
+            if self._turn.is_alone:
+                self._sampler.expect_company(self._turn.channel)
+                self._turn.let_others_in()
+
+    def _leave(self) -> None:
+        self._stop.set()
+        self._give_turn_back()
+
+    def _with_mention(self, prompt: Prompt) -> str:
+        return f"<@{self.bot_user}> {prompt.text}" if prompt.kind == "mention" else prompt.text
+
+
+def _harmless(text: str) -> str:
+    if PINGS_EVERYBODY.search(text):
+        raise Unavailable("it could ping a whole channel, and this run is live")
+    return text

@@ -1,0 +1,82 @@
+"""The local Slack with its web client, playing live Slack. Both addresses are on loopback, the profile temporary."""
+
+import json
+from contextlib import contextmanager
+from dataclasses import dataclass
+from http.client import HTTPConnection
+from pathlib import Path
+from urllib.parse import urlencode, urlsplit
+
+from onlooker_drivers.local_slack.client.routes import WebClient
+from onlooker_drivers.local_slack.facts import STANDING
+from onlooker_drivers.local_slack.workspace import LocalSlack, local_slack
+from onlooker_drivers.slack.journal import Version
+from onlooker_drivers.slack.live.profile import Profile
+from support.projects import REPO, Project
+
+SAMPLE_BOT = f"command = {json.dumps(['{python}', str(REPO / 'samples/bot/app.py')])}"
+
+
+@dataclass
+class StandIn:
+    slack: LocalSlack
+    client: WebClient
+    folder: Path
+
+    def __post_init__(self):
+        self.given = self.slack.credentials()
+        self.place = self.slack.place(STANDING)
+        self.profile = Profile(self.folder / "profile")
+
+    def new_session(self):
+        """The name and value of a cookie, got from the sign-in form."""
+        connection = HTTPConnection(urlsplit(self.given.url).netloc)
+        headers = {"Origin": self.given.url, "Content-Type": "application/x-www-form-urlencoded"}
+        connection.request("POST", "/sign-in", urlencode({"password": self.client.door.password}), headers)
+        cookie = connection.getresponse().headers["Set-Cookie"]
+        connection.close()
+        return cookie.partition(";")[0].split("=")
+
+    def sign_in(self):
+        """Leaves what `onlooker slack login` does, and gives the session's secret."""
+        name, value = self.new_session()
+        cookie = {"name": name, "value": value, "domain": "127.0.0.1", "path": "/", "expires": -1, "sameSite": "Lax"}
+        self.profile.save({"cookies": [{**cookie, "httpOnly": True, "secure": False}], "origins": []})
+        return value
+
+    def live_section(self, **overrides):
+        return {
+            "channel": self.place.channel,
+            "api_url": self.given.api_url,
+            "client_url": self.given.url,
+            "profile": str(self.profile.folder),
+            "reads_per_minute": 6000,
+            "sample_interval": 0.3,
+            **overrides,
+        }
+
+    def project(self, slack="", name="project", **live):
+        lines = [f"{key} = {json.dumps(value)}" for key, value in self.live_section(**live).items()]
+        return Project(self.folder / name, "\n".join(["[slack]", slack, "[slack.live]", *lines, ""]))
+
+    def env(self, *, user_token=False, **overrides):
+        return {
+            "SLACK_BOT_TOKEN": self.given.bot_token,
+            "SLACK_APP_TOKEN": self.given.app_token,
+            "SLACK_SIGNING_SECRET": self.given.signing_secret,
+            "SLACK_USER_TOKEN": self.given.user_token if user_token else "",
+            "E2E_CHANNEL": "",
+            **overrides,
+        }
+
+    def versions(self):
+        return [entry for entry in self.slack.read(STANDING).entries if isinstance(entry, Version)]
+
+
+@contextmanager
+def stand_in(folder):
+    """With no rate limits: all scenarios share one channel here, and so one budget of edits."""
+    client = WebClient()
+    with local_slack(extensions=[client.attach]) as slack:
+        slack.set_behaviour(rate_limits=False)
+        yield StandIn(slack, client, Path(folder))
