@@ -8,21 +8,29 @@ from onlooker.report.memory import Memory
 from onlooker.suite.definitions import all_definitions
 from onlooker.vocabulary import OWN_SUBJECT, PARAMETER_TYPES, Sentence
 
-_CUCUMBER_TYPES = ("string", "int", "float", "word")
+_CUCUMBER_TYPES = ("string", "float", "word")
+# The extension's own {int} cannot be replaced, and does not read 1,000.
+_RENAMED = {"int": "whole"}
 _OPTIONAL = re.compile(r"\(([^()]*)\)")
 
 
 def prepare_editor(memory: Memory) -> str:
     """Writes the library's sentences where the extension can find them, and returns its settings."""
     library = [each for each in all_definitions() if isinstance(each, Sentence) and each.subject != OWN_SUBJECT]
-    stubs = [f'@{each.kind}("{text}")\ndef _(): ...\n' for each in library for text in _spelt_out(each.pattern)]
+    stubs = [
+        f'@{each.kind}("{text}")\ndef _(): ...\n'
+        for each in library
+        for text in _spelt_out(each.pattern.replace("{int}", "{whole}"))
+    ]
     with memory.locked():
         memory.sentences.write_text("\n".join(stubs), encoding="utf-8")
     own_types = [each for each in PARAMETER_TYPES.values() if each.name not in _CUCUMBER_TYPES]
     settings = {
         "cucumber.features": ["features/**/*.feature"],
         "cucumber.glue": ["/".join(memory.sentences.parts[-2:]), "steps/*.py", "features/steps/*.py"],
-        "cucumber.parameterTypes": [{"name": each.name, "regexp": each.regexp} for each in own_types],
+        "cucumber.parameterTypes": [
+            {"name": _RENAMED.get(each.name, each.name), "regexp": each.regexp} for each in own_types
+        ],
     }
     return json.dumps(settings, indent=2)
 

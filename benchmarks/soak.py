@@ -1,0 +1,31 @@
+"""`make soak`: the whole catalog, again and again with no retries, while every core is kept busy."""
+
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+
+from samples_project import ONLOOKER, samples_project
+
+from onlooker.runner.schedule import usable_cores
+
+BUSY = "import time\nend = time.time() + 4 * 3600\nwhile time.time() < end: pass"
+
+
+def main(rounds: int = 30) -> int:
+    with ExitStack() as stack:
+        root = stack.enter_context(samples_project(catalog=True))
+        for _ in range(usable_cores()):
+            stack.callback(stack.enter_context(subprocess.Popen([sys.executable, "-c", BUSY])).kill)
+        for number in range(1, rounds + 1):
+            start = time.monotonic()
+            done = subprocess.run([ONLOOKER, "run", "--no-html"], cwd=root, capture_output=True, text=True, check=False)
+            print(f"Round {number}: exit {done.returncode} after {time.monotonic() - start:.0f} s", flush=True)
+            if done.returncode:
+                print(done.stdout[-6000:], done.stderr)
+                return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))

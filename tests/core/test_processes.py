@@ -1,0 +1,53 @@
+import os
+import sys
+
+import psutil
+import pytest
+
+from onlooker_drivers import ownership
+from onlooker_drivers.errors import SetupError
+from onlooker_drivers.processes import Process, read_tail
+
+DAEMON = """
+import os, signal, time
+if os.fork() == 0:
+    os.setsid()
+    if os.fork() == 0:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        print(os.getpid(), flush=True)
+        time.sleep(600)
+    os._exit(0)
+time.sleep(600)
+"""
+
+
+def start(folder, *command):
+    return Process("The thing", command, cwd=folder, env=os.environ, log=folder / "thing.log")
+
+
+def test_stopping_ends_a_daemon_that_left_its_parent_and_ignores_requests(tmp_path):
+    process = start(tmp_path, "{python}", "-c", DAEMON)
+    daemon = psutil.Process(int(process.wait_until(process.output, doing="printing", timeout=60)))
+    process.stop(grace=0.1)
+    assert not ownership.is_alive(daemon)
+    assert process.exit_code is not None
+
+
+def test_an_early_exit_is_told_with_its_code_its_output_and_the_fix(tmp_path):
+    with (
+        start(tmp_path, sys.executable, "-c", "print('no ' + 'key'); exit(3)") as process,
+        pytest.raises(SetupError) as error,
+    ):
+        process.wait_until(lambda: None, doing="connecting", timeout=60, fix="Set the key.")
+    assert str(error.value).startswith("The thing exited with code 3 before connecting.")
+    assert str(error.value).endswith("  | no key\nSet the key.")
+
+
+def test_a_command_written_for_a_shell_is_explained(tmp_path):
+    with pytest.raises(SetupError, match="Variables go in `env`"):
+        start(tmp_path, "PORT=1", "node")
+
+
+def test_the_tail_of_a_log_never_starts_inside_a_token(tmp_path):
+    (tmp_path / "log").write_text("token xoxb-1111-secretsecret then more")
+    assert read_tail(tmp_path / "log", 20) == "then more"

@@ -1,0 +1,38 @@
+import json
+import os
+import subprocess
+import sys
+import zipfile
+
+from support.projects import BIN, REPO
+
+
+def test_the_wheel_runs_the_samples_in_a_clean_environment_elsewhere(tmp_path):
+    def run(*command, cwd=tmp_path):
+        env = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "GITHUB_STEP_SUMMARY")}
+        done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=REPO)
+    [wheel] = tmp_path.glob("*.whl")
+    names = zipfile.ZipFile(wheel).namelist()
+    assert {name.split("/")[0] for name in names if ".dist-info" not in name} == {
+        "onlooker",
+        "onlooker_steps",
+        "onlooker_drivers",
+    }
+    assert not [name for name in names if "node_modules" in name or "/dist/" in name]
+
+    run(sys.executable, "-m", "venv", "--without-pip", "env")
+    install = [BIN / "uv", "pip", "install", "--python", "env/bin/python", "--compile-bytecode"]
+    run(*install, "--constraint", REPO / "requirements.txt", wheel)
+    project = tmp_path / "a new project"
+    project.mkdir()
+    run(tmp_path / "env/bin/onlooker", "init", "--samples", cwd=project)
+    said = run(tmp_path / "env/bin/onlooker", "run", "--results", "out", cwd=project)
+
+    scenarios = json.loads((project / "out/report.json").read_text())["scenarios"]
+    passed = {scenario["target"] for scenario in scenarios if scenario["status"] == "passed"}
+    assert passed == {"Slack bot", "Desktop app", "Chrome extension"}
+    assert said.endswith(f"Report: {project / 'out/report.html'}\n")
