@@ -76,7 +76,7 @@ def test_a_read_ignores_a_json_body(space):
 
 
 def test_json_without_a_charset_is_warned_of(space):
-    assert send(space, "auth.test", "{}", "application/json")[1]["warning"] == "missing_charset"
+    assert send(space, "auth.test", json.dumps({"a": 1}), "application/json")[1]["warning"] == "missing_charset"
 
 
 def test_a_token_counts_only_where_slack_looks_for_it(space):

@@ -15,7 +15,7 @@ from onlooker_drivers.local_slack.injection import Armed
 from onlooker_drivers.local_slack.messages import end_stream
 from onlooker_drivers.local_slack.model import Space, Token, space_number
 from onlooker_drivers.local_slack.team import Team
-from onlooker_drivers.local_slack.wire import Arguments, Refused, answer, rate_limited, read_body
+from onlooker_drivers.local_slack.wire import FORMS, Arguments, Refused, answer, rate_limited, read_body
 from onlooker_drivers.slack.journal import Json, Refusal
 from onlooker_drivers.text import shorten
 
@@ -32,7 +32,7 @@ async def serve_call(team: Team, request: web.Request) -> web.Response:
         body = await read_body(request)
         number = _space_named(team, body) or _space_named(team, fields)
         space = team.spaces.get(number)
-        method, is_json = METHODS.get(name), request.content_type == "application/json"
+        method, is_json = METHODS.get(name), bool(body) and request.content_type not in FORMS
         if not (method and is_json and not method.takes_json):
             fields |= body
         if not method:

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping, Sequence
 from typing import Any
-from urllib.parse import parse_qsl
 
 import orjson
 from aiohttp import web
@@ -12,6 +11,7 @@ from onlooker_drivers.slack.journal import Json
 
 MAX_REQUEST_BYTES = 2_000_000
 MAX_NESTING = 40
+FORMS = ("application/x-www-form-urlencoded", "multipart/form-data")
 
 
 class Refused(Exception):
@@ -100,18 +100,16 @@ def too_large(limit: int) -> Refused:
 
 
 async def read_body(request: web.Request) -> Json:
-    """The fields of a JSON, form or multipart body."""
+    """The fields of a form, or else of JSON."""
     if (request.content_length or 0) > MAX_REQUEST_BYTES:
         raise too_large(MAX_REQUEST_BYTES)
     try:
-        if request.content_type == "multipart/form-data":
+        if request.content_type in FORMS:
             return {name: value for name, value in (await request.post()).items() if isinstance(value, str)}
         body = await request.read()
-        if request.content_type != "application/json":
-            return dict(parse_qsl(body.decode(errors="replace"), keep_blank_values=True, max_num_fields=1000))
     except web.HTTPRequestEntityTooLarge:
         raise too_large(MAX_REQUEST_BYTES) from None
-    except ValueError as cause:
+    except (ValueError, LookupError) as cause:
         raise Refused("invalid_form_data", str(cause)) from None
     fields = loads(body) if body else {}
     if not isinstance(fields, dict):
