@@ -105,11 +105,12 @@ def test_every_common_block():
 
 def test_a_table_block_and_an_input():
     cell = {"type": "rich_text", "elements": [rich("section", text("b", bold=True))]}
-    table = {"type": "table", "rows": [[{"type": "raw_text", "text": "a"}, cell]]}
+    table = {"type": "table", "rows": [[{"type": "raw_text", "text": "# Users"}, cell]]}
     element = {"type": "plain_text_input", "action_id": "why"}
     field = {"type": "input", "block_id": "form", "label": {"type": "plain_text", "text": "Why"}, "element": element}
     reading = read("", [table, field])
-    assert reading.tables == (Table((("a", "b"),)),)
+    assert reading.tables == (Table((("# Users", "b"),)),)
+    assert reading.flaws == read_markdown("| # Users | b |\n|---|---|").flaws == ()
     assert [(each.label, each.block_id, each.action_id) for each in reading.controls] == [("Why", "form", "why")]
 
 

@@ -66,7 +66,7 @@ def test_an_ordinary_reply_is_sampled_in_full():
 def test_the_table_names_the_fault_and_holds_no_formula():
     _, first, second = csv.reader(io.StringIO(table(reply_of(version(0.5, "=1+1"), version(1, OPEN_FENCE)))))
     assert first == ["0.50 s", "1", "1", "4", "✓ balanced", "“=1+1”"]
-    assert second[4:] == ["✗ a code fence that is never closed", "“``` ⏎ x = 1”"]
+    assert second[4:] == ["❌ open fence", "“``` ⏎ x = 1”"]
 
 
 def test_a_token_is_in_no_picture_or_sample():
@@ -129,7 +129,7 @@ def test_a_huge_reply_is_drawn_small_and_in_linear_time(make, count):
     assert large < 30 * small + 0.25
     assert len(chart) < 60_000
     assert len(rows) + len(pane) < 30_000
-    assert "✗" in rows
+    assert "❌" in rows
     assert [row["version"] for row in sampled if not row["balanced"]] == [78]
     assert sampled[-1]["version"] == count
     assert len(sampled) <= MOST_SAMPLES + 1 or make is many_messages

@@ -58,11 +58,11 @@ _PATTERNS = {
     ),
     FlawKind.OPEN_MENTION: re.compile(r"<(?:@[UW]|#[CG]|!(?:here|channel|everyone|subteam))[^<>]*+$|<@$"),
     FlawKind.RAW_LINK: re.compile(r"(?<![A-Za-z0-9_\]])\[[^\[\]]++\]\((?:[^()\[\s]|\(\w*\))++(?: \"[^\"]*\")?\)"),
-    FlawKind.RAW_HEADING: re.compile(rf"^ {{0,3}}{_EDGE}?#{{1,6}} +(?!of\b|\d+\s*$|[=:|-])\S"),
     FlawKind.DOUBLE_ESCAPE: re.compile(r"&(?:amp|lt|gt|quot|apos|#39|#x27|#34);"),
     FlawKind.DOUBLE_WRAP: re.compile(rf"<[@#]?{_MENTION}[>|]|@{_MENTION}|<{_LINK}\|[^<>]*+>"),
     FlawKind.SPLIT_CHARACTER: re.compile(HALF_CHARACTER),
 }
+_HEADING = re.compile(rf" {{0,3}}{_EDGE}?#{{1,6}} +(?!of\b|\d+\s*$|[=:|-])\S")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*---)[ \t|:-]+")
 _TABLE_ROW = re.compile(r"\s*\| [^|]+ (?:\| [^|]+ )+\|\s*")
 _LANGUAGES = re.compile(
@@ -107,6 +107,8 @@ def _flaws(masked: str, dialect: Dialect) -> tuple[FlawKind, ...]:
     rest = _INNOCENT.sub(_ESCAPED, masked)
     found = [FlawKind.OPEN_FENCE] if "```" in masked else list(_marker_flaws(rest, dialect))
     found += [kind for kind, pattern in _PATTERNS.items() if pattern.search(masked)]
+    if dialect is not Dialect.MARKDOWN and _HEADING.match(masked):
+        found.append(FlawKind.RAW_HEADING)
     # In Markdown a row is the start of a table whose rule has yet to come.
     if _TABLE_RULE.fullmatch(masked) or (dialect is not Dialect.MARKDOWN and _TABLE_ROW.fullmatch(masked)):
         found.append(FlawKind.RAW_TABLE)

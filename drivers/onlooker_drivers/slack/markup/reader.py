@@ -8,7 +8,7 @@ from onlooker_drivers.slack.markup.memory import remembered
 from onlooker_drivers.slack.markup.parsed import flaws_of, readable
 from onlooker_drivers.slack.markup.payloads import Json, objects, part, words
 from onlooker_drivers.slack.markup.reading import Dialect, Field, Flaw, Reading
-from onlooker_drivers.slack.markup.tree import Kind, Node
+from onlooker_drivers.slack.markup.tree import FlawKind, Kind, Node
 
 _PARSERS = {Dialect.MRKDWN: mrkdwn.parse, Dialect.MARKDOWN: commonmark.parse, Dialect.PLAIN_TEXT: rich_text.parse_plain}
 # Where cards, containers, videos and blocks that Slack has yet to invent keep what they show.
@@ -149,10 +149,12 @@ class _Walk:
         return parsed.nodes
 
     def _rows(self, table: Json, path: str) -> Iterator[Node]:
-        rows = table.get("rows")
+        rows, before = table.get("rows"), len(self._flaws)
         for down, row in enumerate(rows if isinstance(rows, list | tuple) else []):
             cells = (self._element(cell, f"{path}.rows[{down}][{at}]") for at, cell in enumerate(objects(row)))
             yield Node(Kind.ROW, children=tuple(Node(Kind.CELL, children=tuple(cell)) for cell in cells))
+        # "# Users" heads a column of counts.
+        self._flaws[before:] = [flaw for flaw in self._flaws[before:] if flaw.kind is not FlawKind.RAW_HEADING]
 
     def _task(self, task: Json, path: str) -> Node:
         title = Node(Kind.BOX, children=tuple(self.text(task, "title", path)), detail="label")

@@ -28,7 +28,7 @@ _SHOW = """html => {
   const thread = document.querySelector(".thread");
   const marked = thread.querySelector(".flaw") ?? thread.querySelector(".broken");
   thread.parentElement.classList.toggle("scrolled", thread.scrollHeight > thread.clientHeight);
-  thread.scrollTop = marked ? marked.getBoundingClientRect().top - innerHeight / 2 : thread.scrollHeight;
+  thread.scrollTop = marked ? marked.getBoundingClientRect().top - document.body.offsetHeight / 2 : thread.scrollHeight;
   return Math.ceil(document.body.getBoundingClientRect().height);
 }"""
 

@@ -33,13 +33,14 @@ def attach_reply(
     prefix = f"{title}: " if title else ""
     blamed = broken or next((frame for frame in reply.frames if frame.flaws), None) if failed else None
     moments = dict(_moments(reply, offsets, blamed)) if screenshots else {}
+    headline = _BROKE if blamed else _END if failed else None
     rig.evidence.add_samples(samples(reply))
     try:
         pictures = warm_up(rig).shoot([draw_pane(reply, moment) for moment in moments.values()]) if moments else []
         for name, picture in zip(moments, pictures, strict=True):
-            rig.evidence.attach(prefix + name, picture, Media.PNG, headline=name == (_BROKE if blamed else _END))
+            rig.evidence.attach(prefix + name, picture, Media.PNG, headline=name == headline)
     finally:
-        rig.evidence.attach(f"{prefix}Timeline", draw_chart(reply, blamed), Media.SVG, headline=True)
+        rig.evidence.attach(f"{prefix}Timeline", draw_chart(reply, blamed), Media.SVG, headline=failed)
         if reply.frames:
             rig.evidence.attach(f"{prefix}Samples", table(reply), Media.CSV)
 

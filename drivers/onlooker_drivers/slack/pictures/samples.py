@@ -13,7 +13,8 @@ MOST_SAMPLES = 500
 MOST_CHARACTERS = 500_000
 MOST_TABLE_ROWS = 40
 _BROKEN_IN_FULL = 10
-_NEWEST_CHARACTERS = 70
+# Any wider, and Allure breaks the words of the header.
+_NEWEST_CHARACTERS = 44
 
 
 def samples(reply: Reply) -> list[dict[str, object]]:
@@ -30,7 +31,7 @@ def table(reply: Reply) -> str:
     """CSV, which Allure draws as a table."""
     file = io.StringIO()
     rows = csv.writer(file, lineterminator="\n")
-    rows.writerow(["Elapsed", "Version", "Message", "Length", "Balance", "Text (its end, or the broken line)"])
+    rows.writerow(["Elapsed", "Version", "Message", "Length", "Balance", "Newest text, or the broken line"])
     for frame in selection(reply, MOST_TABLE_ROWS):
         elapsed = f"{frame.seconds:.2f} s"
         rows.writerow([elapsed, frame.number, frame.message, len(frame.reading.text), _balance(frame), _glimpse(frame)])
@@ -82,7 +83,7 @@ def _sample(frame: Frame, *, whole: bool) -> dict[str, object]:
 
 def _balance(frame: Frame) -> str:
     if frame.flaws:
-        return f"✗ {frame.flaws[0].kind.value}"
+        return "❌ " + frame.flaws[0].kind.name.lower().replace("_", " ")
     if frame.version.deleted:
         return "deleted"
     return "✓ balanced" if frame.reading.balanced else "✓ still arriving"
@@ -90,7 +91,7 @@ def _balance(frame: Frame) -> str:
 
 def _glimpse(frame: Frame) -> str:
     """In quotes, so that no spreadsheet takes it for a formula."""
-    text = frame.flaws[0].excerpt if frame.flaws else _source(frame)
-    if not frame.flaws and len(text) > _NEWEST_CHARACTERS:
-        text = "…" + text[-_NEWEST_CHARACTERS:]
-    return "“" + text.replace("\n", " ⏎ ") + "”"
+    text = " ".join((frame.flaws[0].excerpt if frame.flaws else _source(frame)).strip().replace("\n", " ⏎ ").split())
+    if len(text) > _NEWEST_CHARACTERS:
+        text = shorten(text, _NEWEST_CHARACTERS) if frame.flaws else f"…{text[-_NEWEST_CHARACTERS:]}"
+    return f"“{text}”"

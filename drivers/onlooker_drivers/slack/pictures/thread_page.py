@@ -18,7 +18,7 @@ from onlooker_drivers.slack.pictures.html import (
 from onlooker_drivers.slack.timeline import Frame, Reply
 from onlooker_drivers.text import counted
 
-WIDTH, HEIGHT = 640, 900
+WIDTH, HEIGHT = 640, 720
 EMPTY_PAGE = f"""<!doctype html><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <style>{STYLE}{files(__package__).joinpath("thread.css").read_text()}</style><body>"""
