@@ -73,6 +73,13 @@ def test_a_click_names_its_message_which_a_response_can_replace_or_delete(space,
     ]
 
 
+def test_ids_tell_like_named_buttons_apart(space, ear):
+    buttons = [{"type": "button", "text": plain("Select"), "action_id": name} for name in ("first", "second")]
+    space.post(blocks=[section("Pick", accessory=button) for button in buttons])
+    space.slack.click(space.person.id, "Select", action_id="second")
+    assert ear.interaction()["actions"][0]["action_id"] == "second"
+
+
 def test_a_choice_is_reported_and_remembered(space, ear):
     space.post(blocks=CARD)
     space.slack.choose(space.person.id, "Blue", menu="Colour")

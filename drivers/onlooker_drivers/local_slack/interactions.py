@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 from onlooker_drivers.errors import ProductFault
 from onlooker_drivers.local_slack import messages, views
@@ -22,6 +23,18 @@ TRIGGER_SECONDS = 3.0
 RESPONSE_URL_SECONDS = 1800.0
 
 Surface = Message | OpenView
+
+
+@dataclass(frozen=True, slots=True)
+class Where:
+    """Narrows the search for a control. What is left empty narrows nothing."""
+
+    message: Message | None
+    block_id: str
+    action_id: str
+
+    def fits(self, control: Control) -> bool:
+        return self.block_id in ("", control.ids["block_id"]) and self.action_id in ("", control.ids["action_id"])
 
 
 class Hand:
@@ -62,18 +75,18 @@ class Hand:
 
         self._send("slash_command", payload, show_answer, channel.id)
 
-    def click(self, label: str, message: Message | None) -> None:
+    def click(self, label: str, where: Where) -> None:
         present = []
-        for surface, control in self._in_reach(message):
+        for surface, control in self._in_reach(where):
             for shown, action in control.buttons():
                 if same(shown, label):
                     return self._act("clicked", shown, surface, control, action)
                 present.append(shown)
         raise not_there(f'button "{label}"', present)
 
-    def choose(self, option: str, menu: str | None, message: Message | None) -> None:
+    def choose(self, option: str, menu: str | None, where: Where) -> None:
         present = []
-        for surface, control in self._in_reach(message):
+        for surface, control in self._in_reach(where):
             if menu is None or any(same(name, menu) for name in control.names):
                 offered = [label for label, _ in control.options()]
                 if control.kind.endswith("users_select"):
@@ -158,8 +171,8 @@ class Hand:
     def _state(self, surface: Surface, typed: Mapping[str, str]) -> Json:
         return state_of(_controls(surface), typed, surface.chosen, self._people)
 
-    def _in_reach(self, message: Message | None) -> Iterator[tuple[Surface, Control]]:
-        channels = self._space.channel, self._dm
+    def _in_reach(self, where: Where) -> Iterator[tuple[Surface, Control]]:
+        message, channels = where.message, (self._space.channel, self._dm)
         everything = [message] if message else [each for channel in channels for each in channel.messages.values()]
         visible = [
             each for each in everything if not each.now.deleted and each.now.ephemeral_to in (None, self._user.id)
@@ -167,7 +180,7 @@ class Hand:
         surfaces: list[Surface] = [*sorted(visible, key=lambda each: each.now.ts, reverse=True)]
         if not message:
             surfaces = [*self._modals()[-1:], *surfaces, *views.views_of(self._space, self._user, "home")]
-        return ((surface, control) for surface in surfaces for control in _controls(surface))
+        return ((surface, control) for surface in surfaces for control in _controls(surface) if where.fits(control))
 
     def _modals(self) -> list[OpenView]:
         return views.views_of(self._space, self._user, "modal")

@@ -16,7 +16,7 @@ from onlooker_drivers.local_slack import people
 from onlooker_drivers.local_slack.api import drop_sockets
 from onlooker_drivers.local_slack.facts import STANDING, Credentials, Person, Place, Reading
 from onlooker_drivers.local_slack.faults import DroppedSocket, Fault
-from onlooker_drivers.local_slack.interactions import Hand
+from onlooker_drivers.local_slack.interactions import Hand, Where
 from onlooker_drivers.local_slack.manifest import read_manifest
 from onlooker_drivers.local_slack.model import TEAM_ID, Channel, Message, Token, User
 from onlooker_drivers.local_slack.routes import make_app
@@ -216,20 +216,37 @@ class LocalSlack:
         self._hand(user).command(self._channel(channel), command, text)
 
     @_on_the_loop
-    def click(self, user: str, label: str, *, channel: str | None = None, ts: str | None = None) -> None:
+    def click(
+        self,
+        user: str,
+        label: str,
+        *,
+        channel: str | None = None,
+        ts: str | None = None,
+        block_id: str = "",
+        action_id: str = "",
+    ) -> None:
         """Clicks the button with that label, and accepts its confirmation dialog if it has one.
 
         It is looked for in that message; or else in the person's top modal, then in the messages of the space that
-        they can see, newest first, then in their Home tab.
+        they can see, newest first, then in their Home tab. The ids, where given, tell like-named buttons apart.
         """
-        self._hand(user).click(label, self._message(channel, ts) if channel and ts else None)
+        self._hand(user).click(label, self._where(channel, ts, block_id, action_id))
 
     @_on_the_loop
     def choose(
-        self, user: str, option: str, *, menu: str | None = None, channel: str | None = None, ts: str | None = None
+        self,
+        user: str,
+        option: str,
+        *,
+        menu: str | None = None,
+        channel: str | None = None,
+        ts: str | None = None,
+        block_id: str = "",
+        action_id: str = "",
     ) -> None:
         """Chooses the option with that label, found as in `click`. `menu` is a placeholder, label or action id."""
-        self._hand(user).choose(option, menu, self._message(channel, ts) if channel and ts else None)
+        self._hand(user).choose(option, menu, self._where(channel, ts, block_id, action_id))
 
     @_on_the_loop
     def submit_modal(self, user: str, values: Mapping[str, str] | None = None) -> None:
@@ -290,6 +307,9 @@ class LocalSlack:
 
     def _message(self, channel: str, ts: str) -> Message:
         return _found(self._channel(channel).messages.get(ts), f"message {ts} in {channel}")
+
+    def _where(self, channel: str | None, ts: str | None, block_id: str, action_id: str) -> Where:
+        return Where(self._message(channel, ts) if channel and ts else None, block_id, action_id)
 
     def _at_home(self, user: str) -> tuple[User, Channel]:
         person = self._user(user)
