@@ -1,6 +1,5 @@
 """A browser that a worker keeps from scenario to scenario, and the reset that makes it as good as new."""
 
-import asyncio
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, ExitStack, suppress
 from pathlib import Path
@@ -13,6 +12,7 @@ from onlooker_drivers.errors import SetupError
 from onlooker_drivers.extension.devtools import PATIENCE, BrowserGone, DevTools, Json, Listener, Refused
 from onlooker_drivers.extension.targets import Target, Targets
 from onlooker_drivers.rig import Run
+from onlooker_drivers.screen import deadline
 from onlooker_drivers.text import shorten
 from onlooker_drivers.waiting import eventually
 
@@ -75,10 +75,10 @@ class LiveBrowser(ExitStack):
         return list(self.devtools.call("Target.getTargets", filter=[{"type": "tab"}])["targetInfos"])
 
     def pause(self, seconds: float = 0) -> None:
-        """Lets Playwright deliver its events. Its public waits need an open page, and would clutter the trace."""
+        """Lets Playwright deliver its events, and ends any wait in a browser that has gone."""
         if not self.devtools.connected:
             raise BrowserGone
-        self.context._sync(asyncio.sleep(seconds))
+        deadline.pause(self.context, seconds)
 
     def reset(self, origins: Iterable[str]) -> None:
         """Leaves one new tab, and nothing that these origins stored. Raises Refused if it cannot."""

@@ -51,14 +51,17 @@ Feature: State and requests that are wrong
 
   Scenario: The test hook throws
     Fails with: hookFault
+    Then the badge is empty
     When I call the extension's test hook "probe.throwNow"
 
   Scenario: There is no such test hook
     Fails with: no global function "missing"
+    Then the badge is empty
     When I call the extension's test hook "missing"
 
   Scenario: The shortcut is not assigned
     Fails with: which has Ctrl+Shift+Y
+    Then the badge is empty
     When I press the extension's shortcut "Alt+J"
 
   Scenario: No popup is open
