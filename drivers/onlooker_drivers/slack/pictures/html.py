@@ -61,7 +61,7 @@ def draw_message(
         tag("div", "reactions", "".join(map(_reaction, version.reactions))) if version.reactions else "",
         footer,
     ]
-    colour = "bot" if version.user in bots else crc32(version.user.encode()) % _AVATAR_COLOURS
+    colour = "bot" if version.user in bots else crc32(plain(name).encode()) % _AVATAR_COLOURS
     avatar = tag("div", "avatar", "", data_colour=colour, data_initial=readable(name[:1].upper()))
     return tag(
         "div",

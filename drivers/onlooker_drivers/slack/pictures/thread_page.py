@@ -106,7 +106,12 @@ def draw_pane(reply: Reply, moment: Moment) -> str:
     asker = tag("b", "", plain(reply.names.get(reply.prompt.user, reply.prompt.user)))
     parts = [
         tag("header", "", "".join(head)),
-        tag("div", "asked", f"{asker} {plain(with_names(reply.prompt.text, reply.names))}"),
+        # A slash command leaves no message to show what was asked.
+        tag(
+            "div",
+            "asked" if reply.prompt.ts else "asked always",
+            f"{asker} {plain(with_names(reply.prompt.text, reply.names))}",
+        ),
         tag("div", "thread", "".join(rows)),
         _verdict(blamed),
     ]
