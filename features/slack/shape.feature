@@ -14,8 +14,7 @@ Feature: An answer of any size arrives whole
     And the reply does not contain "Sydney"
 
   Scenario: A long answer
-    Given the bot has 90 seconds to reply
-    And a long streaming reply
+    Given a long streaming reply
     Then the reply is at least 1,000 characters long
     And nothing looks broken
 

@@ -5,7 +5,7 @@ from itertools import count
 LONG_QUESTION = "Explain in about 300 words how to retry a job that failed. Include two code blocks."
 
 _SENTENCES = (
-    "Attempt {n} waits a little longer than attempt {previous} did.",
+    "Attempt {n} waits longer than attempt {previous} did.",
     "Worker {n} logs its error before round {next} begins.",
     "Some jitter keeps client {n} from colliding with client {previous}.",
     "Queue {n} holds the job until slot {next} is free.",

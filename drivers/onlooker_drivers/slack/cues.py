@@ -1,14 +1,12 @@
 """Lends a prompt's words to one script at a time, so that scenarios that ask alike never swap answers."""
 
-import html
 import threading
 from dataclasses import dataclass
 from itertools import count
 
-from onlooker_drivers.scripted_model.cues import DEFAULT_ANSWER
+from onlooker_drivers.scripted_model.cues import DEFAULT_ANSWER, cue_key
 from onlooker_drivers.scripted_model.model import ScriptedModel
 from onlooker_drivers.scripted_model.script import Say, Script
-from onlooker_drivers.text import fold
 
 DEFAULT_SCRIPT = Script((Say(DEFAULT_ANSWER),))
 _LONGEST_COMMAND = 3
@@ -40,11 +38,11 @@ class CueDesk:
             patience = self._patience if may_be_a_command else 0
             if not self._returned.wait_for(lambda: self._is_free(words, holder, script), patience):
                 words = f"{words} (ref {next(self._references)})"
-            loan = self._loans.get(_key(words))
+            loan = self._loans.get(cue_key(words))
             if loan and not loan.scripted and script is None:
                 loan.holders.add(holder)
             else:
-                self._loans[_key(words)] = _Loan(script is not None, {holder})
+                self._loans[cue_key(words)] = _Loan(script is not None, {holder})
                 self._model.script(words, script or DEFAULT_SCRIPT)
         return words
 
@@ -58,9 +56,5 @@ class CueDesk:
             self._returned.notify_all()
 
     def _is_free(self, words: str, holder: str, script: Script | None) -> bool:
-        loan = self._loans.get(_key(words))
+        loan = self._loans.get(cue_key(words))
         return loan is None or loan.holders == {holder} or (script is None and not loan.scripted)
-
-
-def _key(words: str) -> str:
-    return fold(html.unescape(words))

@@ -1,6 +1,5 @@
 """Talks to the bot as a person would, and returns its replies as frozen timelines."""
 
-import re
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -21,10 +20,8 @@ from onlooker_drivers.slack.settings import SlackSettings
 from onlooker_drivers.slack.showing import show
 from onlooker_drivers.slack.timeline import Frame, Prompt, Reply, Role
 from onlooker_drivers.slack.watch import Watch
-from onlooker_drivers.slack.workspace import Workspace
+from onlooker_drivers.slack.workspace import PINGS_EVERYBODY, Workspace
 from onlooker_drivers.text import fold
-
-_PINGS_EVERYBODY = re.compile(r"(?:<!|@)(?:channel|here|everyone)\b|<!subteam")
 
 
 class SlackDriver(Driver):
@@ -194,7 +191,7 @@ class SlackDriver(Driver):
     def _prompt(self, text: str, send: Callable[[str], Prompt]) -> None:
         script = self.plan.script() if self._scripts_model else None
         self.plan = Plan()
-        if self._rig.run.live and script and _PINGS_EVERYBODY.search(script.text):
+        if self._rig.run.live and script and PINGS_EVERYBODY.search(script.text):
             raise Unavailable("it could ping a whole channel, and this run is live")
         cue = None
         if self._backstage and self._scripts_model and text.strip():

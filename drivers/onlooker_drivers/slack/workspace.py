@@ -1,5 +1,6 @@
 """One scenario's place in a Slack workspace. Local and live differ only behind this interface."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,6 +13,8 @@ from onlooker_drivers.slack.timeline import Prompt
 
 if TYPE_CHECKING:
     from onlooker_drivers.slack.backstage import Backstage
+
+PINGS_EVERYBODY = re.compile(r"(?:<!|@)(?:channel|here|everyone)\b|<!subteam")
 
 
 @dataclass(frozen=True)

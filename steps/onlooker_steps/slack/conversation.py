@@ -106,7 +106,7 @@ def says_it_was_cut_short(context: Context) -> None:
     expect(context, world(context).slack.unfinished_reply(), conversation.owns_up())
 
 
-@when("I edit my question to {string}", Need.LOCAL_SLACK)
+@when("I edit my question to {string}")
 def edit_question(context: Context, text: str) -> None:
     """Waits for the reply, then edits the message that I asked with. A mention in it stays.
 

@@ -47,7 +47,7 @@ def click(context: Context, label: str) -> None:
     world(context).slack.click(label)
 
 
-@when("I choose {string} in the reply", Need.LOCAL_SLACK)
+@when("I choose {string} in the reply")
 def choose(context: Context, option: str) -> None:
     """Waits for the reply and picks this option from one of its menus.
 
@@ -56,7 +56,7 @@ def choose(context: Context, option: str) -> None:
     world(context).slack.choose(option)
 
 
-@then("the bot opens the form {string}", Need.LOCAL_SLACK)
+@then("the bot opens the form {string}")
 def opens_form(context: Context, title: str) -> None:
     """A modal with this title is open.
 
@@ -65,7 +65,7 @@ def opens_form(context: Context, title: str) -> None:
     expect_reply(context, rendering.opens_form(title))
 
 
-@when("I submit the bot's form", Need.LOCAL_SLACK)
+@when("I submit the bot's form")
 def submit_form(context: Context) -> None:
     """Fills in the open modal from the table below the step, a label and a value in each row, and submits it.
 

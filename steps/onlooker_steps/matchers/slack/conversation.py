@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from onlooker_drivers.scripted_model.script import Hold, Say
+from onlooker_drivers.scripted_model.script import Hold, Script
 from onlooker_drivers.slack.timeline import Frame, Reply, Role
 from onlooker_drivers.slack.words import letters, phrases, words
 from onlooker_drivers.text import counted, fold, shorten
@@ -114,8 +114,9 @@ def goes_no_further() -> Check[Reply]:
         parts = reply.script.parts if reply.script else ()
         if not reply.cut_short or Hold() not in parts:
             return "it was never stopped, so nothing was checked"
-        held_back = words("".join(part.text for part in parts[parts.index(Hold()) :] if isinstance(part, Say)))
-        rest = set(phrases(held_back))
+        hold = parts.index(Hold())
+        said, held_back = (set(phrases(words(Script(half).text))) for half in (parts[:hold], parts[hold:]))
+        rest = held_back - said
         for frame in reply.frames:
             if went_on := next((phrase for phrase in phrases(words(frame.reading.text)) if phrase in rest), None):
                 return Finding(f'it went on to "{went_on}" {when(frame)}', frame)
