@@ -16,8 +16,16 @@ _UNBREAKABLE = re.compile(r"(`+|\*+|(?<!\w)_+|~+)\S.{0,1000}?\1|<[^<>]{1,1000}>|
 @dataclass
 class Page:
     text: str = ""
+    opener: str = ""
     closer: str = ""
-    """What closes a code block that is still growing."""
+    """The two fences of a code block that is still growing. `text` lacks the closer."""
+
+    def after(self, earlier: "Page") -> str:
+        """What this page adds to an earlier state of itself, as a whole message."""
+        rest = self.text.removeprefix(earlier.text) + self.closer
+        if earlier.closer and not rest.startswith(earlier.closer):
+            return earlier.opener + rest
+        return rest.removeprefix(earlier.closer).strip()
 
 
 def size(text: str) -> int:
@@ -75,7 +83,7 @@ def _add_code(pages: list[Page], code: Section, limit: int) -> None:
             pages.append(Page(opener))
         pages[-1].text += "\n" + line
     if code.growing:
-        pages[-1].closer = closer
+        pages[-1].opener, pages[-1].closer = opener, closer
     else:
         pages[-1].text += closer
 

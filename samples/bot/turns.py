@@ -68,7 +68,7 @@ class Turn:
                     written = answer.text
                     await writer.show(drafts.so_far(written), final=False)
                     # Slack sustains one update in 1.2 s, and allows a short burst.
-                    pause = min(max(pause * 1.3, 0.3), 1.2) if writer.shown else pause
+                    pause = min(max(pause * 1.3, 0.3), 1.2) if writer.messages else pause
         finally:
             listening.cancel()
         if listening.cancelled() or listening.exception():

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from drafts import Section
 from mrkdwn import convert, without_broadcasts
@@ -13,18 +13,29 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
 _STREAM_IS_OVER = {"message_not_in_streaming_state", "stopped_by_user"}
+_MESSAGE_IS_CLOSED = {"edit_window_closed", "cant_update_message"}
+
+
+@dataclass
+class Message:
+    ts: str
+    page: Page
+    """How far it has got."""
+    text: str
+    streaming: bool = False
+    earlier: Page = field(default_factory=Page)
+    """The start of its page, if that is in a message which can no longer be edited."""
 
 
 class EditingWriter:
     """Posts messages and updates them. Calls go one at a time, so a slow one cannot undo a later one."""
 
-    field = "text"
+    text_field = "text"
 
     def __init__(self, client: AsyncWebClient, place: Place) -> None:
         self.client = client
         self.place = place
-        self.timestamps: list[str] = []
-        self.shown: list[str] = []
+        self.messages: dict[int, Message] = {}
 
     def pages(self, sections: Iterable[Section]) -> list[Page]:
         return paginate((converted for section in sections for converted in convert(section)), 3800)
@@ -35,40 +46,50 @@ class EditingWriter:
             await self.write(number, page, final=final or page is not pages[-1])
 
     async def write(self, number: int, page: Page, *, final: bool) -> None:
-        text = page.text + page.closer
-        if number == len(self.shown):
-            self.timestamps.append(await post(self.client, self.place, **{self.field: text}))
-            self.shown.append(text)
-        elif text != self.shown[number]:
-            ts = self.timestamps[number]
-            await call(self.client.chat_update, channel=self.place.channel, ts=ts, **{self.field: text})
-            self.shown[number] = text
+        message = self.messages.get(number)
+        if not message:
+            await self._post(number, page, Page())
+        elif (text := page.after(message.earlier)) != message.text:
+            try:
+                await call(
+                    self.client.chat_update, channel=self.place.channel, ts=message.ts, **{self.text_field: text}
+                )
+                message.page, message.text = page, text
+            except SlackApiError as error:
+                if code_of(error) not in _MESSAGE_IS_CLOSED:
+                    raise
+                await self._post(number, page, message.page)
+
+    async def _post(self, number: int, page: Page, earlier: Page) -> None:
+        if text := page.after(earlier):
+            ts = await post(self.client, self.place, **{self.text_field: text})
+            self.messages[number] = Message(ts, page, text, earlier=earlier)
 
 
 class StreamingWriter(EditingWriter):
     """Uses Slack's streams. If one is refused, or is over too soon, its message is posted and edited instead."""
 
-    field = "markdown_text"
+    text_field = "markdown_text"
 
     def __init__(self, client: AsyncWebClient, place: Place, note: CrashNote) -> None:
         super().__init__(client, place)
         self._note = note
-        self._open: int | None = None
 
     def pages(self, sections: Iterable[Section]) -> list[Page]:
         safe = (each if each.fence else replace(each, text=without_broadcasts(each.text)) for each in sections)
         return paginate(safe, 10_000)
 
     async def write(self, number: int, page: Page, *, final: bool) -> None:
-        if number == len(self.shown):
+        if number not in self.messages:
             with suppress(SlackApiError):
-                await self._start(page)
-        if number == self._open:
-            await self._append(number, page, final=final)
-        if number != self._open:
+                self.messages[number] = await self._start(page)
+        message = self.messages.get(number)
+        if message and message.streaming:
+            await self._append(message, page, final=final)
+        if not (message and message.streaming):
             await super().write(number, page, final=final)
 
-    async def _start(self, page: Page) -> None:
+    async def _start(self, page: Page) -> Message:
         self._note.save(page.closer)
         started = await call(
             self.client.chat_startStream,
@@ -78,25 +99,22 @@ class StreamingWriter(EditingWriter):
             recipient_team_id=self.place.team,
             markdown_text=page.text,
         )
-        self._open = len(self.shown)
-        self.timestamps.append(started["ts"])
-        self.shown.append(page.text)
+        return Message(started["ts"], page, page.text, streaming=True)
 
-    async def _append(self, number: int, page: Page, *, final: bool) -> None:
-        shown = self.shown[number]
-        only_grew = page.text.startswith(shown)
-        added = page.text[len(shown) :] if only_grew else ""
-        stopping = final or not only_grew
-        if not (added or stopping):
+    async def _append(self, message: Message, page: Page, *, final: bool) -> None:
+        only_grew = page.text.startswith(message.text)
+        added = page.text[len(message.text) :] if only_grew else ""
+        message.streaming = only_grew and not final
+        if message.streaming and not added:
             return
         self._note.save(page.closer)
-        method = self.client.chat_stopStream if stopping else self.client.chat_appendStream
+        method = self.client.chat_appendStream if message.streaming else self.client.chat_stopStream
         try:
-            await call(method, channel=self.place.channel, ts=self.timestamps[number], markdown_text=added or None)
-            self.shown[number] += added
+            await call(method, channel=self.place.channel, ts=message.ts, markdown_text=added or None)
         except SlackApiError as error:
             if code_of(error) not in _STREAM_IS_OVER:
                 raise
-            stopping = True
-        if stopping:
-            self._open = None
+            message.streaming = False
+        else:
+            if only_grew:
+                message.page, message.text = page, page.text

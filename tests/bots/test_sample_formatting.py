@@ -74,6 +74,17 @@ def test_code_stays_whole_where_it_fits_and_loses_nothing_where_not(edited):
     assert "\n".join(code.text for page in edited(f"```\n{long}\n```") for code in page.code_blocks) == long
 
 
+def test_a_page_can_go_on_in_a_new_message_from_any_point(sample):
+    drafts, writers = sample
+    writer, answer = writers.EditingWriter(None, None), "Some **bold words** first.\n\n```sh\none\ntwo\n```\n\nThe end."
+    [whole] = writer.pages(drafts.finished(answer))
+    for end in range(len("Some "), len(answer)):
+        [earlier] = writer.pages(drafts.so_far(answer[:end]))
+        first, second = read(earlier.text + earlier.closer), read(whole.after(earlier))
+        assert not second.flaws
+        assert first.text.split() + second.text.split() == read(whole.text).text.split()
+
+
 def test_no_split_falls_inside_a_character(edited):
     pages = edited("👩‍👩‍👧" * 500)
     assert len(pages) == 3
