@@ -28,7 +28,7 @@ setup: .venv/installed
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
 	touch $@
 
-# ONLY="slack desktop" picks some of them.
+# ONLY="streaming desktop" picks some of them.
 bench: setup
 	PYTHONPATH=tests:benchmarks $(BIN)/python benchmarks/run.py $(ONLY)
 

@@ -6,7 +6,7 @@ import sys
 
 from onlooker.runner.schedule import usable_cores
 
-BENCHMARKS = ["slack", "extension", "desktop", "catalog", "updates", "commands", "scale", "live_catch_rate"]
+BENCHMARKS = ["streaming", "extension", "desktop", "catalog", "updates", "commands", "scale", "live_catch_rate"]
 
 if __name__ == "__main__":
     chosen = sys.argv[1:] or BENCHMARKS

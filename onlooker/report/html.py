@@ -98,7 +98,7 @@ def _within_budget(folder: Path, report: Report, scratch: Path) -> Iterator[Path
             stored_file(folder, name) for name in [attempt["allure"], *(a["path"] for a in attempt["attachments"])]
         )
         passed = attempt["status"] == "passed"
-        size = sum(attachment.stat().st_size for attachment in attached)
+        size = sum(attachment.stat().st_size for attachment in [file, *attached])
         if size <= left[passed]:
             left[passed] -= size
             yield from [file, *attached]
@@ -106,6 +106,6 @@ def _within_budget(folder: Path, report: Report, scratch: Path) -> Iterator[Path
         result = json.loads(file.read_bytes())
         for item in with_steps(result):
             item.pop("attachments", None)
-        result["descriptionHtml"] += "<p>To keep this report small, its attachments are only in the results folder.</p>"
+        result["descriptionHtml"] = "<p>To keep this report small, its attachments are only in the results folder.</p>"
         (scratch / file.name).write_text(json.dumps(result))
         yield scratch / file.name

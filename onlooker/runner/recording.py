@@ -23,6 +23,7 @@ from onlooker_drivers.evidence import Media
 
 _PICTURES = (Media.PNG, Media.JPEG, Media.SVG)
 _MOST_HEADLINES = 3
+_FITTED = 'style="max-width:100%"'
 
 
 class Recording:
@@ -33,6 +34,7 @@ class Recording:
         self.samples: list[Mapping[str, object]] = []
         self.notes: dict[str, str] = {}
         self._headlines: list[tuple[str, Media, bytes]] = []
+        self._last_picture: list[tuple[str, Media, bytes]] = []
         self._pictures = 0
         self._listener = AllureListener(config)
         for plugin in (self._listener, self):
@@ -48,6 +50,7 @@ class Recording:
         if media in _PICTURES:
             self._pictures += 1
             self._folder.write(f"screenshots/{self._key}/{self._pictures:02}-{slug(name)}.{extension}", data)
+            self._last_picture = [(name, media, data)]
             if headline:
                 self._headlines.append((name, media, data))
 
@@ -103,12 +106,13 @@ class Recording:
         self._result.links += [each for each in parsed if isinstance(each, Link)]
 
     def _description(self, status: Status) -> str:
+        """Allure folds attachments away and shows this at once, so it carries the pictures that matter most."""
         parts = []
-        if status in ("failed", "broken"):
-            for name, media, data in self._headlines[:_MOST_HEADLINES]:
-                source = f"data:{media.value[0]};base64,{base64.b64encode(data).decode()}"
-                caption = escape(printable(name))
-                parts.append(f'<p><b>{caption}</b><br><img src="{source}" alt="{caption}" style="max-width:100%"></p>')
+        headlines = self._headlines[:_MOST_HEADLINES] if status in ("failed", "broken") else []
+        for name, media, data in headlines or self._last_picture:
+            source = f"data:{media.value[0]};base64,{base64.b64encode(data).decode()}"
+            caption = escape(printable(name))
+            parts.append(f'<div><b>{caption}</b><br><img src="{source}" alt="{caption}" {_FITTED}></div><br>')
         lines = [*self._case.scenario.description, self._case.location]
         return "".join([*parts, "<p>", "<br>".join(escape(printable(line)) for line in lines), "</p>"])
 
