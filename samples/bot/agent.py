@@ -7,7 +7,7 @@ from html import escape, unescape
 
 import tools
 from model import ToolCall
-from slack import Json, Place, call, read_thread
+from slack_api import Json, Place, call, read_thread
 from slack_sdk.web.async_client import AsyncWebClient
 from turns import INTERRUPTED, STOPPED, Turn
 

@@ -10,7 +10,7 @@ import tools
 from agent import Agent
 from aiohttp import ClientSession, ClientTimeout, web
 from recovery import close_abandoned_replies
-from slack import Json, Place, call
+from slack_api import Json, Place, call
 from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
 from slack_bolt.async_app import AsyncAck, AsyncApp
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from drafts import SILENCE
 from openai import AsyncOpenAI
-from slack import Json
+from slack_api import Json
 from tools import DESCRIPTIONS
 
 _INSTRUCTIONS = (

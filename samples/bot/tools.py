@@ -4,7 +4,7 @@ import json
 from html import escape
 
 from mrkdwn import to_mrkdwn
-from slack import Json, Place, call, post
+from slack_api import Json, Place, call, post
 from slack_sdk.web.async_client import AsyncWebClient
 
 _TEXT = {"type": "string"}

@@ -10,7 +10,7 @@ import drafts
 import tools
 from model import Answer
 from recovery import CrashNote
-from slack import Json, Place, post, set_status
+from slack_api import Json, Place, post, set_status
 from slack_sdk.web.async_client import AsyncWebClient
 from writers import EditingWriter, StreamingWriter
 

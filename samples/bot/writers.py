@@ -8,7 +8,7 @@ from drafts import Section
 from mrkdwn import convert, without_broadcasts
 from pages import Page, paginate
 from recovery import CrashNote
-from slack import Place, call, code_of, post
+from slack_api import Place, call, code_of, post
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
