@@ -4,6 +4,7 @@ import os
 import tomllib
 import typing
 from collections.abc import Iterator
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -50,20 +51,26 @@ def load_settings(start: Path) -> tuple[Settings, Path]:
 
 
 def load_variables(root: Path) -> dict[str, str]:
-    try:
-        saved = dotenv_values(root / ".env", encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise SetupError(f"{root / '.env'} is not UTF-8. Save it as UTF-8.") from None
+    file = root / ".env"
+    saved = dotenv_values(stream=StringIO(_text_of(file))) if file.is_file() else {}
     return {**{name: value for name, value in saved.items() if value is not None}, **os.environ}
 
 
 def _read(path: Path) -> dict[str, Any]:
+    text = _text_of(path)
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        hint = " It has curly quotes, and TOML takes only straight ones." if set(text) & set("“”‘’") else ""
+        raise SetupError(f"{path} is not valid TOML: {error}.{hint}") from None
+
+
+def _text_of(path: Path) -> str:
+    try:
+        # A command pasted from a web page often has non-breaking spaces.
+        return path.read_text(encoding="utf-8-sig").replace("\N{NO-BREAK SPACE}", " ")
     except UnicodeDecodeError:
         raise SetupError(f"{path} is not UTF-8. Save it as UTF-8.") from None
-    except tomllib.TOMLDecodeError as error:
-        raise SetupError(f"{path} is not valid TOML: {error}.") from None
 
 
 def _validated(table: dict[str, Any], path: Path) -> Settings:

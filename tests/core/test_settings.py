@@ -15,7 +15,7 @@ from onlooker_drivers.errors import SetupError
         ("[desktop]\ncommand = ''", "`desktop.command`"),
         ("[desktop]\ncommand = 'a \"b'", "No closing quotation"),
         ("[slack]\nreply_timeout = -1", "greater than 0 (it is -1)"),
-        ("[slack]\ncommand = “node bot.js”", "not valid TOML: Invalid value (at line 2"),
+        ("[slack]\ncommand = “node bot.js”", "(at line 2, column 11). It has curly quotes"),
     ],
 )
 def test_a_wrong_setting_is_named(tmp_path, text, said):
@@ -28,7 +28,7 @@ def test_a_wrong_setting_is_named(tmp_path, text, said):
 @pytest.mark.parametrize(("name", "prefix"), [("onlooker.toml", ""), ("pyproject.toml", "tool.onlooker.")])
 def test_settings_as_windows_saves_them_are_found_from_below_with_paths_relative_to_the_file(tmp_path, name, prefix):
     text = (
-        f"[{prefix}slack]\r\ncommand = 'node \"my bot.js\"'\r\ncwd = 'bot'\r\nenv = {{ PORT = 3000, DEBUG = true }}\r\n"
+        f"[{prefix}slack]\r\ncommand = 'node\xa0\"my bot.js\"'\r\ncwd = 'bot'\r\nenv = {{ PORT = 3000, DEBUG = true }}\r\n"
     )
     (tmp_path / name).write_bytes(text.encode("utf-8-sig"))
     settings, root = load_settings(tmp_path / "features" / "deep")
