@@ -81,7 +81,7 @@ def main(switches: list[str]) -> int:
     given = [switch.partition("=")[2] for switch in switches if switch.startswith("--user-data-dir=")]
     data = Path(given[-1]) if given else Path.home() / ".notes-sample"
     address = serve(data / "notes.json")
-    window = [f"--app={address}/splash.html", "--window-size=320,180", "--disable-popup-blocking", "--no-first-run"]
+    window = [f"--app={address}/splash.html", "--window-size=860,560", "--disable-popup-blocking", "--no-first-run"]
     return subprocess.call([find_browser(), *window, f"--user-data-dir={data}", *switches])
 
 

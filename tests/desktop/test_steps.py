@@ -63,6 +63,7 @@ def unasked(tmp_path_factory):
         Feature: Faults that no step looks for
           Background:
             Given the desktop app is open
+            Then I see "Welcome"
           Scenario: page throws
             When I click "Throw"
           Scenario: page crashes
@@ -126,7 +127,7 @@ def test_with_the_inspect_fuse_off_only_main_process_steps_are_skipped(tmp_path)
             When I click "Throw"
             Then I see "Welcome"
           Scenario: menu
-            When I choose "Save" from the application menu
+            Then "Save" is enabled in the application menu
     """)
 
     # Any value of this variable would turn Electron into plain Node.

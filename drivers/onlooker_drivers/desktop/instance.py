@@ -143,8 +143,8 @@ class Instance:
         """Lets the app save what it has, as when a person quits it."""
         assert self._browser
         with suppress(Error):
-            # Electron quits without a reply.
-            self._browser.new_browser_cdp_session().send("Browser.close", timeout=self._patience * 1000)
+            # Electron quits without a reply, so none is waited for.
+            self._browser.new_browser_cdp_session().send("Browser.close", timeout=100)
         self._was_killed = self.wait_for_exit() is None
         self.launch.stop(grace=2)
 

@@ -37,6 +37,8 @@ _SWITCHES = (
     "--disable-renderer-backgrounding",
     *LEAN_SWITCHES,
 )
+# Xvfb has none to look for. WebGL still works, in software.
+_WITHOUT_GRAPHICS_CARD = ("--disable-gpu", "--enable-unsafe-swiftshader")
 # Electron takes any value of the first, even 0, as an order to be plain Node.
 _NOT_INHERITED = {"ELECTRON_RUN_AS_NODE"}
 _OF_THE_REAL_DESKTOP = {"WAYLAND_DISPLAY", "ELECTRON_OZONE_PLATFORM_HINT", "XDG_CURRENT_DESKTOP", "SESSION_MANAGER"}
@@ -61,6 +63,7 @@ class Launch:
             *_SWITCHES,
             f"--user-data-dir={self._data}",
             *(["--inspect=127.0.0.1:0"] if settings.inspect else []),
+            *(_WITHOUT_GRAPHICS_CARD if display else []),
             *([] if sandbox else ["--no-sandbox"]),
         ]
         self.process = Process(

@@ -35,6 +35,7 @@ Feature: Desktop checks go red on a faulty app
   Scenario: A menu item that is not there
     Fails with: it has no such item
     Fails with: View > Ruler
+    Then I see "Welcome"
     When I choose "View > Rulers" from the application menu
 
   Scenario: A message that says something else

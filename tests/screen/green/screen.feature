@@ -4,7 +4,7 @@ Feature: Screen steps that the catalog does not use
     Given the app's home folder has a file "page.html" with:
       """
       <meta charset="utf-8">
-      <style>.tip { display: none } :hover > .tip { display: block }</style>
+      <style>.tip { display: none } div:hover > .tip { display: block }</style>
       <p><button>Help</button> <a href="#help" onclick="say('Followed the link')">Help</a></p>
       <h1 ondblclick="say('Renaming')" oncontextmenu="say('Menu shown'); return false">Draft title</h1>
       <div><span>Storage</span><div class="tip">3 of 5 GB used</div></div>
