@@ -80,3 +80,15 @@ def stand_in(folder):
     with local_slack(extensions=[client.attach]) as slack:
         slack.set_behaviour(rate_limits=False)
         yield StandIn(slack, client, Path(folder))
+
+
+def run_catalog(workspace, style, **env):
+    """The whole Slack catalog, on the sample bot started with the stand-in's "real" tokens."""
+    bot = f'{SAMPLE_BOT}\nenv = {{ STREAM_STYLE = "{style}", MODEL_TIMEOUT = "12" }}\nconversations = 10'
+    project = workspace.project(bot)
+    project.add_features(REPO / "features/slack")
+    return project.run("--live", env=workspace.env(**env))
+
+
+def skipped(run):
+    return {each["name"]: each["message"] for each in run.scenarios if each["status"] == "skipped"}

@@ -79,9 +79,9 @@ class Tabs:
             case {"do": "command", "channel": str(channel), "command": str(command), "text": str(text)}:
                 slack.slash_command(me, channel, command, text)
             case {"do": "click", "label": str(label)}:
-                slack.click(me, label, channel=wish.get("channel"), ts=wish.get("ts"))
-            case {"do": "choose", "option": str(option), "menu": str(menu)}:
-                slack.choose(me, option, menu=menu, channel=wish.get("channel"), ts=wish.get("ts"))
+                slack.click(me, label, **_whereabouts(wish))
+            case {"do": "choose", "option": str(option)}:
+                slack.choose(me, option, **_whereabouts(wish))
             case {"do": "submit", "values": dict(values)}:
                 slack.submit_modal(me, values)
             case {"do": "close"}:
@@ -118,3 +118,8 @@ class Tabs:
                 tab.tell("problem", text=f"Slack refused {entry.method}: {entry.error}. {entry.detail}")
             case Overflow():
                 tab.tell("problem", text=f"Nothing more will show: {entry.reason}")
+
+
+def _whereabouts(wish: Json) -> dict[str, str]:
+    """Which control was used, as far as the page knows."""
+    return {name: str(wish[name]) for name in ("channel", "ts", "block_id", "action_id") if wish.get(name)}

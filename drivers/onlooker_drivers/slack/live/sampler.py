@@ -128,7 +128,8 @@ class Sampler:
             for place, poll in polls.items():
                 entries += self._merge(place, poll, place in watched)
             as_of = min(poll.asked_at for poll in polls.values())
-            self._entries += self._gaps(max(poll.asked_at for poll in polls.values()), is_watched=bool(watched))
+            is_watched = set(watched).issuperset(polls)
+            self._entries += self._gaps(max(poll.answered_at for poll in polls.values()), is_watched=is_watched)
             self._entries += sorted(entries, key=lambda entry: entry.at)
             tracks = [track for place in polls for track in self._tracks[place].values()]
             if len(tracks) > MOST_MESSAGES:

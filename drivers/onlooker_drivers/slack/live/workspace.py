@@ -9,7 +9,7 @@ from typing import Literal
 
 from onlooker_drivers.errors import Unavailable
 from onlooker_drivers.rig import Rig
-from onlooker_drivers.slack.journal import Action, ActionKind, Entry, Gap, Version
+from onlooker_drivers.slack.journal import Action, ActionKind, Entry, Version
 from onlooker_drivers.slack.live.api import USER_TOKEN
 from onlooker_drivers.slack.live.link import JudgedThread, live_link
 from onlooker_drivers.slack.live.polls import Poller
@@ -26,7 +26,6 @@ from onlooker_drivers.slack.workspace import News, Photograph, Workspace
 
 PINGS_EVERYBODY = re.compile(r"(?:<!|@)(?:channel|here|everyone)\b|<!subteam")
 _STYLE = "where the bot answers a mention"
-_BLINK = 0.1
 
 
 class LiveWorkspace(Workspace):
@@ -172,10 +171,10 @@ class LiveWorkspace(Workspace):
         with self._turn.writing() as note:
             at, ts = self._sender.send(tab, channel, None, self._with_mention(draft), note.read_text())
             note.write_text(ts)
+            # Polls cover the moment that the page needs to open the thread.
+            self._sampler.claim(channel, ts, shared=self._turn.has_company, alone=self._turn.is_alone)
+            self._sampler.follow(channel, ts, at)
             self._sender.show(tab, channel, ts)
-        if tab and time.time() - at > _BLINK:
-            self._sampler.add(Gap(at, time.time(), "the thread was being opened"))
-        self._sampler.claim(channel, ts, shared=self._turn.has_company, alone=self._turn.is_alone)
         self._sender.person((channel, ts))
         return self._sent(replace(draft, at=at, ts=ts), "asked", tab)
 

@@ -103,7 +103,7 @@ function submitModal() {
 function placeOf(control) {
   const message = control.closest("[data-msg-ts]")?.dataset;
   const { blockId, actionId } = control.dataset;
-  return { channel: message?.msgChannelId, ts: message?.msgTs, block: blockId, action: actionId };
+  return { channel: message?.msgChannelId, ts: message?.msgTs, block_id: blockId, action_id: actionId };
 }
 
 function press(button) {
@@ -134,7 +134,7 @@ document.addEventListener("change", ({ target }) => {
   const control = target.closest("select[data-type], .choices");
   if (!control || control.closest("#modal .b-input")) return;
   const option = control === target ? shownValue(control) : target.parentNode.textContent;
-  if (option) ask({ do: "choose", option, menu: control.dataset.actionId, ...placeOf(control) });
+  if (option) ask({ do: "choose", option, ...placeOf(control) });
 });
 
 one("#modal").addEventListener("cancel", (event) => {

@@ -56,7 +56,7 @@ export class MessageList {
     wanted.forEach((ts, index) => {
       if (this.#rows.has(ts)) return;
       const row = document.createElement("div");
-      row.role = "listitem";
+      Object.assign(row, { role: "listitem", tabIndex: 0 });
       Object.assign(row.dataset, { qa: "virtual-list-item", itemKey: ts });
       row.innerHTML = this.#html.get(ts);
       this.#rows.set(ts, row);

@@ -1,0 +1,136 @@
+"""Polling alone, on a bot that is deployed already."""
+
+import time
+
+import pytest
+
+from onlooker_drivers.local_slack.facts import STANDING
+from onlooker_drivers.local_slack.faults import RateLimit
+from support.deployed_bot import CLOSED, deployed_bot
+
+BOT = "quiet_time = 3\nreply_timeout = 40"
+
+
+def run_live(workspace, scenarios, *behaviours, slack=BOT, args=(), **live):
+    project = workspace.project(slack, **live)
+    project.feature(f"Feature: Live\n{scenarios}")
+    with deployed_bot(workspace, *behaviours):
+        return project.run("--live", *args, env=workspace.env(user_token=True))
+
+
+def test_a_429_is_a_marked_gap_and_neither_silence_nor_a_failure(workspace):
+    def slowly(asked):
+        ts = asked.post("The first part.")
+        workspace.slack.inject(STANDING, RateLimit(methods=("conversations.replies",), retry_after=5))
+        time.sleep(1)
+        asked.update(ts, "The first part. And the end.")
+
+    steps = """
+      Scenario: Limited
+        When I ask the bot "slowly"
+        Then the reply contains "And the end."
+        And nothing looks broken
+    """
+    run = run_live(workspace, steps, slowly)
+    run.assert_passed()
+    assert workspace.slack.unfired(STANDING) == []
+    assert "rate-limited conversations.replies (429)" in run.attachments("Limited")["Timeline"].read_text()
+
+
+def test_a_limit_that_outlasts_the_reply_timeout_gives_no_verdict(workspace):
+    def limited(asked):
+        workspace.slack.inject(STANDING, RateLimit(methods=("conversations.replies",), retry_after=60))
+
+    steps = 'Scenario: Limited\nWhen I ask the bot "limited"\nThen nothing looks broken'
+    run_live(workspace, steps, limited).assert_refused("only once a minute")
+
+
+def test_a_thread_of_300_messages_is_read_to_its_end(workspace):
+    def many(asked):
+        for number in range(1, 300):
+            asked.post(f"Line {number} of the answer.")
+        asked.post("The last one:\n```\nnever closed")
+
+    steps = """
+      Scenario: Long
+        Fails with: left one open
+        When I ask the bot "many"
+        Then the reply takes 300 messages
+        And code fences stay balanced
+    """
+    run_live(workspace, steps, many).assert_all_red()
+
+
+def test_a_bot_that_ignores_posts_with_a_bot_id_is_explained(workspace):
+    steps = """
+      Scenario: Ignored
+        Fails with: the bot wrote nothing
+        Fails with: so it carries a bot_id
+        When I ask the bot "anybody?"
+        Then nothing looks broken
+    """
+    run_live(workspace, steps, slack="reply_timeout = 1").assert_all_red()
+
+
+@pytest.mark.parametrize("where", ["", " in a direct message"])
+def test_flat_replies_of_parallel_scenarios_do_not_mix(workspace, where):
+    def flatly(asked):
+        time.sleep(0.5)
+        asked.post(f"You said {asked.prompt.text.split()[-2]}.", thread_ts=None)
+
+    steps = f"""
+      Scenario Outline: <word>
+        When I ask the bot "<word> flatly"{where}
+        Then the reply is "You said <word>."
+        And the reply takes 1 message
+        Examples:
+          | word   |
+          | apple  |
+          | banana |
+          | cherry |
+    """
+    run_live(workspace, steps, flatly, slack="quiet_time = 1").assert_passed()
+
+
+def test_scenarios_overlap_once_the_bot_is_seen_to_use_threads(workspace):
+    asked_at = []
+
+    def threaded(asked):
+        asked_at.append(time.time())
+        ts = asked.post("Thinking…")
+        while len(asked_at) < 3 and time.time() < asked_at[0] + 30:
+            time.sleep(0.05)
+        asked.update(ts, f"{len(asked_at)} are waiting.")
+
+    steps = 'Scenario: One\nWhen I ask the bot "threaded"\nThen the reply is "3 are waiting."'
+    run_live(workspace, steps, threaded, args=["--repeat", 3]).assert_passed()
+
+
+def test_a_reply_after_the_verdict_turns_the_run_red(workspace):
+    first = []
+
+    def early(asked):
+        first.append(asked)
+        asked.post(CLOSED)
+
+    def later(asked):
+        first[0].post("One more thing.")
+        asked.post(CLOSED)
+
+    steps = "".join(
+        f'Scenario: {name}\nWhen I ask the bot "{name}"\nThen nothing looks broken\n' for name in ("early", "later")
+    )
+    run = run_live(workspace, steps, early, later, slack="quiet_time = 1", args=["--jobs", 1])
+    assert run.statuses == {"early": "failed", "later": "passed"}
+    assert "after the scenario was judged: 'One more thing.'" in run.scenario("early")["message"]
+
+
+def test_bare_behave_runs_live_too(workspace):
+    def code(asked):
+        asked.post(CLOSED)
+
+    project = workspace.project("quiet_time = 1", channel="")
+    project.feature('Feature: Live\nScenario: One\nWhen I ask the bot "code"\nThen code fences stay balanced')
+    env = workspace.env(user_token=True, E2E_CHANNEL=workspace.place.channel)
+    with deployed_bot(workspace, code):
+        project.behave("-D", "live=true", "-D", "html=false", env=env).assert_passed()
