@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from onlooker.settings import find_settings
-from onlooker.starter.recognising import Section, recognise
+from onlooker.starter.recognising import Section, place_to_ask, recognise
 from onlooker.suite.cases import TARGET_TITLES
 from onlooker_drivers.errors import SetupError
 
@@ -37,7 +37,7 @@ def start_project(root: Path, *, samples: bool, github: bool) -> Iterator[str]:
     elif not has_settings:
         sections = recognise(root)
         yield from (f"Found: {TARGET_TITLES[name]}" for name in sections)
-        files |= _first_files(sections)
+        files |= _first_files(root, sections)
         advice.append("Check onlooker.toml." if sections else "No product was recognised: fill in onlooker.toml.")
     if github:
         files[".github/workflows/onlooker.yml"] = _template("workflow.yml")
@@ -100,11 +100,13 @@ def _catalog_files() -> dict[str, bytes]:
     return {name.as_posix(): (_CATALOG / name).read_bytes() for name in names if not _NOT_COPIED & set(name.parts)}
 
 
-def _first_files(sections: dict[str, Section]) -> dict[str, bytes]:
+def _first_files(root: Path, sections: dict[str, Section]) -> dict[str, bytes]:
     tables = ["\n".join([f"[{name}]", *map(_setting, section.items())]) for name, section in sections.items()]
     settings = "# Paths are relative to this file.\n\n" + "\n\n".join(tables) + "\n"
     files = {"onlooker.toml": settings.encode() if sections else _template("onlooker.toml")}
     files |= {f"features/{name}.feature": _template(f"{name}.feature") for name in sections or ["slack"]}
+    if place := place_to_ask(root, sections.get("slack", {})):
+        files["features/slack.feature"] = _template("slack-private.feature").replace(b"PLACE", place.encode())
     return files | ({"pages/first.html": _template("first.html")} if "extension" in sections else {})
 
 

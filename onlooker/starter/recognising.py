@@ -27,6 +27,14 @@ def recognise(root: Path) -> dict[str, Section]:
     return {name: section for name, section in found.items() if section}
 
 
+def place_to_ask(root: Path, bot: Section) -> str | None:
+    """Where a bot listens, if its manifest shows that it hears no mentions."""
+    manifest = _text(root / bot.get("manifest", ""))
+    if "app_mention" in manifest or "message.channels" in manifest or "message.im" not in manifest:
+        return None
+    return "an assistant thread" if "assistant_thread_started" in manifest else "a direct message"
+
+
 def _bot(root: Path, package: dict[str, Any]) -> Section | None:
     if _NODE_SLACK & _dependencies(package):
         sources = dict(_sources(root, {".js", ".mjs", ".cjs", ".ts"}))

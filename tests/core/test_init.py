@@ -58,6 +58,14 @@ def test_it_writes_settings_and_a_feature_that_fit(tmp_path, product):
     assert not (tmp_path / ".github").exists()
 
 
+def test_a_bot_that_hears_no_mentions_is_asked_where_it_listens(tmp_path):
+    manifest = {"display_information": {}, "events": ["assistant_thread_started", "message.im"]}
+    folder = Folder(tmp_path, {"app.py": "import slack_bolt", "manifest.json": manifest})
+    folder.onlooker("init").assert_passed()
+    assert '"What can you do?" in an assistant thread' in (tmp_path / "features/slack.feature").read_text()
+    folder.onlooker("lint").assert_passed()
+
+
 def test_it_overwrites_nothing(tmp_path):
     list(start_project(tmp_path, samples=False, github=True))
     files = [file for file in tmp_path.rglob("*") if file.is_file()]

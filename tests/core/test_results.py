@@ -2,7 +2,10 @@
 
 import json
 import shutil
+from pathlib import Path
 from xml.etree import ElementTree
+
+import pytest
 
 from support.plain import assert_one_truth
 from support.projects import Finished
@@ -118,3 +121,12 @@ def test_what_a_product_says_stays_text_and_holds_no_secret(plain):
     for file in [summary, *filter(lambda path: path.is_file(), run.results.rglob("*"))]:
         assert b"hunter2" not in file.read_bytes()
         assert b"abcdefgh" not in file.read_bytes()
+
+
+@pytest.mark.parametrize("stored", sorted((Path(__file__).parent / "stored").iterdir()), ids=lambda path: path.name)
+def test_results_of_every_released_format_open_whole(plain, stored):
+    run = merged(plain, stored)
+    assert_one_truth(run, "passed", "failed")
+    assert [len(scenario["attempts"]) for scenario in run.scenarios] == [2, 2]
+    assert run.attachments("s2")["The broken thing"].read_bytes().startswith(b"\x89PNG")
+    assert (run.results / "report.html").exists()
