@@ -87,9 +87,10 @@ def test_several_matches_are_listed(app):
 
 
 def test_another_window_takes_over_when_the_main_one_closes(app):
-    driver = app(
-        'const login = await open("<title>Login</title>x"); global.next = () => (login.close(), open("<title>In</title>y"))'
-    )
+    driver = app("""
+        const login = await open("<title>Login</title>x");
+        global.next = () => (login.close(), open("<title>In</title>y"));
+    """)
     login = driver.page
     with login.expect_event("close"):
         driver.main_process.evaluate("void next()")

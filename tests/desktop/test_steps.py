@@ -63,18 +63,22 @@ def unasked(tmp_path_factory):
         Feature: Faults that no step looks for
           Background:
             Given the desktop app is open
-            Then I see "Welcome"
           Scenario: page throws
+            Then I see "Welcome"
             When I click "Throw"
           Scenario: page crashes
+            Then I see "Welcome"
             When the page crashes
           Scenario: main throws
+            Then I see "Welcome"
             When I choose "Throw" from the application menu
             And the main process has caught up
           Scenario: main rejects
+            Then I see "Welcome"
             When I choose "Reject" from the application menu
             And the main process has caught up
           Scenario: main crashes
+            Then I see "Welcome"
             When I choose "Crash" from the application menu
             And the app has gone
           Scenario: no such button
@@ -84,6 +88,7 @@ def unasked(tmp_path_factory):
           Scenario: no popup
             Then I see "Welcome" in the popup
           Scenario: outside
+            Then I see "Welcome"
             Given the app's home folder has a file "../../escape" with "x"
     """)
     return project.run("--jobs", "2")

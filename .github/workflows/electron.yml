@@ -1,0 +1,54 @@
+name: Desktop features on Electron
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  electron:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 20
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+      - name: Install Onlooker
+        run: |
+          pip install --requirement requirements.txt
+          pip install --no-deps --editable .
+          onlooker setup
+      - name: Install Electron
+        working-directory: samples/desktop
+        run: |
+          npm install --no-package-lock
+          npx --no install-electron
+      - name: Run the desktop features
+        run: onlooker run features/desktop --results results
+      - name: Check that they all ran, and on Electron
+        shell: python
+        run: |
+          import json
+          report = json.load(open("results/report.json", encoding="utf-8"))
+          assert report["environment"]["Desktop app runs on"].startswith("Electron"), report["environment"]
+          assert {scenario["status"] for scenario in report["scenarios"]} == {"passed"}
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: results-${{ matrix.os }}
+          path: results
