@@ -9,7 +9,7 @@ from onlooker_drivers.slack.bot.process import Bot
 from onlooker_drivers.slack.settings import SlackSettings
 
 LOCAL = SlackAccess("http://127.0.0.1:1/api/", "xoxb-local", "xapp-local", "local")
-LIVE = SlackAccess(REAL_SLACK_API, "xoxb-real", live=True)
+LIVE = SlackAccess(REAL_SLACK_API, "xoxb-real")
 MODEL = "http://127.0.0.1:2"
 OWN = {"OPENAI_API_KEY": "real", "ANTHROPIC_AUTH_TOKEN": "real", "SLACK_APP_TOKEN": "xapp-real", "NO_PROXY": "corp"}
 
@@ -49,7 +49,7 @@ def test_live_slack_is_not_redirected():
 
 
 def test_a_live_run_against_another_address_points_the_bot_there():
-    variables = given_to_a_bot(SlackAccess("http://127.0.0.1:3/api", "xoxb-real", live=True))
+    variables = given_to_a_bot(SlackAccess("http://127.0.0.1:3/api", "xoxb-real"))
     assert variables["SLACK_API_URL"] == "http://127.0.0.1:3/api/"
     assert json.loads(variables[PLAN_VARIABLE])["slack"]["url"] == "http://127.0.0.1:3/api/"
 

@@ -190,7 +190,7 @@ def test_a_hold_lasts_until_released(api, streaming, scripted, model):
     with ThreadPoolExecutor() as pool:
         heard = pool.submit(api.ask, user(cue), streaming)
         assert model.wait_until_held(cue, 30)
-        assert model.in_flight(cue) and not heard.done()
+        assert model.record(cue).in_flight and not heard.done()
         model.release(cue)
         assert heard.result().text == "One two"
 
@@ -230,7 +230,6 @@ def test_a_forgotten_cue_frees_its_call_and_gets_the_default(api, scripted, mode
         assert heard.result().text == "One"
     assert api.ask(user(cue), False).text == DEFAULT_ANSWER
     assert not model.record(cue).calls
-    assert cue in model.unscripted().told
 
 
 def test_a_response_can_refer_to_the_previous_one(scripted, model):

@@ -66,7 +66,7 @@ def _end_of(cue: str, text: str) -> int:
 
 class Cues:
     def __init__(self) -> None:
-        self.default = Cued(Script((Say(DEFAULT_ANSWER),)))
+        self._default = Cued(Script((Say(DEFAULT_ANSWER),)))
         self._cued: dict[str, Cued] = {}
 
     def add(self, cue: str, script: Script) -> None:
@@ -99,11 +99,11 @@ class Cues:
                 found = [(end, len(cue), cue) for cue in self._cued if (end := _end_of(cue, text))]
                 if found:
                     return self._cued[max(found)[-1]], results
-        return self.default, []
+        return self._default, []
 
     def conversation_of(self, call_id: str) -> tuple[Message, ...] | None:
         """What an earlier call was told and what it answered, for a request that only refers to it."""
-        for cued in (*self._cued.values(), self.default):
+        for cued in (*self._cued.values(), self._default):
             for take in cued.takes:
                 if take.id == call_id:
                     return (*take.call.messages, Message("assistant", "".join(take.pieces)))

@@ -35,10 +35,6 @@ class ScriptedModel:
         """Empty for a cue with no script."""
         return self._background.call(lambda: self._cues.record(cue))
 
-    def in_flight(self, cue: str) -> bool:
-        """Cheaper than `record` through a proxy."""
-        return self.record(cue).in_flight
-
     def wait_until_held(self, cue: str, timeout: float) -> bool:
         """Whether a call came to a Hold or a Stall in time. All that precedes it has then been sent."""
         return eventually(lambda: any(call.held for call in self.record(cue).calls), timeout=timeout)
@@ -46,10 +42,6 @@ class ScriptedModel:
     def wait_until_idle(self, cue: str, timeout: float) -> Record:
         """The record, once no call is in flight or time is up."""
         return eventually(lambda: self.record(cue), lambda record: not record.in_flight, timeout=timeout)
-
-    def unscripted(self) -> Record:
-        """The last few calls that held no known cue, and so got the default answer."""
-        return self._background.call(self._cues.default.record)
 
     def forget(self, *cues: str) -> None:
         """Drops scripts and records. A call that is held or stalled ends there, as a finished answer."""

@@ -8,6 +8,7 @@ import { json } from "node:stream/consumers";
 import tls from "node:tls";
 import Anthropic from "@anthropic-ai/sdk";
 import { WebClient } from "@slack/web-api";
+import axios from "axios";
 import dotenv from "dotenv";
 import OpenAI from "openai";
 import { fetch as ownFetch } from "undici";
@@ -26,6 +27,7 @@ const ways = {
   "model: OpenAI": () => new OpenAI({ apiKey, baseURL: "https://gateway.test/v1" }).post("/responses"),
   "model: Anthropic": () => new Anthropic({ apiKey, baseURL: "https://gateway.test" }).post("/v1/messages"),
   "model: by hand": async () => (await fetch("https://model.test/v1/embeddings", post)).json(),
+  "model: axios": async () => (await axios("http://gateway.test/v1/chat/completions", post)).data,
   "refused: webhook": () => fetch("https://hooks.slack.test/services/1", post),
   "refused: undici": () => ownFetch(`${api}auth.test`, post),
   "refused: socket": () => once(connect(443, "model.test"), "connect"),

@@ -76,11 +76,6 @@ class Bot(AbstractContextManager["Bot"]):
         if self._process:
             self._process.stop(grace=0)
 
-    def restart(self, ready: Callable[[], object]) -> None:
-        """`ready` has to tell the new connection from the old one."""
-        self.stop()
-        self.start(ready)
-
     def __exit__(self, *_: object) -> None:
         self.stop()
 

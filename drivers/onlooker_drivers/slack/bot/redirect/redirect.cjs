@@ -74,9 +74,12 @@ function patchRequests() {
   const originals = { "http:": http.request, "https:": https.request };
   for (const [protocol, module] of [["http:", http], ["https:", https]]) {
     module.request = function request(...args) {
-      const parts = args.map((arg) => (typeof arg === "string" || arg instanceof URL ? urlToHttpOptions(new URL(arg)) : arg));
+      const isUrl = (arg) => typeof arg === "string" || arg instanceof URL;
+      const parts = args.map((arg) => (isUrl(arg) ? urlToHttpOptions(new URL(arg)) : arg));
       const options = Object.assign({}, ...parts.filter((part) => typeof part === "object"));
-      const address = `${protocol}//${options.hostname ?? options.host}:${options.port ?? ""}${options.path ?? "/"}`;
+      const { hostname, host, port, path = "/" } = options;
+      // A request to a proxy has the whole address as its path.
+      const address = /^https?:/.test(path) ? path : `${protocol}//${hostname ?? host}:${port ?? ""}${path}`;
       const readable = URL.canParse(address) && !Array.isArray(options.headers);
       const headers = Object.entries(options.headers ?? {}).filter(([name]) => !name.startsWith(":"));
       const route = readable && reroute(new URL(address), headers);

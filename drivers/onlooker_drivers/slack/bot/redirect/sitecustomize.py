@@ -106,7 +106,9 @@ def patch_urllib(urllib: Any) -> None:
     @around(urllib.OpenerDirector, "open")
     def send(original: Any, self: Any, fullurl: Any, *args: Any, **kwargs: Any) -> Any:
         request = urllib.Request(fullurl) if isinstance(fullurl, str) else fullurl
-        request.full_url = reroute(request.full_url, request.headers)
+        url = reroute(request.full_url, request.headers)
+        if url != request.full_url:
+            request.full_url = url
         return original(self, request, *args, **kwargs)
 
 
