@@ -6,6 +6,7 @@ import re
 import stat
 
 import pytest
+import yaml
 from playwright.sync_api import sync_playwright
 
 from onlooker_drivers.browser import find_browser
@@ -94,12 +95,12 @@ def test_no_output_file_holds_a_credential(workspace):
     project.feature(FEATURE.format("Hello?"))
     run = project.run("--live", html=True)
     assert run.statuses == {"One": "failed"}, run.output
-    assert "xoxb-[redacted]" in run.attachments("One")["The bot's output"].read_text()
+    assert "'SLACK_BOT_TOKEN': '[redacted]'" in run.attachments("One")["The bot's output"].read_text()
 
     files = [path.read_bytes() for path in (project.root / "results").rglob("*") if path.is_file()]
     page = (run.results / "report.html").read_bytes()
     embedded = [base64.b64decode(each[: len(each) // 4 * 4]) for each in re.findall(rb"[A-Za-z0-9+/]{60,}", page)]
-    assert any(b"xoxb-[redacted]" in each for each in embedded)
+    assert any(b"'SLACK_BOT_TOKEN': '[redacted]'" in each for each in embedded)
     for secret in (given.bot_token, given.user_token, given.app_token, given.signing_secret, cookie):
         assert not any(secret[-20:].encode() in each for each in [run.output.encode(), *files, *embedded])
 
@@ -133,3 +134,15 @@ def test_the_doctor_gives_the_fix_for_each_problem(workspace):
 def test_the_doctor_command_reports_a_missing_token(workspace):
     done = workspace.project().onlooker("doctor", "--live", env=workspace.env(SLACK_BOT_TOKEN=""))
     done.assert_refused("SLACK_BOT_TOKEN is not set")
+
+
+def test_the_documented_manifest_grants_all_that_the_doctor_asks_for(workspace):
+    page = (REPO / "docs/live-slack.md").read_text()
+    manifest = workspace.folder / "manifest.yaml"
+    manifest.write_text(page.split("```yaml\n")[1].partition("```")[0])
+    workspace.slack.configure(manifest=manifest)
+    scopes = yaml.safe_load(manifest.read_text())["oauth_config"]["scopes"]
+    user_token = workspace.slack.issue_token(user=workspace.place.person.id, scopes=scopes["user"])
+    found = findings(workspace, SLACK_USER_TOKEN=user_token)
+    assert all(finding.ok for finding in found.values()), found
+    assert "is in" in found["Membership"].detail

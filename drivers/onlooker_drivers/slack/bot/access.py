@@ -9,5 +9,3 @@ class SlackAccess:
     bot_token: str = field(repr=False)
     app_token: str = field(default="", repr=False)
     signing_secret: str = field(default="", repr=False)
-    live: bool = False
-    """The tokens are real. The bot is then redirected only if `api_url` is not Slack's own."""

@@ -46,6 +46,7 @@ class Selectors(Section):
     sender_id_attribute: str = "data-message-sender"
     message_body: str = f".c-message_kit__blocks, {_qa('message-text')}"
     not_text: str = '.c-message__edited_label, [role="img"], [role="alert"], svg'
+    line_break: str = "br, .c-mrkdwn__br"
     heading: str = "h1, h2, h3, h4, h5, h6, .p-header_block"
     emoji_attribute: str = "data-stringify-emoji"
     user_mention_attribute: str = "data-member-id"

@@ -29,7 +29,7 @@ def bot_access(settings: SlackSettings, run: Run) -> SlackAccess:
     for secret in secrets:
         keep_secret(secret)
     bot_token, app_token, signing_secret = secrets
-    return SlackAccess(settings.live.api_url, bot_token, app_token, signing_secret, live=True)
+    return SlackAccess(settings.live.api_url, bot_token, app_token, signing_secret)
 
 
 class LiveStage(Backstage):

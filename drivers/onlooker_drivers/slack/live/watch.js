@@ -28,7 +28,7 @@
     if (thing) return void runs.push({ ...thing, style });
     if (isSkipped(node)) return;
     const startsLine = LINE_BREAKING.test(node.tagName) && runs.length && !runs.at(-1).text?.endsWith("\n");
-    if (node.tagName === "BR" || startsLine) runs.push({ type: "text", text: "\n" });
+    if (node.matches(selectors.line_break) || startsLine) runs.push({ type: "text", text: "\n" });
     const inner = STYLES[node.tagName] ? { ...style, [STYLES[node.tagName]]: true } : style;
     for (const child of node.childNodes) inline(child, runs, inner);
   }

@@ -1,6 +1,5 @@
 """One scenario's place in a live workspace: the one channel, DM and person that all scenarios share."""
 
-import re
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -22,9 +21,8 @@ from onlooker_drivers.slack.live.turns import Turn
 from onlooker_drivers.slack.pictures.html import reading_of
 from onlooker_drivers.slack.settings import SlackSettings
 from onlooker_drivers.slack.timeline import Prompt
-from onlooker_drivers.slack.workspace import News, Photograph, Workspace
+from onlooker_drivers.slack.workspace import PINGS_EVERYBODY, News, Photograph, Workspace
 
-PINGS_EVERYBODY = re.compile(r"(?:<!|@)(?:channel|here|everyone)\b|<!subteam")
 _STYLE = "where the bot answers a mention"
 
 
