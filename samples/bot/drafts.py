@@ -15,7 +15,7 @@ _FENCE = re.compile(r"( *)(`{3,}(?=[^`]*$)|~{3,})(.*)")
 _INLINE_START = re.compile(r"\n\s*\n|\n(?= *(?:[-*+]|\d+[.)]|#+) )")
 _MARKER = re.compile(r"\*+|_+|~+|`+|!?\[")
 _LOOSE_MARKER = re.compile(r"(\*|~~|(?<!\w)_+)([^\s*_]|$)|`|\[[^\]]*$|\]\([^)]*$")
-_TABLE_SO_FAR = re.compile(r"^(.*\|.*(\n|\Z))+\Z", re.MULTILINE)
+_TABLE_SO_FAR = re.compile(r"^([^|\n]*\|.*(\n|\Z))+\Z", re.MULTILINE)
 _BARE_LINE_START = re.compile(r"(\A|\n)[\s#>*+=_-]*(\d+[.)])?\s*\Z")
 _LONGEST_WORD = 30
 

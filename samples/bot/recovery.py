@@ -25,14 +25,15 @@ class CrashNote:
     def __init__(self, client: AsyncWebClient, place: Place) -> None:
         self._path = _FOLDER / f"{_prefix(client)}-{secrets.token_hex(8)}.json"
         self._place = place
-        self._closer: str | None = None
+        self._saved = ""
 
-    def save(self, closer: str = "") -> None:
+    def save(self, closer: str = "", *, answered: bool = False) -> None:
         """`closer` would close the code block that the stream has open."""
-        if closer != self._closer:
-            self._closer = closer
+        note = json.dumps({"place": asdict(self._place), "closer": closer, "answered": answered})
+        if note != self._saved:
+            self._saved = note
             draft = self._path.with_suffix(".draft")
-            draft.write_text(json.dumps({"place": asdict(self._place), "closer": closer}))
+            draft.write_text(note)
             draft.replace(self._path)
 
     def discard(self) -> None:
@@ -48,7 +49,8 @@ async def close_abandoned_replies(client: AsyncWebClient, bot_user: str) -> None
                 if message.get("user") == bot_user and message.get("streaming_state") == "in_progress":
                     closer = note["closer"] or None
                     await call(client.chat_stopStream, channel=place.channel, ts=message["ts"], markdown_text=closer)
-            await post(client, place, text=RESTARTED)
+            if not note["answered"]:
+                await post(client, place, text=RESTARTED)
             await set_status(client, place, "active")
         except SlackApiError:
             logging.exception("Could not close an abandoned reply")

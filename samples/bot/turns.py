@@ -50,6 +50,7 @@ class Turn:
             logging.exception("Could not answer")
             await post(self._client, self._place, text=FAILED)
         finally:
+            self._note.save(answered=True)
             await set_status(self._client, self._place, "active")
             self._note.discard()
 

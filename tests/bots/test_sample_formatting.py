@@ -85,6 +85,13 @@ def test_a_page_can_go_on_in_a_new_message_from_any_point(sample):
         assert first.text.split() + second.text.split() == read(whole.text).text.split()
 
 
+def test_a_long_table_is_held_back_only_until_it_ends(sample):
+    drafts, _ = sample
+    table = "| a | b |\n|---|---|\n" + "| 1 | 2 |\n" * 300
+    assert drafts.so_far(table) == [drafts.Section("")]
+    assert drafts.so_far(table + "\nSo there ") == [drafts.Section(table + "\nSo there ")]
+
+
 def test_no_split_falls_inside_a_character(edited):
     pages = edited("👩‍👩‍👧" * 500)
     assert len(pages) == 3
