@@ -15,7 +15,7 @@ from onlooker_drivers.waiting import eventually
 
 
 def scenario(page: Page, number: int) -> None:
-    page.get_by_label("Title").fill(f"Note {number}")
+    page.get_by_label("Title", exact=True).fill(f"Note {number}")
     page.get_by_role("button", name="Add note").click()
     expect(page.get_by_role("list", name="Notes")).to_contain_text(f"Note {number}")
     page.get_by_role("complementary").get_by_role("button", name="Settings").click()

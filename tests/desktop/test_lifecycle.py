@@ -10,9 +10,10 @@ import psutil
 import pytest
 
 from onlooker_drivers import ownership
+from onlooker_drivers.browser import find_browser
 from onlooker_drivers.node import NODE, NPM
 from onlooker_drivers.waiting import eventually
-from support.desktop import NO_DISPLAY, SHELL, STAND_IN, on_stand_in, settings
+from support.desktop import NO_DISPLAY, STAND_IN, on_stand_in, settings
 from support.projects import Project
 
 FAULTY_APP = Path(__file__).parent / "faulty_app"
@@ -121,7 +122,8 @@ def test_nothing_survives_ctrl_c(tmp_path):
 
 @pytest.mark.parametrize("kill_the_worker", [False, True])
 def test_an_app_whose_launcher_has_gone_is_driven_and_ended(tmp_path, kill_the_worker):
-    script = f'{SHELL} "data:text/html,<title>Alone</title>Hello" "$@" &'
+    # Like Electron, a full Chromium wipes its own environment, and with it the mark that says whose it is.
+    script = f'{find_browser()} --headless "data:text/html,<title>Alone</title>Hello" "$@" &'
     project = Project(tmp_path, settings(["sh", "-c", script, "sh"], "start_timeout = 120"))
     running, facts = start(project, "And the scenario hangs" if kill_the_worker else 'And I see "Hello"')
     if kill_the_worker:

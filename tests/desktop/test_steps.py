@@ -69,6 +69,9 @@ def unasked(tmp_path_factory):
           Scenario: page crashes
             Then I see "Welcome"
             When the page crashes
+          Scenario: page freezes
+            When I click "Freeze"
+            Then I do not see "Error"
           Scenario: main throws
             Then I see "Welcome"
             When I choose "Throw" from the application menu
@@ -99,6 +102,7 @@ def unasked(tmp_path_factory):
     [
         ("page throws", "failed", "ReferenceError: missing is not defined"),
         ("page crashes", "failed", "crashed"),
+        ("page freezes", "failed", "the page is frozen"),
         ("main throws", "failed", "Uncaught error in the main process: SyntaxError"),
         ("main rejects", "failed", "nobody catches this"),
         ("main crashes", "failed", "crashed, with exit code 70"),

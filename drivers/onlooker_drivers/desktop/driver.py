@@ -7,9 +7,8 @@ from typing import TypeVar
 from playwright.sync_api import Page
 
 from onlooker_drivers.building import ensure_built
-from onlooker_drivers.desktop import causes
 from onlooker_drivers.desktop.instance import Instance
-from onlooker_drivers.desktop.launch import Launch, NeverReady, may_sandbox
+from onlooker_drivers.desktop.launch import Launch, NeverReady, SandboxFailed, may_sandbox
 from onlooker_drivers.desktop.main_process import MainProcess
 from onlooker_drivers.desktop.menu import MenuItem, find_item
 from onlooker_drivers.desktop.profile import Profile
@@ -149,7 +148,7 @@ class DesktopDriver(Driver, Surfaces):
                 draft = self._rig.folder / never_ready.name
                 draft.write_text(str(error), encoding="utf-8")
                 draft.replace(never_ready)
-            raise SetupError(str(error)) from None
+            raise
         has_started.touch()
         return app
 
@@ -158,8 +157,8 @@ class DesktopDriver(Driver, Surfaces):
         if may_sandbox(self._settings) and not sandbox_fails.exists():
             try:
                 return self._launch(sandbox=True)
-            except SetupError as error:
-                if self._settings.sandbox or not causes.SANDBOX.search(str(error)):
+            except SandboxFailed:
+                if self._settings.sandbox:
                     raise
                 self._instances[-1].launch.stop()
                 sandbox_fails.touch()

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 from playwright.sync_api import Browser, Error, Page
 
@@ -67,7 +68,7 @@ class Instance:
         journal = self.launch.stdout.with_name("main-process.jsonl")
         main_process = MainProcess(address, self._rig.worker.once(BackgroundLoop), journal, self._patience)
         try:
-            version = main_process.install()
+            version = main_process.install(self.launch.time_left)
         except ProductFault as fault:
             # The inspector may be a launcher's own. The windows can be driven without it.
             self._recorder.log("main process", "warning", str(fault))
@@ -110,11 +111,13 @@ class Instance:
         return windows.pages_of(self._context) if self._browser else []
 
     def windows(self) -> dict[Page, Window]:
+        found = windows.list_windows(self._context, self._patience)
         hidden: list[str] = []
         if self.main_process:
+            # The page of a window that was made with `show: false` believes that it is visible.
             with suppress(ProductFault):
                 hidden = self.main_process.hidden_addresses()
-        return windows.list_windows(self._context, hidden, self._patience)
+        return {page: replace(each, hidden=each.hidden or each.address in hidden) for page, each in found.items()}
 
     def main_window(self) -> Page:
         """It stays the main one when its title changes. When it closes, another that fits the settings takes over."""
@@ -154,9 +157,11 @@ class Instance:
             return
         assert self._browser
         # A round trip to each page brings in the errors that the last step caused.
-        self.windows()
-        if not self.pages:
-            eventually(self.launch.has_ended, timeout=self._patience if not self._browser.is_connected() else 0)
+        for window in self.windows().values():
+            if window.frozen:
+                self._recorder.fault(f"A window gave no answer for {self._patience:g} s: {window}")
+        if not self._browser.is_connected():
+            self.wait_for_exit()
         process = self.launch.process
         if process.exit_code and not self._was_killed:
             self._recorder.fault(process.explain(f"crashed, with exit code {process.exit_code}"))
@@ -180,4 +185,4 @@ class Instance:
 
 
 def _several(found: list[Page], wanted: WindowSettings) -> str:
-    return f"{len(found)} windows could be meant by: {windows.described(wanted)}"
+    return f"{len(found)} windows could be meant by {windows.described(wanted)}"

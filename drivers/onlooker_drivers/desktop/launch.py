@@ -13,7 +13,7 @@ import psutil
 
 from onlooker_drivers import ownership
 from onlooker_drivers.browser import LEAN_SWITCHES
-from onlooker_drivers.desktop.causes import STUCK, likely_cause
+from onlooker_drivers.desktop.causes import SANDBOX, STUCK, likely_cause
 from onlooker_drivers.desktop.display import virtual_display
 from onlooker_drivers.desktop.folders import Folder
 from onlooker_drivers.desktop.profile import Profile
@@ -46,6 +46,10 @@ _OF_THE_REAL_DESKTOP = {"WAYLAND_DISPLAY", "ELECTRON_OZONE_PLATFORM_HINT", "XDG_
 
 class NeverReady(SetupError):
     """The app ran for the whole of `start_timeout` without getting ready."""
+
+
+class SandboxFailed(SetupError):
+    """The app ended because Chromium's sandbox cannot work here."""
 
 
 class Launch:
@@ -113,9 +117,9 @@ class Launch:
         if result := eventually(ready, is_over, timeout=self.time_left, pause=pause):
             return result
         if self.has_ended():
-            code = self.process.exit_code
-            cause = likely_cause(self.process.output(), code)
-            raise SetupError(self.process.explain(f"exited with code {code} before {doing}", cause))
+            code, output = self.process.exit_code, self.process.output()
+            error = SandboxFailed if SANDBOX.search(output) else SetupError
+            raise error(self.process.explain(f"exited with code {code} before {doing}", likely_cause(output, code)))
         cause = likely_cause(self.process.output(), None)
         if time.monotonic() < self._deadline:
             raise SetupError(self.process.explain(f"stopped at an error before {doing}", cause))

@@ -23,17 +23,18 @@ class MainProcess:
         self._journal = journal
         self._timeout = timeout
 
-    def install(self) -> str | None:
+    def install(self, timeout: float) -> str | None:
         """Puts main_process.js in place, and returns Electron's version."""
-        version: str | None = self.evaluate(f"({_AGENT})(require, {json.dumps(str(self._journal))})")
+        version: str | None = self.evaluate(f"({_AGENT})(require, {json.dumps(str(self._journal))})", timeout)
         return version
 
-    def evaluate(self, expression: str) -> Any:
+    def evaluate(self, expression: str, timeout: float | None = None) -> Any:
         """The value of a JavaScript expression, as JSON. It can use `require`, even if the app is an ES module."""
+        timeout = timeout or self._timeout
         try:
-            reply = self._loop.run(asyncio.wait_for(self._ask(expression), self._timeout))
+            reply = self._loop.run(asyncio.wait_for(self._ask(expression), timeout))
         except TimeoutError:
-            raise ProductFault(f"The app's main process gave no answer for {self._timeout:g} s.") from None
+            raise ProductFault(f"The app's main process gave no answer for {timeout:g} s.") from None
         except aiohttp.ClientError:
             raise ProductFault("The app's main process has ended.") from None
         if thrown := reply.get("exceptionDetails"):

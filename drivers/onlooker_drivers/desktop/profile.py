@@ -74,12 +74,14 @@ class Profile:
     def read(self, folder: Folder, name: str) -> SavedFile:
         path = self.path(folder, name)
         try:
-            with path.open(encoding="utf-8", errors="replace") as file:
-                text = file.read(_LARGEST_READ + 1)
+            if path.stat().st_size > _LARGEST_READ:
+                raise SetupError(
+                    f'"{name}" is larger than the 20 MB that a step reads. Check it in a step of your own.'
+                )
+            return SavedFile("" if path.is_dir() else path.read_text(encoding="utf-8", errors="replace"), ())
         except OSError:
             near = next(parent for parent in [path, *path.parents] if parent.is_dir())
             return SavedFile(None, tuple(sorted(entry.name for entry in near.iterdir())))
-        return SavedFile(text[:_LARGEST_READ], ())
 
     def variables(self) -> dict[str, str]:
         home, temp = str(self.home), str(self._temp)

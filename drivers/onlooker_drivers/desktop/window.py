@@ -13,13 +13,15 @@ class Window:
     address: str
     hidden: bool = False
     loading: bool = False
+    frozen: bool = False
 
     def is_titled(self, title: str) -> bool:
         """The whole title, in which `*` stands for any text."""
         return bool(re.fullmatch(".*".join(map(re.escape, fold(title).split("*"))), fold(self.title)))
 
     def __str__(self) -> str:
-        state = " (hidden)" if self.hidden else " (not loaded)" if self.loading else ""
+        states = {" (frozen)": self.frozen, " (hidden)": self.hidden, " (not loaded)": self.loading, "": True}
+        state = next(words for words, holds in states.items() if holds)
         return f'"{self.title}" at {shorten(self.address, 120)}{state}'
 
 

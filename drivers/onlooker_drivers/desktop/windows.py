@@ -1,10 +1,9 @@
 """Tells an app's windows apart."""
 
 import re
-from collections.abc import Collection
 from urllib.parse import unquote
 
-from playwright.sync_api import BrowserContext, Error, Page
+from playwright.sync_api import BrowserContext, Error, Page, TimeoutError
 
 from onlooker_drivers.desktop.settings import WindowSettings
 from onlooker_drivers.desktop.window import Window
@@ -12,7 +11,12 @@ from onlooker_drivers.screen import deadline
 from onlooker_drivers.screen.survey import survey
 
 _NOT_THE_APP = ("devtools://", "chrome://", "chrome-extension://", "chrome-untrusted://")
-_STATE = "() => [document.title, document.visibilityState === 'hidden', document.readyState === 'loading']"
+_STATE = """() => [
+  document.title,
+  location.href,
+  document.visibilityState === "hidden",
+  document.readyState === "loading" || (location.href === "about:blank" && !document.title),
+]"""
 _SPLASH = re.compile("splash", re.IGNORECASE)
 
 
@@ -20,19 +24,15 @@ def pages_of(context: BrowserContext) -> list[Page]:
     return [page for page in context.pages if not page.url.startswith(_NOT_THE_APP)]
 
 
-def list_windows(context: BrowserContext, never_shown: Collection[str], timeout: float) -> dict[Page, Window]:
-    """`never_shown` holds the addresses of windows that only the main process knows to be hidden."""
+def list_windows(context: BrowserContext, timeout: float) -> dict[Page, Window]:
     deadline.pause(context, 0)
     windows = {}
     for page in pages_of(context):
         try:
-            title, hidden, loading = deadline.evaluate(page.main_frame, _STATE, timeout=timeout)
-        except Error:
-            title, hidden, loading = "", False, True
-        if not page.is_closed():
-            is_empty = page.url in ("", "about:blank") and not title
-            windows[page] = Window(title, page.url, hidden or page.url in never_shown, loading or is_empty)
-    return windows
+            windows[page] = Window(*deadline.evaluate(page.main_frame, _STATE, timeout=timeout))
+        except Error as error:
+            windows[page] = Window("", page.url, loading=True, frozen=isinstance(error, TimeoutError))
+    return {page: window for page, window in windows.items() if not page.is_closed()}
 
 
 def matching(windows: dict[Page, Window], wanted: WindowSettings, timeout: float) -> list[Page]:

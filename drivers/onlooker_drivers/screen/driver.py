@@ -72,7 +72,8 @@ class Screen:
         if not is_right(last):
             return last
         self._surfaces.settle()
-        return eventually(lambda: self.look(place), is_decided, timeout=self._timeout, pause=_unhurried)
+        timeout = max(self._timeout, CHANCE_TO_APPEAR)
+        return eventually(lambda: self.look(place), is_decided, timeout=timeout, pause=_unhurried)
 
     def alerts_until(self, is_right: Callable[[tuple[str, ...]], object]) -> tuple[str, ...]:
         return eventually(

@@ -86,7 +86,7 @@ class Recorder:
     def is_loading(self) -> bool:
         """Whether an answer that may change the screen is on its way. A request left open for long is not one."""
         oldest = time.monotonic() - self._rig.run.step_timeout
-        return any(began > oldest for began in self._requests.values())
+        return any(began > oldest and _is_awaited(request) for request, began in self._requests.items())
 
     def stage(self, name: str, page: Page, *, headline: bool = False) -> None:
         """Attaches a numbered screenshot, unless nothing has changed since the last or the page has gone."""
@@ -156,6 +156,14 @@ class Recorder:
     def _on_request(self, request: Request) -> None:
         if request.resource_type in _AWAITED_REQUESTS:
             self._requests[request] = time.monotonic()
+
+
+def _is_awaited(request: Request) -> bool:
+    """No end is reported for the requests of a page that has closed."""
+    try:
+        return not (request.frame.is_detached() or request.frame.page.is_closed())
+    except Error:
+        return False
 
 
 def _short_address(url: str) -> str:

@@ -60,6 +60,19 @@
     : node.nodeType === Node.ELEMENT_NODE && node.localName !== "style" ? [...childrenOf(node)].map(wordsOf).join("")
     : "";
 
+  // `element.labels` would search the whole document for each element.
+  const labelsByRoot = new Map();
+  function labelsIn(root) {
+    if (!labelsByRoot.has(root)) {
+      const byControl = new Map();
+      for (const label of root.querySelectorAll("label")) {
+        if (label.control) byControl.set(label.control, [...(byControl.get(label.control) ?? []), label]);
+      }
+      labelsByRoot.set(root, byControl);
+    }
+    return labelsByRoot.get(root);
+  }
+
   function namesOf(element) {
     const root = element.getRootNode();
     const ids = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
@@ -67,10 +80,10 @@
     return [
       ids.map((id) => root.getElementById(id)).filter(Boolean).map(wordsOf).join(" "),
       element.getAttribute("aria-label"),
-      ...[...(element.labels ?? [])].map(wordsOf),
+      ...(labelsIn(root).get(element) ?? []).map(wordsOf),
       ...["alt", "placeholder", "aria-placeholder", "data-placeholder", "title"].map((n) => element.getAttribute(n)),
       icon && (icon.getAttribute("alt") ?? icon.getAttribute("aria-label") ?? icon.textContent),
-      element.querySelector(":scope > :is(legend, caption)")?.textContent,
+      element.matches("fieldset, table") && element.querySelector(":scope > :is(legend, caption)")?.textContent,
     ].filter((name) => name && name.trim());
   }
 
