@@ -4,7 +4,7 @@ import pytest
 
 from support.extensions import BACKEND, small_project
 
-PAGE = "https://news.example.test/story"
+PAGE = "plain.html"
 KINDS = """
 const kinds = (store) => ({
   indexedDB: [() => new Promise((done) => (indexedDB.open("left").onsuccess = done)), async () => (await indexedDB.databases()).length],
@@ -96,7 +96,7 @@ MANIFEST = {
 def test_nothing_survives_into_the_next_scenario(tmp_path, more, browsers):
     manifest = {**MANIFEST, "permissions": ["storage", "alarms", "cookies", "declarativeNetRequest", *more]}
     project = small_project(tmp_path, manifest, {"worker.js": WORKER}, services=BACKEND)
-    project.write("pages/news.example.test/site-worker.js", "")
+    project.write("pages/site-worker.js", "")
     project.write("steps/leaving.py", STEPS.encode())
     steps = f'Given the page "{PAGE}" is open\nThen everything is left behind\nAnd the backend is offline\n'
     project.feature(f"Feature: Isolation\nScenario: First\n{steps}Scenario: Second\n{steps}")

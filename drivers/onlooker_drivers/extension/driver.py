@@ -9,10 +9,10 @@ from playwright.sync_api import Error, Page
 
 from onlooker_drivers.browser import playwright
 from onlooker_drivers.building import ensure_built
-from onlooker_drivers.errors import ProductFault, SetupError
 from onlooker_drivers.evidence import Media
 from onlooker_drivers.extension import reading, timeline
-from onlooker_drivers.extension.devtools import PATIENCE, BrowserGone, Refused
+from onlooker_drivers.extension.controls import Controls
+from onlooker_drivers.extension.devtools import BrowserGone, Refused
 from onlooker_drivers.extension.installed import Installed
 from onlooker_drivers.extension.live_browser import BrowserKeeper
 from onlooker_drivers.extension.observations import Highlights, Mentions, Outlines, Request, Storage, Trouble
@@ -20,18 +20,16 @@ from onlooker_drivers.extension.package import opened_package
 from onlooker_drivers.extension.pages import served_pages
 from onlooker_drivers.extension.patience import Patience
 from onlooker_drivers.extension.settings import ExtensionSettings
-from onlooker_drivers.extension.shortcuts import read_shortcut, wanted_shortcut
 from onlooker_drivers.extension.traffic import Traffic, origin_of
 from onlooker_drivers.extension.views import Views
 from onlooker_drivers.rig import Driver, Rig
 from onlooker_drivers.screen.recorder import Recorder
-from onlooker_drivers.screen.surfaces import Place, Surface
+from onlooker_drivers.screen.surfaces import Place
 from onlooker_drivers.services.driver import Services
 from onlooker_drivers.waiting import eventually
 
 T = TypeVar("T")
 
-_POPUP = Place(Surface.POPUP)
 _WELCOME = 0.3
 """The quiet that shows an extension to be done with what it does on being installed."""
 _CLOSING_PICTURES = 6
@@ -62,7 +60,6 @@ class ExtensionDriver(Driver):
         self._views = Views(browser, self._package.options_page, rig.run.step_timeout)
         self._install_begun = False
         self._steps: list[timeline.Span] = []
-        self._in_view: Page | None = None
         self._only_looked = False
         self._highlights: Highlights | None = None
         self._highlights_last_step: Highlights | None = None
@@ -86,8 +83,7 @@ class ExtensionDriver(Driver):
 
     def page_at(self, place: Place) -> Page:
         self.install()
-        self._in_view = self._views.wait_for(place)
-        return self._in_view
+        return self._views.look_at(place)
 
     def settle(self) -> None:
         self._only_looked = True
@@ -110,68 +106,18 @@ class ExtensionDriver(Driver):
             return look()
         return seen
 
-    def open_page(self, name: str) -> None:
-        address = self._pages.address(name)
-        self._load(self._front_page(), address, SetupError)
-
-    def reload_page(self) -> None:
-        self._front_page().reload(timeout=PATIENCE * 1000)
-
-    def open_options(self) -> None:
-        if not self._package.options_page:
-            raise ProductFault("The extension has no options page: its manifest names none.")
-        address = f"{self.install().origin}/{self._package.options_page.lstrip('/')}"
-        self._in_view = self._browser.context.new_page()
-        self._load(self._in_view, address, ProductFault)
-
-    def click_toolbar_button(self) -> None:
-        if self._package.entry("action") is None:
-            raise ProductFault('The extension has no toolbar button: its manifest has no "action".')
-        self._front_page()
-        self._close_popup()
-        enabled, popup = self.install().run(
-            "(tabId) => Promise.all([chrome.action.isEnabled(tabId), chrome.action.getPopup({ tabId })])",
-            self.install().tab_id(),
-        )
-        self.install().click_toolbar_button()
-        if enabled and popup:
-            self._await_popup()
-
-    def close_popup(self) -> None:
-        self.page_at(_POPUP)
-        self._close_popup()
-        self.page_at(Place())
-
-    def open_side_panel(self) -> None:
-        if "sidePanel" not in self._package.permissions:
-            raise ProductFault('The extension has no side panel: its manifest lacks the "sidePanel" permission.')
-        self._front_page()
-        self.install().run_in_a_page("(tabId) => chrome.sidePanel.open({ tabId })", self.install().tab_id())
-        self._rig.evidence.note("Extension side panel", "real; opened by chrome.sidePanel.open, not from a menu")
-        self.page_at(Place(Surface.SIDE_PANEL))
-
-    def press_shortcut(self, keys: str) -> None:
-        shortcut = wanted_shortcut(keys)
-        commands = self.install().run("async () => (await chrome.commands?.getAll()) ?? []")
-        assigned = [command["shortcut"] for command in commands if command["shortcut"]]
-        if shortcut not in map(read_shortcut, assigned):
-            raise ProductFault(
-                f'"{keys}" is not a shortcut of the extension, which has {", ".join(assigned) or "none"}. '
-                "The browser does not hand over keys that it uses itself."
-            )
-        self._front_page()
-        shortcut.press(self._browser.devtools, self._browser.main.session)
+    @property
+    def controls(self) -> Controls:
+        return Controls(self._browser, self.install(), self._views, self._pages, self._rig)
 
     def call_hook(self, name: str) -> None:
-        self._front_page()
-        self._rig.evidence.note("Extension test hook", f"{name} was called in the worker, in place of a person's click")
-        self.install().call_hook(name, self._settings.backend_timeout)
+        self.controls.call_hook(name, self._settings.backend_timeout)
 
     def stop_worker(self) -> None:
         self.install().stop_worker()
 
     def store(self, area: str, key: str, value: object) -> None:
-        self._need_storage()
+        self._package.need_permission("storage")
         self.install().run("(area, items) => chrome.storage[area].set(items)", area, {key: value})
 
     def make_backend(self, trouble: Trouble | None) -> None:
@@ -181,7 +127,7 @@ class ExtensionDriver(Driver):
         self._highlights = reading.highlights(self.page_at(Place()))
         # A run of checks on the same highlights is one stage.
         if self._highlights == self._highlights_last_step:
-            self._in_view = None
+            self._views.in_view = None
         return self._highlights
 
     def outlines(self) -> Outlines:
@@ -190,12 +136,11 @@ class ExtensionDriver(Driver):
         return Outlines(reading.outline(page), reading.outline_without_extension(page))
 
     def badge(self) -> str:
-        if self._package.entry("action") is None:
-            raise ProductFault('The extension has no toolbar button to bear a badge: its manifest has no "action".')
-        return str(self.install().run("(tabId) => chrome.action.getBadgeText({ tabId })", self.install().tab_id()))
+        self._package.need_toolbar_button()
+        return str(self.install().run_on_tab("(tabId) => chrome.action.getBadgeText({ tabId })"))
 
     def storage(self) -> Storage:
-        self._need_storage()
+        self._package.need_permission("storage")
         areas = ["local", "sync", "session"]
         values = self.install().run("(areas) => Promise.all(areas.map((area) => chrome.storage[area].get()))", areas)
         return dict(zip(areas, values, strict=True))
@@ -204,7 +149,7 @@ class ExtensionDriver(Driver):
         return self._traffic.requests()
 
     def other_tabs(self) -> tuple[str, ...]:
-        return tuple(tab["url"] for tab in self._browser.tabs() if tab["targetId"] != self._browser.tab_id)
+        return tuple(page.url for page in self._views.tabs() if page is not self._browser.page)
 
     def mentions_in_production(self, name: str) -> Mentions:
         production = self._package
@@ -216,10 +161,10 @@ class ExtensionDriver(Driver):
         self._steps.append(timeline.step_span(step, self._step_began, time.monotonic(), failed))
         if not self._only_looked:
             self._patience.stir()
-        if self._in_view and not failed:
-            self.recorder.stage(step, self._in_view)
+        if self._views.in_view and not failed:
+            self.recorder.stage(step, self._views.in_view)
         self._highlights_last_step, self._highlights = self._highlights, None
-        self._in_view, self._only_looked, self._step_began = None, False, time.monotonic()
+        self._views.in_view, self._only_looked, self._step_began = None, False, time.monotonic()
 
     def finish(self, failed: bool) -> None:
         pages = []
@@ -255,43 +200,6 @@ class ExtensionDriver(Driver):
             self.recorder.log(source, "ignored", text)
         else:
             self.recorder.uncaught(source, text)
-
-    def _front_page(self) -> Page:
-        page = self.page_at(Place())
-        self._browser.devtools.call("Target.activateTarget", targetId=self._browser.main.id)
-        return page
-
-    def _load(self, page: Page, address: str, blame: type[Exception]) -> None:
-        try:
-            response = page.goto(address, timeout=PATIENCE * 1000)
-        except Error as error:
-            self._browser.pause()
-            # An extension may block a page, or send its tab elsewhere.
-            if not any(sign in error.message for sign in ("ERR_BLOCKED_BY_CLIENT", "interrupted by another")):
-                raise blame(f"{address} did not open: {error.message.splitlines()[0]}") from None
-        else:
-            if response and not response.ok:
-                raise blame(f"{address} did not open: it answered with status {response.status}.")
-
-    def _await_popup(self) -> None:
-        """For its picture alone: a popup may do its work and close at once."""
-        targets = self._browser.targets
-        came = time.monotonic()
-        self._in_view = eventually(
-            lambda: self._views.find(_POPUP),
-            lambda page: page or (targets.last_closing > came),
-            timeout=self._rig.run.step_timeout,
-            pause=self._browser.pause,
-        )
-
-    def _close_popup(self) -> None:
-        if popup := self._views.find(_POPUP):
-            with suppress(Error):
-                popup.close()
-
-    def _need_storage(self) -> None:
-        if "storage" not in self._package.permissions:
-            raise ProductFault('The extension has no storage: its manifest lacks the "storage" permission.')
 
     def _state_the_facts(self) -> None:
         package, note = self._package, self._rig.evidence.note

@@ -1,8 +1,8 @@
 """One installation of the extension: its worker, its errors, and calls to its `chrome` APIs."""
 
 import json
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from onlooker_drivers.errors import ProductFault, SetupError
@@ -19,7 +19,7 @@ class Installed:
     def __init__(self, browser: LiveBrowser, package: Package, uncaught: Callable[[str, str], None]) -> None:
         """`uncaught` takes where an error was thrown, and its text."""
         self._browser = browser
-        self._package = package
+        self.package = package
         self._uncaught = uncaught
         self._id = ""
         self._versions: dict[str, Json] = {}
@@ -34,12 +34,12 @@ class Installed:
     def install(self) -> None:
         """Returns once the browser has said that it is loaded, and its worker is ready for events."""
         try:
-            self._id = self._browser.devtools.call("Extensions.loadUnpacked", path=str(self._package.folder))["id"]
+            self._id = self._browser.devtools.call("Extensions.loadUnpacked", path=str(self.package.folder))["id"]
         except Refused as refusal:
             lacks_it = any(words in str(refusal) for words in ("wasn't found", "not available", "Not allowed"))
             fix = OTHER_BROWSER if lacks_it else "Correct the extension, or `path` in [extension]."
             raise SetupError(f"{self._browser.program} did not load the extension: {refusal}\n{fix}") from None
-        if self._package.worker:
+        if self.package.worker:
             self._await_worker()
 
     def uninstall(self) -> None:
@@ -94,14 +94,10 @@ class Installed:
         pause = self._browser.pause
         if worker := eventually(self.running_worker, lambda found: found or gave_up(), timeout=PATIENCE, pause=pause):
             return worker
-        raise ProductFault("\n".join([f"The worker {self._package.worker} did not start.", *self._start_errors[:5]]))
-
-    def _need_worker(self) -> None:
-        if not self._package.worker:
-            raise ProductFault("The extension has no worker: its manifest names no background.service_worker.")
+        raise ProductFault("\n".join([f"The worker {self.package.worker} did not start.", *self._start_errors[:5]]))
 
     def stop_worker(self) -> None:
-        self._need_worker()
+        self.package.need_worker()
         if not (worker := self.running_worker()):
             return
         life = self._browser.targets.run(worker, "() => performance.timeOrigin")
@@ -118,11 +114,11 @@ class Installed:
             raise SetupError("The browser did not stop the extension's worker.")
 
     def call_hook(self, name: str, patience: float) -> None:
-        self._need_worker()
+        self.package.need_worker()
         if not self.running_worker():
             session = self._browser.anchor.session
             self._browser.devtools.call("ServiceWorker.startWorker", session, scopeURL=f"{self.origin}/")
-        worker, tab_id = self._await_worker(), self.tab_id()
+        worker, tab_id = self._await_worker(), self.run_on_tab("(tabId) => tabId")
         hook = f"globalThis{''.join(f'?.[{json.dumps(part)}]' for part in name.split('.'))}"
         if not self._browser.targets.run(worker, f"() => typeof {hook} === 'function'"):
             raise ProductFault(f'The worker has no global function "{name}". Is `path` in [extension] the test build?')
@@ -131,9 +127,9 @@ class Installed:
         except (ProductFault, Refused) as fault:
             raise ProductFault(f'The test hook "{name}" failed: {fault}') from None
 
-    def tab_id(self) -> int:
-        """Of the page under test. Ids count upwards, and that tab is the oldest."""
-        return int(self.run("async () => Math.min(...(await chrome.tabs.query({})).map((tab) => tab.id))"))
+    def run_on_tab(self, function: str) -> Any:
+        """The function gets the id of the tab under test. Ids count upwards, and that tab is the oldest."""
+        return self.run(f"async () => ({function})(Math.min(...(await chrome.tabs.query({{}})).map((tab) => tab.id)))")
 
     def run(self, function: str, *arguments: object) -> Any:
         """With the extension's own rights. A stopped worker is left asleep, and one may be missing altogether."""
@@ -147,6 +143,29 @@ class Installed:
             page = self._hidden_page = self._browser.open_hidden(f"{self.origin}/manifest.json")
             eventually(lambda: self.origin in page.origins.values(), timeout=PATIENCE, pause=self._browser.pause)
         return self._browser.targets.run(self._hidden_page, function, *arguments)
+
+    @contextmanager
+    def granting_the_tab(self) -> Iterator[None]:
+        """Holds the worker back until the page has learnt that a gesture granted activeTab.
+
+        Chromium tells the two separately. On a busy machine a worker that injects a script at once often comes first,
+        and is refused.
+        """
+        call, worker = self._browser.devtools.call, self.running_worker()
+        if not (worker and "activeTab" in self.package.permissions):
+            yield
+            return
+        with suppress(Refused):
+            call("Debugger.enable", worker.session)
+            call("Debugger.pause", worker.session)
+        try:
+            yield
+            # The grant also goes through the network service; these calls queue behind it there.
+            for _ in range(2):
+                call("Storage.getCookies")
+            self._browser.targets.catch_up(self._browser.main)
+        finally:
+            self._browser.devtools.post("Debugger.disable", worker.session)
 
     def click_toolbar_button(self) -> None:
         try:

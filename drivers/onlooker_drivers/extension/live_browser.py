@@ -71,8 +71,9 @@ class LiveBrowser(ExitStack):
     def open_hidden(self, url: str) -> Target:
         return self._attached(self.devtools.call("Target.createTarget", url=url + HIDDEN, hidden=True, background=True))
 
-    def tabs(self) -> list[Json]:
-        return list(self.devtools.call("Target.getTargets", filter=[{"type": "tab"}])["targetInfos"])
+    def _tabs(self) -> list[Json]:
+        tabs = self.devtools.call("Target.getTargets", filter=[{"type": "tab"}])["targetInfos"]
+        return [tab for tab in tabs if not tab["url"].endswith(HIDDEN)]
 
     def pause(self, seconds: float = 0) -> None:
         """Lets Playwright deliver its events, and ends any wait in a browser that has gone."""
@@ -83,7 +84,7 @@ class LiveBrowser(ExitStack):
     def reset(self, origins: Iterable[str]) -> None:
         """Leaves one new tab, and nothing that these origins stored. Raises Refused if it cannot."""
         call = self.devtools.call
-        old_tabs = self.tabs()
+        old_tabs = self._tabs()
         self.page = self.context.new_page()
         for tab in old_tabs:
             with suppress(Refused):
@@ -101,7 +102,7 @@ class LiveBrowser(ExitStack):
     def _only_tab(self) -> tuple[Target, str]:
         def look() -> tuple[Target, str] | None:
             pages = [target for target in self.targets.all() if target.type == "page"]
-            alone = len(pages) == 1 and pages[0].session and len(tabs := self.tabs()) == 1
+            alone = len(pages) == 1 and pages[0].session and len(tabs := self._tabs()) == 1
             return (pages[0], tabs[0]["targetId"]) if alone else None
 
         if found := eventually(look, timeout=PATIENCE, pause=self.pause):

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from onlooker_drivers.errors import SetupError
+from onlooker_drivers.errors import ProductFault, SetupError
 
 LARGEST_UNPACKED_MB = 2048
 _CODE = {".js", ".mjs", ".cjs", ".html", ".htm", ".json"}
@@ -55,6 +55,18 @@ class Package:
     def access(self) -> list[str]:
         """All that it is granted on being installed."""
         return [str(each) for key in ("permissions", "host_permissions") for each in _list(self.entry(key))]
+
+    def need_permission(self, name: str) -> None:
+        if name not in self.permissions:
+            raise ProductFault(f'The extension\'s manifest lacks the "{name}" permission, which this step needs.')
+
+    def need_toolbar_button(self) -> None:
+        if self.entry("action") is None:
+            raise ProductFault('The extension has no toolbar button: its manifest has no "action".')
+
+    def need_worker(self) -> None:
+        if not self.worker:
+            raise ProductFault("The extension has no worker: its manifest names no background.service_worker.")
 
     @cached_property
     def outlives_a_reset(self) -> list[str]:

@@ -28,10 +28,15 @@ class Views:
         self._options_path = options_page and "/" + options_page.partition("?")[0].partition("#")[0].lstrip("./")
         self._timeout = timeout
         self._kinds: dict[Page, str] = {}
+        self.in_view: Page | None = None
+        """The page that the running step has last used."""
 
     def visible(self) -> list[Page]:
         self._browser.pause()
         return [page for page in self._browser.context.pages if self._kind(page) != "hidden"]
+
+    def tabs(self) -> list[Page]:
+        return [page for page in self.visible() if self._kind(page) == "window"]
 
     def find(self, place: Place) -> Page | None:
         """The newest, where there are several."""
@@ -39,8 +44,9 @@ class Views:
             return None if self._browser.page.is_closed() else self._browser.page
         return next((page for page in reversed(self.visible()) if self._is_at(page, place)), None)
 
-    def wait_for(self, place: Place) -> Page:
+    def look_at(self, place: Place) -> Page:
         if page := eventually(lambda: self.find(place), timeout=self._timeout, pause=self._browser.pause):
+            self.in_view = page
             return page
         missing = {
             Surface.MAIN: "The page's tab has been closed",
