@@ -1,5 +1,6 @@
 """Long answers for the scripted model. No phrase of them comes twice, so a loss or a repeat always shows."""
 
+import re
 from itertools import count
 
 LONG_QUESTION = "Explain in about 300 words how to retry a job that failed. Include two code blocks."
@@ -15,7 +16,8 @@ _SENTENCES_IN_A_PARAGRAPH = 5
 
 def prose(length: int, first: int = 1) -> str:
     """At least `length` characters. Its sentences are numbered from `first`."""
-    pieces, size = [], 0
+    pieces: list[str] = []
+    size = 0
     for n in count(first):
         gap = "\n\n" if len(pieces) % _SENTENCES_IN_A_PARAGRAPH == 0 else " "
         sentence = _SENTENCES[n % len(_SENTENCES)].format(n=n, previous=n - 1, next=n + 1)
@@ -47,7 +49,11 @@ def long_answer() -> str:
     return "\n\n".join(parts)
 
 
-def sum_for(person: int) -> tuple[str, str]:
-    """A question that a real model can answer too, and its answer, which no other person's question or answer holds."""
-    first, second = 40_000 + 1_111 * person, 30_507
-    return f"What is {first} plus {second}?", str(first + second)
+def sum_for(person: int) -> str:
+    """A question that a real model can answer too. No other person's question or answer holds its result."""
+    return f"What is {40_000 + 1_111 * person} plus 30507?"
+
+
+def result_of(question: str) -> str:
+    first, second = re.findall(r"\d+", question)[:2]
+    return str(int(first) + int(second))

@@ -59,7 +59,7 @@ class Backstage(ExitStack):
             return self._noticed_crash(start_number)
 
     def output(self) -> str:
-        return self.bot.process.output(16_000)
+        return self.bot.process.output()
 
     def borrow_cue(self, holder: str, words: str, script: Script | None) -> str:
         return self._cues.borrow(holder, words, script)

@@ -1,11 +1,12 @@
 """Sorts a scenario's journal into replies."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 from onlooker_drivers.errors import ProductFault
 from onlooker_drivers.slack.exchange import Address, Exchange
 from onlooker_drivers.slack.journal import Delivery, Entry, Overflow, Refusal, Status, Version, View
-from onlooker_drivers.text import shorten
+from onlooker_drivers.text import fold, shorten
 
 MOST_COPIES = 10
 
@@ -40,6 +41,21 @@ class Conversation:
                 runaway = self._sort(entry) or runaway
         if runaway:
             raise ProductFault(runaway)
+
+    def control(self, label: str, noun: Literal["button", "option"]) -> tuple[Version, str]:
+        """The newest message that still offers it, and its label as the bot wrote it."""
+        offered = []
+        for address in reversed(self._by_message):
+            frame = next((each.latest[address] for each in reversed(self.exchanges) if address in each.latest), None)
+            if frame and noun == "button":
+                offered += [(frame.version, button.label) for button in frame.reading.buttons]
+            elif frame:
+                offered += [(frame.version, each.label) for menu in frame.reading.selects for each in menu.options]
+        for message, shown in offered:
+            if fold(shown) == fold(label):
+                return message, shown
+        others = ", ".join(f'"{shown}"' for _, shown in offered) or "none"
+        raise ProductFault(f'The reply has no {noun} "{label}". It has {others}.')
 
     def _sort(self, entry: Entry) -> str | None:
         match entry:

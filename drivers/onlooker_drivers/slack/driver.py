@@ -8,12 +8,11 @@ from typing import Literal
 from onlooker_drivers.errors import ProductFault, SetupError, Unavailable
 from onlooker_drivers.local_slack.faults import Fault, Redelivery
 from onlooker_drivers.rig import Driver, Rig
-from onlooker_drivers.scripted_model.script import Hold, Say, Script
-from onlooker_drivers.slack import explanations
+from onlooker_drivers.scripted_model.script import Hold, Script
+from onlooker_drivers.slack import explanations, hindsight
 from onlooker_drivers.slack.exchange import Exchange
-from onlooker_drivers.slack.journal import Action, Gap, Version
+from onlooker_drivers.slack.journal import Action, Gap
 from onlooker_drivers.slack.local import LocalWorkspace
-from onlooker_drivers.slack.markup.reading import Reading
 from onlooker_drivers.slack.pictures.evidence import warm_up
 from onlooker_drivers.slack.plan import Plan
 from onlooker_drivers.slack.settings import SlackSettings
@@ -21,7 +20,6 @@ from onlooker_drivers.slack.showing import show
 from onlooker_drivers.slack.timeline import Frame, Prompt, Reply, Role
 from onlooker_drivers.slack.watch import Watch
 from onlooker_drivers.slack.workspace import PINGS_EVERYBODY, Workspace
-from onlooker_drivers.text import fold
 
 
 class SlackDriver(Driver):
@@ -43,6 +41,7 @@ class SlackDriver(Driver):
         self._judged: dict[Exchange, int] = {}
         self._frozen: dict[Exchange, tuple[object, Reply]] = {}
         self._culprit: Frame | None = None
+        self._names: Mapping[str, str] = {}
         rig.evidence.note("Slack", self.workspace.description)
         rig.evidence.note("Model", "scripted" if self._scripts_model else "the bot's own")
 
@@ -51,6 +50,7 @@ class SlackDriver(Driver):
 
     def inject(self, *alternatives: Fault) -> None:
         """One of them has to strike, or the scenario has proved nothing."""
+        self._let_the_bot_finish()
         for fault in alternatives:
             self.workspace.inject(fault)
             self._watch.expects_redelivery |= isinstance(fault, Redelivery)
@@ -105,14 +105,13 @@ class SlackDriver(Driver):
             exchange.touch(time.time())
 
     def click(self, label: str) -> None:
-        message, shown = self._control(label, "button", lambda reading: [each.label for each in reading.buttons])
+        self._finished(self._latest())
+        message, shown = self._watch.conversation.control(label, "button")
         self._continue(lambda: self.workspace.click(shown, message))
 
     def choose(self, option: str) -> None:
-        def options(reading: Reading) -> list[str]:
-            return [each.label for menu in reading.selects for each in menu.options]
-
-        message, shown = self._control(option, "option", options)
+        self._finished(self._latest())
+        message, shown = self._watch.conversation.control(option, "option")
         self._continue(lambda: self.workspace.choose(shown, message))
 
     def submit_form(self, values: Mapping[str, str]) -> None:
@@ -145,12 +144,13 @@ class SlackDriver(Driver):
         return self._judge(next((each for each in reversed(self._exchanges) if each.cut_short), self._latest()))
 
     def all_replies(self) -> list[Reply]:
-        """Each reply that was due. One that ran out of time is among them, with its obstacles."""
-        self._latest()
+        """Each reply that was due or came anyway. One that ran out of time is among them, with its obstacles."""
+        if not any(each.wants_answer for each in self._exchanges) and self._latest() not in self._judged:
+            self._latest().wants_answer = True
         self._release()
-        due = [exchange for exchange in self._exchanges if exchange.wants_answer]
-        for exchange in reversed(due):
+        for exchange in reversed(self._exchanges):
             self._watch.until_finished(exchange)
+        due = [exchange for exchange in self._exchanges if exchange.wants_answer or exchange.shown()]
         return [self._judge(exchange, or_unfinished=True) for exchange in due]
 
     def silence(self) -> Reply:
@@ -202,6 +202,7 @@ class SlackDriver(Driver):
         self._watch.catch_up()
         begun_at = time.time()
         self._watch.conversation.begin(Exchange(act(), cue, script, self.settings.placeholders, begun_at))
+        self._names = self.workspace.names()
 
     def _continue(self, act: Callable[[], Prompt]) -> None:
         """The model's script for the question goes on once a person has responded."""
@@ -230,18 +231,6 @@ class SlackDriver(Driver):
         while self._held and self._backstage:
             self._backstage.release(self._held.pop().cue or "")
 
-    def _control(self, label: str, noun: str, labels_of: Callable[[Reading], list[str]]) -> tuple[Version, str]:
-        self._finished(self._latest())
-        newest_first = (frame for exchange in reversed(self._exchanges) for frame in reversed(exchange.latest.values()))
-        messages: dict[str, Frame] = {}
-        for frame in newest_first:
-            messages.setdefault(frame.version.ts, frame)
-        offered = [(frame.version, shown) for frame in messages.values() for shown in labels_of(frame.reading)]
-        for found in offered:
-            if fold(found[1]) == fold(label):
-                return found
-        raise ProductFault(explanations.no_control(label, noun, [shown for _, shown in offered]))
-
     def _finished(self, exchange: Exchange, *, or_unfinished: bool = False) -> Reply:
         self._release()
         self._watch.until_finished(exchange)
@@ -253,6 +242,8 @@ class SlackDriver(Driver):
         return reply
 
     def _judge(self, exchange: Exchange, *, or_unfinished: bool = False) -> Reply:
+        if self.plan != Plan():
+            raise SetupError("A step about the model came after the last question, so it did nothing. Move it up.")
         reply = self._finished(exchange, or_unfinished=or_unfinished)
         self._judged.setdefault(exchange, len(reply.frames))
         return reply
@@ -268,7 +259,7 @@ class SlackDriver(Driver):
                 gaps=tuple(each for each in since if isinstance(each, Gap) and each.until >= exchange.prompt.at),
                 sampled=self.workspace.sampled,
                 journal=tuple(journal),
-                names=self.workspace.names(),
+                names=self._names,
                 bot_user=self.workspace.bot_user,
             )
             self._frozen[exchange] = state, replace(reply, hints=tuple(explanations.hints(reply, self.workspace)))
@@ -278,24 +269,14 @@ class SlackDriver(Driver):
         """What no step could see: a crash, a write after the verdict, a fault that never struck."""
         self._watch.raise_any_crash()
         unfired = self.workspace.unfired() if self._faults else ()
-        for exchange in self._exchanges:
-            self._freeze(exchange)
         self._closed = True
         watch = bool(self._judged) and all(each.settled_frames is not None for each in self._exchanges)
         self._watch.conversation.take(self.workspace.close(watch=watch))
-        for exchange, judged in self._judged.items():
-            late = exchange.frames[judged:]
-            following = self._exchanges[self._exchanges.index(exchange) + 1 :]
-            if late and not any(each.begun_at <= late[0].version.at for each in following):
-                self._culprit = late[0]
-                raise ProductFault(explanations.written_late(late[0]))
-        for alternatives in self._faults if self._judged else ():
-            if all(fault in unfired for fault in alternatives):
-                raise Unavailable(f"the bot never met {alternatives[0]}, so nothing was proved about it")
-        for exchange in self._judged:
-            plain = not exchange.script or all(isinstance(part, Say) for part in exchange.script.parts)
-            if not plain and not any(each.model.calls for each in self._exchanges if each.cue == exchange.cue):
-                raise Unavailable("the bot never asked the scripted model, so what the model was to do never happened")
+        if late := hindsight.late_write(self._judged, self._exchanges):
+            self._culprit = late
+            raise ProductFault(hindsight.describe(late))
+        if self._judged and (reason := hindsight.nothing_proved(self._faults, unfired, self._exchanges)):
+            raise Unavailable(reason)
 
     def _show(self, *, failed: bool) -> None:
         if not self._shown:

@@ -1,12 +1,11 @@
 """When a reply is finished. Silence alone is not the end."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from onlooker_drivers.slack.checks import CheckName
 from onlooker_drivers.slack.exchange import Exchange
 from onlooker_drivers.slack.markup.reader import read_markdown
-from onlooker_drivers.slack.placeholders import CURSORS
-from onlooker_drivers.slack.timeline import Obstacle, Role
+from onlooker_drivers.slack.timeline import Frame, Obstacle, Role
 from onlooker_drivers.slack.words import shows_ending
 from onlooker_drivers.text import shorten
 
@@ -14,12 +13,11 @@ from onlooker_drivers.text import shorten
 def obstacles(exchange: Exchange) -> Iterator[Obstacle]:
     """Whatever says that more is to come."""
     shown = exchange.shown()
-    if not any(frame.role is Role.ANSWER for frame in shown) and not exchange.views:
+    if not _has_responded(exchange):
         if exchange.wants_answer:
             yield Obstacle(_no_answer(exchange))
-    elif shown and shown[-1].role is not Role.ANSWER and shown[-1].reading.body and _is_the_last_word(exchange):
-        last = shown[-1]
-        yield Obstacle(f'message {last.message} still says "{shorten(last.reading.body)}"', CheckName.PLACEHOLDER)
+    elif shown and (promise := _promise_of_more(shown)):
+        yield Obstacle(f'message {shown[-1].message} still says "{shorten(promise)}"', CheckName.PLACEHOLDER)
     for frame in exchange.latest.values():
         if frame.version.stream == "open" and not frame.version.deleted:
             yield Obstacle(f"the stream of message {frame.message} was never stopped", CheckName.OPEN_STREAM)
@@ -37,7 +35,7 @@ def obstacles(exchange: Exchange) -> Iterator[Obstacle]:
 def shows_its_end(exchange: Exchange) -> bool:
     """Whether there is a sign of the end, after which a short wait for stragglers is enough."""
     shown = exchange.shown()
-    if any(frame.role is Role.PLACEHOLDER or frame.reading.body.rstrip().endswith(CURSORS) for frame in shown):
+    if any(frame.placeholder for frame in shown):
         return False
     calls = exchange.model.calls
     if calls and calls[-1].outcome == "answered":
@@ -62,10 +60,18 @@ def _no_answer(exchange: Exchange) -> str:
     return "there is no answer: the bot wrote nothing"
 
 
-def _is_the_last_word(exchange: Exchange) -> bool:
-    """A note of progress that an answer above it has outlived is no sign of more to come."""
-    *earlier, last = exchange.shown()
-    return last.role is Role.PLACEHOLDER or all(frame.number < last.number for frame in earlier)
+def _has_responded(exchange: Exchange) -> bool:
+    """A click may also open a form, or make its message go away."""
+    dismissed = exchange.prompt.kind == "control" and bool(exchange.frames) and not exchange.shown()
+    return dismissed or bool(exchange.views) or any(frame.role is Role.ANSWER for frame in exchange.shown())
+
+
+def _promise_of_more(shown: Sequence[Frame]) -> str:
+    """A note of progress is none once an answer above it has outlived it."""
+    *earlier, last = shown
+    if last.role is Role.PROGRESS and all(frame.number < last.number for frame in earlier):
+        return last.reading.body
+    return last.placeholder
 
 
 def _is_running_a_tool(exchange: Exchange) -> bool:

@@ -9,7 +9,7 @@ from onlooker_drivers.scripted_model.script import Script
 from onlooker_drivers.slack.journal import Delivery, Refusal, Status, Version, View
 from onlooker_drivers.slack.markup.reader import read, read_markdown
 from onlooker_drivers.slack.markup.reading import Flaw, Reading
-from onlooker_drivers.slack.placeholders import role_of
+from onlooker_drivers.slack.placeholders import role_of, trailing_placeholder
 from onlooker_drivers.slack.refusals import unrecovered
 from onlooker_drivers.slack.timeline import Frame, Obstacle, Prompt, Reply, Role
 from onlooker_drivers.slack.words import words
@@ -59,6 +59,7 @@ class Exchange:
         role = role_of(version, reading, self._placeholders)
         if role in (Role.PLACEHOLDER, Role.PROGRESS) and self._is_the_scripted_answer(reading):
             role = Role.ANSWER
+        placeholder = reading.body if role is Role.PLACEHOLDER else trailing_placeholder(reading)
         frame = Frame(
             number=len(self.frames) + 1,
             seconds=max(0, version.at - self.prompt.at),
@@ -67,6 +68,7 @@ class Exchange:
             reading=reading,
             flaws=_flaws_while_unfinished(version, reading),
             role=role,
+            placeholder="" if version.ephemeral_to or self._ends_the_scripted_answer(placeholder) else placeholder,
         )
         self.frames.append(frame)
         self.latest[version.channel, version.ts] = frame
@@ -112,6 +114,9 @@ class Exchange:
     def _is_the_scripted_answer(self, reading: Reading) -> bool:
         return self.intended is not None and words(reading.body) == words(self.intended.body) != []
 
+    def _ends_the_scripted_answer(self, text: str) -> bool:
+        return self.intended is not None and self.intended.body.rstrip().endswith(text)
+
 
 def _read(version: Version) -> Reading:
     return read(version.text, version.blocks, version.attachments, mrkdwn=version.mrkdwn)
@@ -119,4 +124,6 @@ def _read(version: Version) -> Reading:
 
 def _flaws_while_unfinished(version: Version, reading: Reading) -> tuple[Flaw, ...]:
     """A stream can only append, so it cannot close what is open. An edit can, unless nothing is in it yet."""
-    return () if version.stream == "open" else tuple(flaw for flaw in reading.flaws if flaw.has_body)
+    if version.stream == "open" or version.cause in ("expiry", "stop_button"):
+        return ()
+    return tuple(flaw for flaw in reading.flaws if flaw.has_body)

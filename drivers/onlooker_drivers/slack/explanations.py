@@ -1,12 +1,16 @@
 """The wording of the faults that the driver finds by itself, and of their likely causes."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator
+from textwrap import indent
 
-from onlooker_drivers.slack.timeline import Frame, Reply
+from onlooker_drivers.slack.timeline import Reply
 from onlooker_drivers.slack.workspace import Workspace
 from onlooker_drivers.text import shorten
 
 _MOST_REFUSALS = 3
+_LAST_LINES = 6
+_TROUBLE = re.compile(r"error|exception|traceback|fail|unhandled", re.IGNORECASE)
 
 
 def out_of_time(reply: Reply, timeout: float) -> str:
@@ -17,19 +21,6 @@ def out_of_time(reply: Reply, timeout: float) -> str:
 def never_midway(reply: Reply, timeout: float) -> str:
     said = f"The bot was never seen in the middle of its reply: none of the model's words showed within {timeout:g} s."
     return "\n".join([said, *reply.hints])
-
-
-def no_control(label: str, noun: str, offered: Sequence[str]) -> str:
-    others = ", ".join(f'"{each}"' for each in offered) or "none"
-    return f'The reply has no {noun} "{label}". It has {others}.'
-
-
-def written_late(frame: Frame) -> str:
-    change = "deleted a message" if frame.version.deleted else f'wrote "{shorten(frame.reading.text)}"'
-    return (
-        f"After the reply was judged, the bot {change}, at {frame.seconds:.1f}s (version {frame.number}). "
-        "If it is right to take that long, raise `settle_time` and `quiet_time` under [slack]."
-    )
 
 
 def hints(reply: Reply, workspace: Workspace) -> Iterator[str]:
@@ -45,7 +36,11 @@ def hints(reply: Reply, workspace: Workspace) -> Iterator[str]:
     if reply.deliveries and all(each.ack_seconds is None for each in reply.deliveries):
         kinds = " or ".join(sorted({each.kind for each in reply.deliveries}))
         yield f"The bot never acknowledged {kinds}: it may have no listener for that."
-    if unknown := workspace.unknown_methods():
-        yield f"The bot has called methods that the local Slack does not have: {', '.join(unknown)}."
+    if strays := [f"{each.method} ({each.error})" for each in workspace.stray_refusals()]:
+        yield f"In this run Slack has also refused {', '.join(strays)}."
     if not reply.frames and (cause := workspace.explain_silence(reply.prompt)):
         yield cause
+    if reply.obstacles and workspace.backstage:
+        last_lines = "\n".join(shorten(line) for line in workspace.backstage.output().splitlines()[-_LAST_LINES:])
+        if _TROUBLE.search(last_lines):
+            yield f"The bot's last output, which may be about another scenario:\n{indent(last_lines, '  | ')}"

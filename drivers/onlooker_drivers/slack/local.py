@@ -13,7 +13,7 @@ from onlooker_drivers.local_slack.workspace import Extension, LocalSlack, local_
 from onlooker_drivers.rig import Rig, Run
 from onlooker_drivers.slack.backstage import Backstage
 from onlooker_drivers.slack.bot.access import SlackAccess
-from onlooker_drivers.slack.journal import Entry, Version
+from onlooker_drivers.slack.journal import Entry, Refusal, Version
 from onlooker_drivers.slack.settings import SlackSettings
 from onlooker_drivers.slack.timeline import Prompt
 from onlooker_drivers.slack.workspace import News, Workspace
@@ -131,9 +131,25 @@ class LocalWorkspace(Workspace):
     def note(self, text: str) -> None:
         self._slack(LocalSlack.note, self._key, text)
 
-    def unknown_methods(self) -> Sequence[str]:
-        refusals = self._slack(LocalSlack.stray_refusals)
-        return sorted({refusal.method for refusal in refusals if refusal.error == "unknown_method"})
+    def why_unheard(self, prompt: Prompt) -> str:
+        manifest = self._settings.manifest
+        if manifest is None or prompt.kind in ("command", "control", "noise"):
+            return ""
+        if prompt.channel.startswith("D"):
+            events, what = ["message.im"], "a direct message"
+        elif prompt.kind == "mention":
+            events, what = ["app_mention", "message.channels"], "a mention"
+        else:
+            events, what = ["message.channels"], "a message with no mention"
+        if any(self._slack(LocalSlack.subscribes_to, event) for event in events):
+            return ""
+        return (
+            f"The bot never hears {what}: {manifest.name} does not subscribe to {' or '.join(events)}. Subscribe to "
+            "that, or ask in a way that the bot hears: by a mention, in a direct message or in an assistant thread."
+        )
+
+    def stray_refusals(self) -> Sequence[Refusal]:
+        return self._slack(LocalSlack.stray_refusals)
 
     def read(self, wait: float) -> News:
         reading = self._slack(LocalSlack.read, self._key, self._since, wait)

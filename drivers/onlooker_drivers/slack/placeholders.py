@@ -10,17 +10,21 @@ from onlooker_drivers.slack.timeline import Role
 from onlooker_drivers.slack.words import words
 from onlooker_drivers.text import fold
 
-CURSORS = tuple("▌▍▋▊▎█▮")
+_CURSORS = "▌▍▋▊▎█▮"
+_LONE_CURSOR = re.compile(rf"(?<![{_CURSORS}])[{_CURSORS}]$")
 _LONGEST = 160
-_WAITING_SIGN = re.compile(rf"\.\.|[…⋯⏳⌛🤔💭🔄{''.join(CURSORS)}]|:[\w-]*(?:load|spin|typing|think|hourglass)[\w-]*:")
+_WAITING_SIGN = re.compile(rf"\.\.|[…⋯⏳⌛🤔💭🔄{_CURSORS}]|:[\w-]*(?:load|spin|typing|think|hourglass)[\w-]*:")
 _EMOJI_NAME = re.compile(r":[\w+-]+:")
 _ASKS_TO_WAIT = re.compile(
     r"(?:(?:i m|i am|\w+ is|still) )?"
     r"(?:thinking|typing|loading|processing|generating|working|writing|responding|starting)"
     r"(?: (?:on|about) (?:it|that|this)| (?:an? |the |your )?(?:answer|reply|response|request))?(?: please wait)?"
-    r"|(?:just |give me )?(?:one|a) (?:moment|sec|second|minute)(?: please)?|please wait|(?:hold|hang) on|let me think"
+    r"|please wait"
 )
-_ANNOUNCES = re.compile(r"(?:(?:sure|ok|okay|got it|on it) )?(?:let me (?:check|look|see|search|find)|on it$)")
+_ANNOUNCES = re.compile(
+    r"(?:(?:sure|ok|okay|got it|on it) )?(?:let me (?:check|look|see|search|find|think)|on it$|(?:hold|hang) on$"
+    r"|(?:just |give me )?(?:one|a) (?:moment|sec)(?: please)?$)"
+)
 _DOING = re.compile(r"(?:(?:i m|i am|still|now) )?(?!(?:no|some|any|every)thing\b|during\b)[a-z]{2,}ing\b")
 _LOOKING = re.compile(r"(?:i m )?(?:looking (?:into|up|that)|working on|searching (?:the|for)|checking (?:the|that))\b")
 _SHORT_NOTE = 8
@@ -42,6 +46,15 @@ def role_of(version: Version, reading: Reading, own_placeholders: Sequence[str] 
     return Role.ANSWER if reading.has_code else role_of_text(body)
 
 
+def trailing_placeholder(reading: Reading) -> str:
+    """The cursor, or the line such as "Thinking…", with which a message promises more. Otherwise nothing."""
+    last_line = reading.body.rstrip().rpartition("\n")[2]
+    if not last_line or not reading.prose.rstrip().endswith(last_line[-1]):
+        return ""
+    waits = words(last_line) and _WAITING_SIGN.search(last_line) and role_of_text(last_line) is Role.PLACEHOLDER
+    return last_line if waits or _LONE_CURSOR.search(last_line) else ""
+
+
 def role_of_text(text: str) -> Role:
     if len(text) > _LONGEST:
         return Role.ANSWER
@@ -58,5 +71,5 @@ def _role_of_line(line: str) -> Role:
         return Role.PLACEHOLDER
     if _DOING.match(sentence) and _WAITING_SIGN.search(line):
         return Role.PROGRESS
-    one_clause = len(said) <= _SHORT_NOTE and not re.search(r"[:.!?] \w", _EMOJI_NAME.sub("", line))
+    one_clause = len(said) <= _SHORT_NOTE and not re.search(r"[:.!?] \w| (?:is|are|was) ", _EMOJI_NAME.sub("", line))
     return Role.PROGRESS if one_clause and (_ANNOUNCES.match(sentence) or _LOOKING.match(sentence)) else Role.ANSWER

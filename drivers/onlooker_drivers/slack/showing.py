@@ -13,8 +13,11 @@ _REPLIES_WITH_SCREENSHOTS = 3
 
 def show(rig: Rig, workspace: Workspace, replies: Sequence[Reply], failed: bool, culprit: Frame | None) -> None:
     """`culprit` is the version that a check blamed, if it blamed one."""
-    if unknown := workspace.unknown_methods():
+    strays = workspace.stray_refusals()
+    if unknown := sorted({each.method for each in strays if each.error == "unknown_method"}):
         rig.evidence.note("Unknown Slack methods", ", ".join(unknown))
+    if others := sorted({f"{each.method} ({each.error})" for each in strays if each.error != "unknown_method"}):
+        rig.evidence.note("Refused outside any scenario", ", ".join(others))
     if failed and workspace.backstage:
         rig.evidence.attach("The bot's output", workspace.backstage.output() or "(none)", Media.TEXT)
     blamed = _reply_to_blame(replies, culprit) if failed and replies else None

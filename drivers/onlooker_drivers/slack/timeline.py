@@ -63,6 +63,8 @@ class Frame:
     flaws: tuple[Flaw, ...] = ()
     """Those of the reading's flaws that count under the rules of judgement."""
     role: Role = Role.ANSWER
+    placeholder: str = ""
+    """The part of it, or all of it, that only promises more."""
 
     @property
     def balanced(self) -> bool:

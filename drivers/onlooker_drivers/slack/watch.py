@@ -40,14 +40,16 @@ class Watch:
         """Leaves in `exchange.obstacles` what still stood in the way, if time ran out."""
         short_wait = min(self._settings.settle_time, self._settings.quiet_time)
         self.catch_up()
-        if exchange.obstacles or (exchange.settled_frames is not None and exchange.active_at <= exchange.watched_until):
+        at_rest = exchange.settled_frames is not None and exchange.active_at <= exchange.watched_until
+        if exchange.obstacles or (at_rest and not self._obstacles_of(exchange)):
             return
+        self._raise_if_unheard(exchange)
         while True:
             overdue = self._is_overdue()
             wait = exchange.active_at + short_wait - self._seen_until
             if wait <= 0 or overdue:
                 self.look_backstage(exchange)
-                found = self._obstacles(exchange)
+                found = self._all_obstacles(exchange)
                 if overdue and (found or exchange.active_at > self._deadline + short_wait):
                     exchange.obstacles = found or [Obstacle("the bot is still writing")]
                     break
@@ -63,6 +65,7 @@ class Watch:
 
     def until(self, exchange: Exchange, is_so: Callable[[], object]) -> bool:
         """Whether it came true in time."""
+        self._raise_if_unheard(exchange)
         self.catch_up()
         while True:
             self.look_backstage(exchange)
@@ -79,6 +82,10 @@ class Watch:
     def raise_any_crash(self) -> None:
         if self._workspace.backstage and (crash := self._workspace.backstage.crash(self.start_number)):
             raise ProductFault(crash)
+
+    def _raise_if_unheard(self, exchange: Exchange) -> None:
+        if exchange.wants_answer and (reason := self._workspace.why_unheard(exchange.prompt)):
+            raise ProductFault(reason)
 
     @property
     def _deadline(self) -> float:
@@ -99,8 +106,11 @@ class Watch:
         if was_held_up and not (self._awaits_an_ack(exchange) or self._writes_pending):
             exchange.touch(self._seen_until)
 
-    def _obstacles(self, exchange: Exchange) -> list[Obstacle]:
-        found = [each for each in ending.obstacles(exchange) if each.check not in self._settings.ignore]
+    def _obstacles_of(self, exchange: Exchange) -> list[Obstacle]:
+        return [each for each in ending.obstacles(exchange) if each.check not in self._settings.ignore]
+
+    def _all_obstacles(self, exchange: Exchange) -> list[Obstacle]:
+        found = self._obstacles_of(exchange)
         if self._writes_pending:
             found.append(Obstacle("a call of the bot is still on its way"))
         if self._awaits_an_ack(exchange) and self._seen_until < self._deadline:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from onlooker_drivers.errors import Unavailable
 from onlooker_drivers.local_slack.faults import Fault
-from onlooker_drivers.slack.journal import Entry, Version
+from onlooker_drivers.slack.journal import Entry, Refusal, Version
 from onlooker_drivers.slack.timeline import Prompt
 
 if TYPE_CHECKING:
@@ -104,8 +104,12 @@ class Workspace(ABC):
         """A likely cause of the bot not answering, as a sentence, if one is known."""
         return ""
 
-    def unknown_methods(self) -> Sequence[str]:
-        """Those that the bot has called in this run and the workspace does not have."""
+    def why_unheard(self, prompt: Prompt) -> str:
+        """Why the bot cannot even learn of this prompt, as a sentence, if that is certain."""
+        return ""
+
+    def stray_refusals(self) -> Sequence[Refusal]:
+        """The run's calls of methods that the workspace lacks, and refused calls that belong to no scenario."""
         return ()
 
     def choose(self, option: str, message: Version) -> Prompt:

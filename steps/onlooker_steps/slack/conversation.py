@@ -6,7 +6,7 @@ from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary
 from onlooker.world import world
 from onlooker_drivers.errors import SetupError
-from onlooker_drivers.slack.answers import LONG_QUESTION, prose, sum_for
+from onlooker_drivers.slack.answers import LONG_QUESTION, prose, result_of, sum_for
 from onlooker_steps.matchers.slack import conversation
 from onlooker_steps.slack.judging import expect, expect_reply
 
@@ -58,8 +58,8 @@ def people_ask(context: Context, people: int) -> None:
         raise SetupError(f"From 2 to {_MOST_PEOPLE} people can ask at the same time.")
     slack = world(context).slack
     for number in range(1, people + 1):
-        question, result = sum_for(number)
-        slack.plan.answer = f"That makes {result}. {prose(600)}"
+        question = sum_for(number)
+        slack.plan.answer = f"That makes {result_of(question)}. {prose(600)}"
         slack.ask(question, person=f"Person {number}")
 
 
@@ -70,7 +70,7 @@ def each_is_answered(context: Context) -> None:
     replies = [reply for reply in slack.all_replies() if reply.prompt.user != slack.workspace.me()]
     if not replies:
         raise SetupError("Nobody else has asked. Start with `When 2 people ask the bot a question at the same time`.")
-    expect(context, replies, conversation.answers_each([sum_for(n)[1] for n in range(1, len(replies) + 1)]))
+    expect(context, replies, conversation.answers_each([result_of(reply.prompt.text) for reply in replies]))
 
 
 @given("the bot is in the middle of a long reply", Need.SCRIPTED_MODEL)

@@ -299,6 +299,11 @@ async def pad_by_length(turn):
     await turn.post("\n".join(["```", *(f"{city:8}| {country}" for city, country in rows), "```"]))
 
 
+@behaviour(hears=("talk",))
+async def butt_in(turn):
+    await turn.post("It is **Paris**.")
+
+
 @behaviour
 async def many_faults(turn):
     await turn.post("<!here> **Paris** is at [this page](https://example.com)\n```\nopen")

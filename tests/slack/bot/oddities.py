@@ -97,6 +97,33 @@ async def cursor_and_footer(turn):
 
 
 @behaviour
+async def cursor_during_a_tool(turn):
+    ts = await turn.post("The answer is ▌")
+    await asyncio.sleep(A_WHILE)
+    await turn.update(ts, "The answer is Paris.")
+
+
+@behaviour
+async def private_placeholder(turn):
+    await turn.client.chat_postEphemeral(channel=turn.channel, user=turn.user, text="Working on it…")
+    await turn.post("It is Paris.")
+
+
+@behaviour(hears=("mention", "click"))
+async def dismiss(turn):
+    if turn.kind == "click":
+        await turn.delete(turn.memory["ts"])
+    else:
+        button = {"type": "button", "action_id": "dismiss", "text": {"type": "plain_text", "text": "Dismiss"}}
+        turn.memory["ts"] = await turn.post("Paris", blocks=[{**section("It is Paris."), "accessory": button}])
+
+
+@behaviour
+async def quote_the_question(turn):
+    await turn.post(f"> {turn.text}\n{await turn.answer()}")
+
+
+@behaviour
 async def steps_give_way(turn):
     await turn.edits("Step 1 of 2: open the atlas at the page for France", "It is Paris.")
 

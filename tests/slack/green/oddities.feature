@@ -20,6 +20,8 @@ Feature: A bot that is unusual, and right, raises no alarm
       | markers-in-code          |
       | reactions-as-status      |
       | cursor-and-footer        |
+      | cursor-during-a-tool     |
+      | private-placeholder      |
       | steps-give-way           |
       | fall-back-to-text        |
       | flat                     |
@@ -33,6 +35,17 @@ Feature: A bot that is unusual, and right, raises no alarm
       | behaviour              |
       | fence-just-opened      |
       | stream-through-a-fence |
+
+  Scenario: A click makes the message go away
+    When I ask the bot "dismiss"
+    And I click "Dismiss" in the reply
+    Then nothing looks broken
+
+  Scenario: The question is quoted above the answer
+    Given the model would answer "The largest city in all of France is Paris."
+    When I ask the bot "quote-the-question about the largest city in all of France"
+    Then the whole answer arrives, once
+    And nothing looks broken
 
   Scenario: The model is slower than the quiet time
     Given the model would answer "It is, after some thought, Paris."

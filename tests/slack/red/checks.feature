@@ -173,3 +173,8 @@ Feature: Each check can fail
     Given the bot has 10 seconds to reply
     When I ask the bot "call-unknown-method"
     Then the reply contains "Paris"
+
+  Scenario: A broken reply to a message with no mention
+    Fails with: [raw-markdown]
+    When I write "butt-in" in the channel without a mention
+    Then nothing looks broken

@@ -173,6 +173,7 @@ Feature: Faults that users of Slack bots have reported
 
   Scenario: S16 A cursor is left
     Fails with: [placeholder]
+    Given the bot has 10 seconds to reply
     When I ask the bot "leave-the-cursor"
     Then nothing looks broken
 

@@ -6,8 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from onlooker_drivers.scripted_model.script import Think
 from onlooker_drivers.slack.checks import CheckName
 from onlooker_drivers.slack.markup.reading import FlawKind
-from onlooker_drivers.slack.placeholders import CURSORS
-from onlooker_drivers.slack.timeline import Frame, Reply, Role
+from onlooker_drivers.slack.timeline import Frame, Reply
 from onlooker_drivers.slack.words import letters, phrases, words
 from onlooker_drivers.text import counted, fold
 from onlooker_steps.matchers.check import Check
@@ -52,8 +51,6 @@ def looks_unbroken(ignored: Collection[CheckName]) -> Check[Sequence[Reply]]:
 def _faults(reply: Reply) -> Iterator[tuple[CheckName | None, str]]:
     for obstacle in reply.obstacles:
         yield obstacle.check, f"after {reply.seconds:.0f} s, {obstacle.text}"
-    if not (reply.answers or reply.views or reply.obstacles):
-        yield None, "there is no answer"
     for kind in dict.fromkeys(flaw.kind for frame in reply.frames for flaw in frame.flaws):
         other = CheckName.OPEN_MARKUP if kind.is_open else CheckName.RAW_MARKDOWN
         yield _CHECK_OF_FLAW.get(kind, other), _flaw_of(reply, kind)
@@ -85,8 +82,8 @@ def _leftover(reply: Reply) -> Finding | None:
     if any(obstacle.check is CheckName.PLACEHOLDER for obstacle in reply.obstacles) or not reply.answers:
         return None
     for frame in reply.messages:
-        if frame.role is Role.PLACEHOLDER or frame.reading.prose.rstrip().endswith(CURSORS):
-            return Finding(f"a placeholder was left {when(frame)}:\n{excerpt(frame.reading.body[-80:])}", frame)
+        if frame.placeholder:
+            return Finding(f"a placeholder was left {when(frame)}:\n{excerpt(frame.placeholder)}", frame)
     return None
 
 

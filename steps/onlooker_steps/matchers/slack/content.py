@@ -70,7 +70,11 @@ def holds_the_whole_answer_once() -> Check[Reply]:
 
 def repeated_part(reply: Reply) -> Finding | None:
     wanted = words(reply.intended.text) if reply.intended else []
-    phrase = first_repeated(wanted, words(reply.text)) if wanted else None
+    shown, question = " ".join(words(reply.text)), " ".join(words(reply.prompt.text))
+    if question not in " ".join(wanted):
+        # A bot may quote the question, whose words the answer often shares.
+        shown = shown.replace(question, "", 1)
+    phrase = first_repeated(wanted, shown.split()) if wanted else None
     return reads(reply, f'it says "{phrase}" more often than the model did') if phrase else None
 
 

@@ -30,19 +30,21 @@ def is_at_the_top() -> Check[Reply]:
 
 def in_the_wrong_thread(reply: Reply) -> Finding | None:
     """A question at the top level may be answered there or in its thread, but not in both."""
-    prompt, posted = reply.prompt, _posted(reply)
+    prompt = reply.prompt
+    # A bot may also tell me something in private.
+    posted = [frame for frame in _posted(reply) if frame.version.channel == prompt.channel] or _posted(reply)
     if not posted or prompt.kind in ("command", "control"):
         return None
     flat = prompt.thread_ts is None and posted[0].version.thread_ts is None
-    return _misplaced(reply, None if flat else prompt.root)
+    return _misplaced(reply, None if flat else prompt.root, posted)
 
 
 def _posted(reply: Reply) -> list[Frame]:
     return [frame for frame in reply.answers if not frame.version.ephemeral_to] or list(reply.answers)
 
 
-def _misplaced(reply: Reply, thread_ts: str | None) -> Finding | None:
-    for frame in _posted(reply):
+def _misplaced(reply: Reply, thread_ts: str | None, among: Sequence[Frame] = ()) -> Finding | None:
+    for frame in among or _posted(reply):
         version = frame.version
         if version.channel != reply.prompt.channel:
             place = "another conversation"

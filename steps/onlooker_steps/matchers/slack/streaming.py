@@ -137,5 +137,5 @@ def _growth(reply: Reply) -> Iterator[tuple[Frame, int]]:
 
 
 def _time_watched(reply: Reply, start: float, end: float) -> float:
-    """A gap in the sampling is no fault of the bot."""
-    return end - start - sum(max(0, min(end, gap.until) - max(start, gap.at)) for gap in reply.gaps)
+    """What was first seen at the end of a gap in the sampling may have come at its start."""
+    return next((max(start, gap.at) for gap in reply.gaps if gap.at < end <= gap.until), end) - start

@@ -1,0 +1,111 @@
+"""The rules of judgement, on journals written by hand."""
+
+import time
+from dataclasses import replace
+
+import pytest
+
+from onlooker_drivers.slack.answers import long_answer, prose
+from onlooker_drivers.slack.conversation import Conversation
+from onlooker_drivers.slack.exchange import Exchange
+from onlooker_drivers.slack.journal import Gap, Version
+from onlooker_drivers.slack.placeholders import role_of_text
+from onlooker_drivers.slack.timeline import Prompt, Role
+from onlooker_drivers.slack.words import first_missing, first_repeated, shows_ending, words
+from onlooker_steps.matchers.slack import streaming
+from onlooker_steps.matchers.slack.breakage import looks_unbroken
+
+
+def version(at, text, ts="2", **fields):
+    return Version(at, "C", ts, "BOT", "1", text=text, **fields)
+
+
+def reply_of(entries):
+    conversation, exchange = Conversation("BOT"), Exchange(Prompt(0, "mention", "Hi", "ME", "C", "1"))
+    conversation.begin(exchange)
+    conversation.take(entries)
+    exchange.settled_frames = len(exchange.frames)
+    return exchange.freeze()
+
+
+@pytest.mark.parametrize(
+    ("role", "texts"),
+    [
+        (Role.PLACEHOLDER, ["...", "…", "⏳", "Thinking…", "🤔 thinking", "Claude is typing..."]),
+        (
+            Role.PROGRESS,
+            ["Searching the docs…", "🔧 Running tests...", "Let me check that.", "Looking into it", "One moment"],
+        ),
+        (
+            Role.ANSWER,
+            [
+                "👍",
+                "42",
+                "Thinking is hard.",
+                "Nothing...",
+                "Beijing",
+                "Checking the logs is wise.",
+                "Well... no.",
+                "Let me see: it is 4.",
+            ],
+        ),
+    ],
+)
+def test_an_answer_is_told_from_a_sign_of_work(role, texts):
+    assert {text: role_of_text(text) for text in texts} == dict.fromkeys(texts, role)
+
+
+@pytest.mark.parametrize("answer", [long_answer(), prose(20_000)])
+def test_any_loss_or_repeat_of_a_generated_answer_shows(answer):
+    wanted = words(answer)
+    assert first_missing(wanted, ["note", *wanted, "done"]) is None
+    assert first_repeated(wanted, wanted) is None
+    for at in range(0, len(wanted) - 8, 97):
+        assert first_missing(wanted, wanted[:at] + wanted[at + 1 :]) is not None
+        assert first_repeated(wanted, wanted[: at + 8] + wanted[at:]) is not None
+
+
+def test_a_word_cut_between_two_messages_is_not_missing():
+    assert first_missing(["an", "answer", "here"], ["an", "ans", "wer", "here"]) is None
+
+
+def test_a_refrain_is_not_taken_for_the_end():
+    song = "Row your boat gently down the stream. " * 3
+    assert not shows_ending(song[:80], song)
+    assert shows_ending(song, song)
+
+
+def test_a_gap_in_the_sampling_is_no_stall():
+    reply = reply_of([version(1, "One"), version(9, "One two")])
+    assert not streaming.never_stalls_for(3).matches(reply)
+    assert streaming.never_stalls_for(3).matches(replace(reply, gaps=(Gap(2, 9, "rate limit"),)))
+    assert not streaming.never_stalls_for(3).matches(replace(reply, gaps=(Gap(2, 8, "nothing new after it"),)))
+
+
+def test_text_that_moves_to_the_next_message_is_not_lost():
+    first, moved = prose(300), prose(300, first=100)
+    reply = reply_of([version(1, f"{first}\n{moved}"), version(2, first), version(3, moved, ts="3")])
+    assert streaming.never_loses_text().matches(reply)
+    assert looks_unbroken([]).matches([reply])
+
+
+def many_versions(count):
+    text = f"```\nretry()\n```\n{prose(1000)}"
+    return [version(n, f"{text} Round {n}.") for n in range(count)]
+
+
+def many_messages(count):
+    return [version(n, f"```\nretry({n})\n```\n{prose(1000, first=n * 50)}", ts=str(n + 2)) for n in range(count)]
+
+
+@pytest.mark.parametrize(("journal", "count"), [(many_versions, 10_000), (many_messages, 1_000)])
+def test_judging_takes_linear_time(journal, count):
+    def cost(entries):
+        began = time.process_time()
+        reply = reply_of(entries)
+        assert looks_unbroken([]).matches([reply])
+        assert streaming.keeps_fences_balanced().matches(reply)
+        assert streaming.never_loses_text().matches(reply)
+        return time.process_time() - began
+
+    assert cost(journal(count)) < 30 * cost(journal(count // 10))
