@@ -27,13 +27,13 @@ def test_a_wrong_setting_is_named(tmp_path, text, said):
 
 @pytest.mark.parametrize(("name", "prefix"), [("onlooker.toml", ""), ("pyproject.toml", "tool.onlooker.")])
 def test_settings_as_windows_saves_them_are_found_from_below_with_paths_relative_to_the_file(tmp_path, name, prefix):
-    text = f"[{prefix}slack]\r\ncommand = 'node\xa0\"my bot.js\"'\r\ncwd = 'bot'\r\nenv = {{ PORT = 3000, DEBUG = true }}\r\n"
+    text = f"[{prefix}slack]\r\ncommand = 'node\xa0\"my bot.js\"'\r\ncwd = 'bot'\r\nenv = {{ N = 3, ON = true }}\r\n"
     (tmp_path / name).write_bytes(text.encode("utf-8-sig"))
     settings, root = load_settings(tmp_path / "features" / "deep")
     assert root == tmp_path
     assert settings.slack.command == ("node", "my bot.js")
     assert settings.slack.cwd == tmp_path / "bot"
-    assert settings.slack.env == {"PORT": "3000", "DEBUG": "true"}
+    assert settings.slack.env == {"N": "3", "ON": "true"}
 
 
 def test_the_environment_wins_over_dotenv(tmp_path, monkeypatch):
