@@ -6,6 +6,7 @@ import pytest
 
 from onlooker_drivers.local_slack.facts import STANDING
 from onlooker_drivers.local_slack.faults import RateLimit
+from onlooker_drivers.slack.journal import Refusal
 from support.deployed_bot import CLOSED, deployed_bot
 
 BOT = "quiet_time = 3\nreply_timeout = 40"
@@ -34,7 +35,57 @@ def test_a_429_is_a_marked_gap_and_neither_silence_nor_a_failure(workspace):
     run = run_live(workspace, steps, slowly)
     run.assert_passed()
     assert workspace.slack.unfired(STANDING) == []
-    assert "rate-limited conversations.replies (429)" in run.attachments("Limited")["Timeline"].read_text()
+    attached = run.attachments("Limited")
+    assert "not sampled" in attached["Timeline"].read_text()
+    assert "rate-limited conversations.replies (429)" in attached["Gaps in the sampling"].read_text()
+
+
+def test_a_stream_whose_text_the_api_hides_is_a_gap_and_no_stall(workspace):
+    def stream(asked):
+        ts = asked.start_stream(markdown_text="It begins")
+        for _ in range(12):
+            time.sleep(0.5)
+            asked.api.chat_appendStream(channel=asked.channel, ts=ts, markdown_text=" and goes on")
+        asked.api.chat_stopStream(channel=asked.channel, ts=ts)
+
+    workspace.slack.set_behaviour(streams_readable=False)
+    steps = """
+      Scenario: Hidden
+        Fails with: something that it does not say
+        When I ask the bot "stream"
+        Then the reply never stalls for more than 2 seconds
+        And the reply contains "something that it does not say"
+    """
+    run = run_live(workspace, steps, stream)
+    run.assert_all_red()
+    assert "hide the text of an open stream" in run.attachments("Hidden")["Gaps in the sampling"].read_text()
+
+
+def test_scenarios_share_one_budget_and_stay_within_slacks_limit(workspace):
+    def code(asked):
+        asked.post(CLOSED)
+
+    workspace.slack.set_behaviour(rate_limits=True)
+    steps = 'Scenario: Eager\nWhen I ask the bot "code"\nThen code fences stay balanced'
+    run = run_live(workspace, steps, code, args=["--repeat", 2], reads_per_minute=50, sample_interval=0.01)
+    run.assert_passed()
+    assert not [entry for entry in workspace.slack.read(STANDING).entries if isinstance(entry, Refusal)]
+    assert "share one budget" in "".join(path.read_text() for path in run.results.rglob("*.txt"))
+
+
+def test_a_top_level_message_among_parallel_scenarios_is_given_to_none_of_them(workspace):
+    asked_so_far = []
+
+    def stray(asked):
+        asked_so_far.append(asked)
+        asked.post("Thinking…")
+        if len(asked_so_far) == 2:
+            asked.post("For whom?", thread_ts=None)
+
+    steps = 'Scenario: One\nWhen I ask the bot "stray"\nThen nothing looks broken'
+    run = run_live(workspace, steps, stray, args=["--repeat", 2])
+    run.assert_refused("it is not known whom it answered", "--jobs 1")
+    assert [each["status"] for each in run.scenarios] == ["broken", "broken"]
 
 
 def test_a_limit_that_outlasts_the_reply_timeout_gives_no_verdict(workspace):

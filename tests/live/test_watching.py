@@ -56,8 +56,7 @@ PIECES = [
 
 def stream(asked):
     asked.wait_for_a_page()
-    recipient = {"recipient_user_id": asked.prompt.user, "recipient_team_id": asked.workspace.given.team_id}
-    ts = asked.api.chat_startStream(channel=asked.channel, thread_ts=asked.root, **recipient)["ts"]
+    ts = asked.start_stream()
     for piece in PIECES:
         asked.api.chat_appendStream(channel=asked.channel, ts=ts, markdown_text=piece)
         time.sleep(0.4)

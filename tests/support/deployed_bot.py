@@ -34,6 +34,10 @@ class Asked:
     def update(self, ts, text, **more):
         self.api.chat_update(channel=self.channel, ts=ts, text=text, **more)
 
+    def start_stream(self, **more):
+        recipient = {"recipient_user_id": self.prompt.user, "recipient_team_id": self.workspace.given.team_id}
+        return self.api.chat_startStream(channel=self.channel, thread_ts=self.root, **recipient, **more)["ts"]
+
     def wait_for_a_page(self):
         """Until a tab shows the thread, so that a test does not depend on how fast this machine opens one."""
 

@@ -52,7 +52,9 @@ class Sampler:
         self._failure: Exception | None = None
         self._as_of = time.time()
         self._is_settled = True
-        self.answers_flat = self.answers_in_threads = False
+        self.answered_flat: set[str] = set()
+        self.answered_in_a_thread: set[str] = set()
+        """The conversations in which the bot has been seen to do that."""
 
     def follow(self, channel: str, root: str | None, sent_at: float) -> None:
         with self._changed:
@@ -155,7 +157,7 @@ class Sampler:
                 return
         self._tracks[place][sight.ts].sights.append(sight)
 
-    def _merge(self, place: Place, poll: Poll, watched: bool) -> Iterable[Version]:
+    def _merge(self, place: Place, poll: Poll, watched: bool) -> Iterable[Version | Gap]:
         channel, root = place
         tracks = self._tracks[place]
         listed = set()
@@ -163,7 +165,10 @@ class Sampler:
             version = as_polled(message, channel, poll.answered_at)
             if version.user == self._bot and version.thread_ts == root and (root or self._owns(message, channel)):
                 listed.add(version.ts)
-                self.answers_in_threads |= bool(root)
+                if root:
+                    self.answered_in_a_thread.add(channel)
+                if not watched and (gap := tracks[version.ts].unseen_stream(version)):
+                    yield gap
                 yield from tracks[version.ts].polled(version, poll.asked_at, watched)
                 continue
             tracks.pop(version.ts, None)
@@ -180,7 +185,7 @@ class Sampler:
     def _owns(self, message: Json, channel: str) -> bool:
         claim, ts = self._claims[channel], message["ts"]
         if ts not in claim.owned and claim.since is not None and ts > claim.since:
-            self.answers_flat = True
+            self.answered_flat.add(channel)
             if claim.shared:
                 raise SetupError(
                     "The bot wrote at the top level of the channel while several scenarios were talking to it there, "

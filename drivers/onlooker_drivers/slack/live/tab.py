@@ -108,6 +108,8 @@ class Tab:
                     await message.hover(timeout=_ONE_TRY_MS)
                     await message.locator(self._css.start_thread).first.click(timeout=_ONE_TRY_MS)
                     break
+            # Under the pointer, a message would be highlighted in every screenshot.
+            await self.page.mouse.move(0, 0)
             await self._in_pane(True, self._css.message).first.wait_for()
 
     async def click(self, ts: str, thread: str | None, label: str, confirm: str) -> float:

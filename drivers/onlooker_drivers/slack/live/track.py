@@ -6,7 +6,7 @@ message, it alone supplies the versions, and a poll confirms the latest and adds
 
 from dataclasses import replace
 
-from onlooker_drivers.slack.journal import StreamState, Version
+from onlooker_drivers.slack.journal import Gap, StreamState, Version
 from onlooker_drivers.slack.live.sights import Sight
 from onlooker_drivers.slack.markup.reader import read
 from onlooker_drivers.slack.words import letters
@@ -29,6 +29,13 @@ class Track:
         self._page_has_rested = False
         self._poll_is_ahead = False
         self._was_polled = False
+        self._count = 0
+
+    def unseen_stream(self, polled: Version) -> Gap | None:
+        """For a stream that polls showed only as it began and, now, as it ended."""
+        if self._count == 1 and self.last and (self.last.stream, polled.stream) == ("open", "stopped"):
+            return Gap(self.last.at, polled.at, "Slack's API may hide the text of an open stream")
+        return None
 
     def polled(self, polled: Version, asked_at: float, watched: bool) -> list[Version]:
         """The new versions. `watched` says whether a page is expected to show the message."""
@@ -118,6 +125,7 @@ class Track:
             if not self.last or _content(version) != _content(self.last):
                 self.last = replace(version, at=max(version.at, self.last.at if self.last else 0))
                 added.append(self.last)
+        self._count += len(added)
         return added
 
 

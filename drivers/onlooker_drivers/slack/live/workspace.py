@@ -7,8 +7,9 @@ from dataclasses import replace
 from typing import Literal
 
 from onlooker_drivers.errors import Unavailable
+from onlooker_drivers.evidence import Media
 from onlooker_drivers.rig import Rig
-from onlooker_drivers.slack.journal import Action, ActionKind, Entry, Version
+from onlooker_drivers.slack.journal import Action, ActionKind, Entry, Gap, Version
 from onlooker_drivers.slack.live.api import USER_TOKEN
 from onlooker_drivers.slack.live.link import JudgedThread, live_link
 from onlooker_drivers.slack.live.polls import Poller
@@ -31,7 +32,7 @@ class LiveWorkspace(Workspace):
 
     def __init__(self, settings: SlackSettings, rig: Rig) -> None:
         live = settings.live
-        self._key = rig.key
+        self._rig = rig
         self._link = rig.shared.once(live_link, live, rig.run)
         self._parties = self._link.parties()
         self.bot_user = self._parties.bot.user
@@ -51,6 +52,8 @@ class LiveWorkspace(Workspace):
         self._turn: Turn | None = None
         self._is_learning_style = False
         self._tab_of: dict[float, int] = {}
+        self._gaps: list[Gap] = []
+        self._first_prompt_at: float | None = None
         rig.cleanups.callback(self._leave)
         watching = "and watched in the page" if self._sender.has_browser else "with no page watched"
         self.description = (
@@ -129,9 +132,11 @@ class LiveWorkspace(Workspace):
 
     def read(self, wait: float) -> News:
         try:
-            return self._sampler.read(wait)
+            news = self._sampler.read(wait)
         finally:
             self._learn_style()
+        self._gaps += [entry for entry in news.entries if isinstance(entry, Gap)]
+        return news
 
     def close(self, *, watch: bool) -> Sequence[Entry]:
         try:
@@ -139,10 +144,11 @@ class LiveWorkspace(Workspace):
                 return ()
             self._sampler.wait_for_a_fresh_sample()
             newest = self._sampler.newest_replies()
-            self._link.keep_an_eye_on([JudgedThread(self._key, *place, ts) for place, ts in newest.items()])
+            self._link.keep_an_eye_on([JudgedThread(self._rig.key, *place, ts) for place, ts in newest.items()])
             return self.read(0).entries
         finally:
             self._leave()
+            self._list_gaps()
 
     def photographs(self, prompt: Prompt) -> Sequence[Photograph]:
         tab = self._tab_of.get(prompt.at)
@@ -188,6 +194,7 @@ class LiveWorkspace(Workspace):
 
     def _sent(self, draft: Prompt, kind: ActionKind, tab: int | None) -> Prompt:
         prompt = replace(draft, user=self._sender.known_person() or "")
+        self._first_prompt_at = self._first_prompt_at or prompt.at
         self._sampler.add(
             Action(prompt.at, kind, prompt.text, prompt.user, prompt.channel, prompt.ts, prompt.thread_ts)
         )
@@ -218,13 +225,19 @@ class LiveWorkspace(Workspace):
     def _learn_style(self) -> None:
         if not (self._is_learning_style and self._turn):
             return
-        if self._sampler.answers_flat:
+        channel = self._turn.channel
+        if channel in self._sampler.answered_flat:
             self._link.learn(_STYLE, "at the top level")
-        elif self._sampler.answers_in_threads and self._link.recall(_STYLE) != "at the top level":
+        elif channel in self._sampler.answered_in_a_thread and self._link.recall(_STYLE) != "at the top level":
             self._link.learn(_STYLE, "in a thread")
             if self._turn.is_alone:
-                self._sampler.expect_company(self._turn.channel)
+                self._sampler.expect_company(channel)
                 self._turn.let_others_in()
+
+    def _list_gaps(self) -> None:
+        if self._gaps and (start := self._first_prompt_at):
+            lines = [f"{gap.at - start:.1f}s to {gap.until - start:.1f}s: {gap.reason}\n" for gap in self._gaps]
+            self._rig.evidence.attach("Gaps in the sampling", "".join(lines), Media.TEXT)
 
     def _leave(self) -> None:
         self._stop.set()
