@@ -20,7 +20,7 @@ def project_with_sample_bot(root, style):
         [slack]
         command = ["{{python}}", '{sample / "app.py"}']
         manifest = '{sample / "manifest.yaml"}'
-        env = {{ STREAM_STYLE = "{style}", MODEL_TIMEOUT = "6" }}
+        env = {{ STREAM_STYLE = "{style}", MODEL_TIMEOUT = "8" }}
         conversations = 48
         """,
     )

@@ -10,7 +10,15 @@ from onlooker_drivers.local_slack.aftermath import answer_late
 from onlooker_drivers.local_slack.calls import METHODS, Call, Method
 from onlooker_drivers.local_slack.content import attempted
 from onlooker_drivers.local_slack.facts import STANDING
-from onlooker_drivers.local_slack.faults import WRITES, DroppedSocket, ExpiredStream, FailedCall, RateLimit, SlowCall
+from onlooker_drivers.local_slack.faults import (
+    WRITES,
+    ClosedMessage,
+    DroppedSocket,
+    ExpiredStream,
+    FailedCall,
+    RateLimit,
+    SlowCall,
+)
 from onlooker_drivers.local_slack.injection import Armed
 from onlooker_drivers.local_slack.messages import end_stream
 from onlooker_drivers.local_slack.model import Space, Token, space_number
@@ -156,6 +164,9 @@ async def _suffer_faults(call: Call, space: Space) -> None:
                 space.calls_in_flight -= 1
                 if space.closed:
                     return
+            case ClosedMessage() if call.method == "chat.update":
+                faults.fired(armed)
+                raise Refused("edit_window_closed", "the message can no longer be edited", injected=True)
             case ExpiredStream() if (message := call.message()).stream:
                 faults.fired(armed)
                 end_stream(call.team, message, "expiry", "expired")

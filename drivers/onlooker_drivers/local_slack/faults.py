@@ -60,6 +60,16 @@ class ExpiredStream(CallFault):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class ClosedMessage(ExpiredStream):
+    """Strikes a bot of either style, once: its stream expires, or its edit is refused with `edit_window_closed`."""
+
+    methods: tuple[str, ...] = (*EDITS, "chat.stopStream")
+
+    def __str__(self) -> str:
+        return "a message closed to changes"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class DroppedSocket(CallFault):
     """The bot's sockets close at the call, which still succeeds; with `methods=()`, at once.
 

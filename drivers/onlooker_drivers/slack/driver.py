@@ -1,7 +1,7 @@
 """Talks to the bot as a person would, and returns its replies as frozen timelines."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Literal
 
@@ -36,7 +36,6 @@ class SlackDriver(Driver):
         self._exchanges = self._watch.conversation.exchanges
         self.plan = Plan()
         """What the model does for the next prompt."""
-        self._faults: list[Sequence[Fault]] = []
         self._held: list[Exchange] = []
         self._judged: dict[Exchange, int] = {}
         self._frozen: dict[Exchange, tuple[object, Reply]] = {}
@@ -48,13 +47,11 @@ class SlackDriver(Driver):
     def allow(self, seconds: float) -> None:
         self._watch.timeout = seconds
 
-    def inject(self, *alternatives: Fault) -> None:
-        """One of them has to strike, or the scenario has proved nothing."""
+    def inject(self, fault: Fault) -> None:
+        """It has to strike, or the scenario has proved nothing."""
         self._let_the_bot_finish()
-        for fault in alternatives:
-            self.workspace.inject(fault)
-            self._watch.expects_redelivery |= isinstance(fault, Redelivery)
-        self._faults.append(alternatives)
+        self.workspace.inject(fault)
+        self._watch.expects_redelivery |= isinstance(fault, Redelivery)
 
     def ask(
         self, text: str, kind: Literal["mention", "message", "dm", "assistant"] = "mention", person: str | None = None
@@ -268,14 +265,14 @@ class SlackDriver(Driver):
     def _close_and_look_back(self) -> None:
         """What no step could see: a crash, a write after the verdict, a fault that never struck."""
         self._watch.raise_any_crash()
-        unfired = self.workspace.unfired() if self._faults else ()
+        unfired = self.workspace.unfired()
         self._closed = True
         watch = bool(self._judged) and all(each.settled_frames is not None for each in self._exchanges)
         self._watch.conversation.take(self.workspace.close(watch=watch))
         if late := hindsight.late_write(self._judged, self._exchanges):
             self._culprit = late
             raise ProductFault(hindsight.describe(late))
-        if self._judged and (reason := hindsight.nothing_proved(self._faults, unfired, self._exchanges)):
+        if self._judged and (reason := hindsight.nothing_proved(unfired, self._exchanges)):
             raise Unavailable(reason)
 
     def _show(self, *, failed: bool) -> None:

@@ -29,7 +29,7 @@ def hints(reply: Reply, workspace: Workspace) -> Iterator[str]:
     for refusal in list({(each.method, each.error): each for each in refusals}.values())[:_MOST_REFUSALS]:
         detail = f" ({shorten(refusal.detail)})" if refusal.detail else ""
         yield f"Slack refused {refusal.method} at {reply.elapsed(refusal.at):.1f}s: {refusal.error}{detail}."
-    if reply.script and not reply.model.calls and reply.prompt.kind != "control":
+    if reply.script and reply.frames and not reply.model.calls and reply.prompt.kind != "control":
         yield "The bot never asked the scripted model with the prompt's words."
     if reply.answers or reply.views:
         return

@@ -32,11 +32,10 @@ def describe(late: Frame) -> str:
     )
 
 
-def nothing_proved(faults: Sequence[Sequence[Fault]], unfired: Sequence[Fault], exchanges: Sequence[Exchange]) -> str:
+def nothing_proved(unfired: Sequence[Fault], exchanges: Sequence[Exchange]) -> str:
     """The reason to skip a scenario in which the trouble that it arranged never came about, or nothing."""
-    for alternatives in faults:
-        if all(fault in unfired for fault in alternatives):
-            return f"the bot never met {alternatives[0]}, so nothing was proved about it"
+    if unfired:
+        return f"the bot never met {unfired[0]}, so nothing was proved about it"
     asked = {exchange.cue for exchange in exchanges if exchange.model.calls}
     for exchange in exchanges:
         eventful = exchange.script and not all(isinstance(part, Say) for part in exchange.script.parts)

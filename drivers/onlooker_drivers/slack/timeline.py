@@ -134,3 +134,8 @@ class Reply:
     def text(self) -> str:
         """All that the final answer shows."""
         return "\n".join(frame.reading.text for frame in self.answers)
+
+    @cached_property
+    def body(self) -> str:
+        """The same without buttons, menus and task cards."""
+        return "\n".join(frame.reading.body for frame in self.answers)

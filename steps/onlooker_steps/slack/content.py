@@ -42,7 +42,7 @@ def reply_lacks(context: Context, text: str) -> None:
 
 @then("the reply is {string}")
 def reply_is(context: Context, text: str) -> None:
-    """The finished reply shows this text and nothing else.
+    """The finished reply shows this text and nothing else, buttons aside.
 
     Example: Then the reply is "Rome"
     """

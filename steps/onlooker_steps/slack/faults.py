@@ -7,8 +7,8 @@ from onlooker.vocabulary import Vocabulary
 from onlooker.world import world
 from onlooker_drivers.local_slack.faults import (
     EDITS,
+    ClosedMessage,
     DroppedSocket,
-    ExpiredStream,
     FailedCall,
     RateLimit,
     Redelivery,
@@ -54,7 +54,7 @@ def fail_update(context: Context) -> None:
 @given("Slack closes the bot's message in mid-reply", Need.LOCAL_SLACK)
 def close_message(context: Context) -> None:
     """A stream expires, as Slack's do after five minutes. A bot that edits is told once that it is too late to."""
-    world(context).slack.inject(ExpiredStream(), FailedCall(methods=("chat.update",), error="edit_window_closed"))
+    world(context).slack.inject(ClosedMessage())
 
 
 @given("Slack delivers my question twice", Need.LOCAL_SLACK)

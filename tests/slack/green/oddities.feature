@@ -38,7 +38,8 @@ Feature: A bot that is unusual, and right, raises no alarm
 
   Scenario: A click makes the message go away
     When I ask the bot "dismiss"
-    And I click "Dismiss" in the reply
+    Then the reply is "It is Paris."
+    When I click "Dismiss" in the reply
     Then nothing looks broken
 
   Scenario: The question is quoted above the answer

@@ -32,7 +32,7 @@ def lacks(text: str) -> Check[Reply]:
 
 
 def is_exactly(text: str) -> Check[Reply]:
-    return answer_check(f'the reply "{text}"', lambda reply: None if fold(reply.text) == fold(text) else reads(reply))
+    return answer_check(f'the reply "{text}"', lambda reply: None if fold(reply.body) == fold(text) else reads(reply))
 
 
 def matches(pattern: re.Pattern[str]) -> Check[Reply]:
@@ -42,7 +42,7 @@ def matches(pattern: re.Pattern[str]) -> Check[Reply]:
 
 def has_length_of_at_least(characters: int) -> Check[Reply]:
     def find_fault(reply: Reply) -> str | None:
-        return None if len(reply.text) >= characters else reads(reply, f"it has {len(reply.text):,}")
+        return None if len(reply.body) >= characters else reads(reply, f"it has {len(reply.body):,}")
 
     return answer_check(f"a reply of at least {counted(characters, 'character')}", find_fault)
 
