@@ -9,6 +9,7 @@ from unittest.mock import Mock
 
 import pytest
 
+from onlooker_drivers.browser import find_browser
 from onlooker_drivers.desktop import display
 from onlooker_drivers.desktop.driver import DesktopDriver
 from onlooker_drivers.desktop.settings import DesktopSettings
@@ -182,3 +183,10 @@ def test_through_the_command_a_failed_start_is_exit_2_and_the_build_runs_once(tm
     project.run("--jobs", "3").assert_refused("exited with code 4", "out of memory")
 
     assert (tmp_path / "builds").read_text() == "built\n"
+
+
+def test_devtools_are_not_taken_for_a_window(make):
+    driver = make([find_browser(), "--auto-open-devtools-for-tabs", "--app=data:text/html,<title>Mail</title>Inbox"])
+    context = driver.page.context
+    assert driver.until(lambda: [page for page in context.pages if page.url.startswith("devtools:")], bool)
+    assert [window.title for window in driver.windows()] == ["Mail"]

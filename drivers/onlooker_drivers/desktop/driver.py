@@ -14,6 +14,7 @@ from onlooker_drivers.desktop.menu import MenuItem, find_item
 from onlooker_drivers.desktop.profile import Profile
 from onlooker_drivers.desktop.settings import DesktopSettings, WindowSettings
 from onlooker_drivers.desktop.window import Window
+from onlooker_drivers.desktop.windows import NOT_THE_APP
 from onlooker_drivers.errors import ProductFault, SetupError, Unavailable
 from onlooker_drivers.evidence import Media
 from onlooker_drivers.processes import read_tail
@@ -132,7 +133,7 @@ class DesktopDriver(Driver, Surfaces):
                 self._rig.evidence.attach(f"App {name}", "\n--- started again ---\n".join(logs), Media.TEXT)
 
     def _is_ours(self, error: str) -> bool:
-        return not any(words in error for words in self._settings.ignore_errors)
+        return not error.startswith(NOT_THE_APP) and not any(words in error for words in self._settings.ignore_errors)
 
     def _start_unless_hopeless(self) -> Instance:
         """An app that has never got ready in this run is waited for once, not once for each scenario."""

@@ -38,12 +38,15 @@ class Instance:
         self._browser: Browser | None = None
         self._main: Page | None = None
         self._was_killed = False
+        self._why_not_attached = _NO_PORT
 
     def attach(self) -> None:
         """Returns when the main window shows. Raises SetupError if it does not."""
         # The first time, Playwright starts while the app does.
         self._rig.worker.once(browser.playwright)
-        self._browser = self.launch.wait_for(self._connect, "opening its debugging port", lambda: _NO_PORT)
+        self._browser = self.launch.wait_for(
+            self._connect, "opening its debugging port", lambda: self._why_not_attached
+        )
         self._context = self._browser.contexts[0]
         self._recorder.watch(self._context, catch_up=True)
         self._rig.evidence.note("Desktop app runs on", self._attach_inspector() or f"Chromium {self._browser.version}")
@@ -51,7 +54,7 @@ class Instance:
 
     def _connect(self) -> Browser | None:
         if address := self.launch.devtools_address():
-            with suppress(Error):
+            try:
                 # Playwright's defaults use browser-wide commands that some Electron builds refuse.
                 return self._rig.worker.once(browser.playwright).chromium.connect_over_cdp(
                     address,
@@ -60,6 +63,9 @@ class Instance:
                     is_local=True,
                     artifacts_dir=self._rig.folder / "playwright",
                 )
+            except Error as error:
+                reason = error.message.splitlines()[0]
+                self._why_not_attached = f"It named a port, but attaching failed, as with a frozen window: {reason}"
         return None
 
     def _attach_inspector(self) -> str | None:

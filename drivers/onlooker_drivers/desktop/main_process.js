@@ -75,7 +75,8 @@
       const window =
         electron.BrowserWindow.getFocusedWindow() ?? windows.find((each) => each.webContents.getURL() === address);
       // Later, so that an error is the app's own, and so that Quit does not cut off the reply.
-      setImmediate(() => item.click({}, window, window?.webContents));
+      // On macOS the system carries out Quit, and `click` would do nothing.
+      setImmediate(() => (item.role === "quit" ? electron.app.quit() : item.click({}, window, window?.webContents)));
     },
     hiddenAddresses() {
       const windows = electron.BrowserWindow.getAllWindows();

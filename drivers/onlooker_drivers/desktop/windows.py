@@ -10,7 +10,7 @@ from onlooker_drivers.desktop.window import Window
 from onlooker_drivers.screen import deadline
 from onlooker_drivers.screen.survey import survey
 
-_NOT_THE_APP = ("devtools://", "chrome://", "chrome-extension://", "chrome-untrusted://")
+NOT_THE_APP = ("devtools://", "chrome://", "chrome-extension://", "chrome-untrusted://")
 _STATE = """() => [
   document.title,
   location.href,
@@ -21,7 +21,7 @@ _SPLASH = re.compile("splash", re.IGNORECASE)
 
 
 def pages_of(context: BrowserContext) -> list[Page]:
-    return [page for page in context.pages if not page.url.startswith(_NOT_THE_APP)]
+    return [page for page in context.pages if not page.url.startswith(NOT_THE_APP)]
 
 
 def list_windows(context: BrowserContext, timeout: float) -> dict[Page, Window]:

@@ -56,8 +56,9 @@ class Recorder:
         for page in context.pages if catch_up else []:
             self._catch_up(page)
         # A film strip would cost more than all the rest; the snapshots show each action.
-        context.tracing.start(snapshots=True)
-        self._traced = context
+        with suppress(Error):
+            context.tracing.start(snapshots=True)
+            self._traced = context
 
     def _catch_up(self, page: Page) -> None:
         with suppress(Error):

@@ -117,7 +117,7 @@ const Menu = {
       submenu: submenu && Menu.buildFromTemplate(submenu),
       click(event, window) {
         if (this.type === "checkbox") this.checked = !this.checked;
-        return this.role === "quit" ? app.quit() : click?.(this, window, event);
+        return click?.(this, window, event);
       },
     })),
   }),
