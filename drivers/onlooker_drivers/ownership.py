@@ -1,6 +1,7 @@
 """Finds and ends every process that we started, even one that left its parent and its process group.
 
-Each child inherits a mark in its environment, and hands it on to its own children.
+Each child inherits a mark in its environment, and hands it on to its own children. Chromium, and so Electron,
+overwrites its environment, so an app also gets the marks as a switch.
 """
 
 import os
@@ -35,13 +36,13 @@ def marked(mark: str) -> set[psutil.Process]:
     for pid in set(psutil.pids()) - {os.getpid()}:
         with suppress(psutil.Error, OSError):
             process = psutil.Process(pid)
-            if mark in process.environ().get(VARIABLE, ""):
+            if mark in (process.environ().get(VARIABLE) or " ".join(process.cmdline())):
                 found.add(process)
     return found
 
 
 def with_descendants(processes: Iterable[psutil.Process]) -> set[psutil.Process]:
-    """Chromium's children overwrite their environment, so they are found through their parent."""
+    """Chromium's children keep neither kind of mark, so they are found through their parent."""
     family: set[psutil.Process] = set()
     for process in sorted(processes, key=lambda process: process.pid):
         if process not in family:

@@ -57,11 +57,11 @@ class Process(AbstractContextManager["Process"]):
     ) -> None:
         """`name` opens a sentence: "The bot". Errors go to `log` too, unless they get their own file."""
         self.name = name
-        self.command = [fill(word) for word in command]
         self._logs = [log, error_log] if error_log else [log]
         self._mark = ownership.new_mark()
         environment = dict(env)
         ownership.add_mark(environment, self._mark)
+        self.command = [fill(word, owners=environment[ownership.VARIABLE].replace(" ", ",")) for word in command]
         if not cwd.is_dir():
             raise SetupError(f"{name} cannot start in {cwd}: there is no such folder. Correct `cwd` in the settings.")
         log.parent.mkdir(parents=True, exist_ok=True)
@@ -102,6 +102,10 @@ class Process(AbstractContextManager["Process"]):
         """None while it runs."""
         code: int | None = self._child.poll()
         return code
+
+    def family(self) -> set[psutil.Process]:
+        """It and what it started, as far as they still run and carry its mark."""
+        return ownership.marked(self._mark)
 
     def output(self, limit: int = 64_000) -> str:
         """The end of what it has printed."""

@@ -1,6 +1,7 @@
 """Allure's result files. Their status comes from the record, never from Allure's own reading of behave."""
 
 import json
+import re
 import time
 from collections.abc import Iterator
 from hashlib import md5
@@ -48,7 +49,7 @@ def amend_attempt(folder: ResultsFolder, attempt: Attempt) -> None:
 
 def write_run(folder: ResultsFolder, report: Report) -> None:
     """The environment, and a broken result for whatever went wrong outside a scenario, so that it is not all green."""
-    lines = [f"{name}={' '.join(value.split())}\n" for name, value in report["environment"].items()]
+    lines = [f"{_property(name)}={_property(value)}\n" for name, value in report["environment"].items()]
     folder.write(ENVIRONMENT, "".join(lines))
     if errors := run_errors(report):
         now = round(time.time() * 1000)
@@ -64,6 +65,10 @@ def write_run(folder: ResultsFolder, report: Report) -> None:
             "stop": now,
         }
         folder.write(RUN_RESULT, json.dumps(result))
+
+
+def _property(text: str) -> str:
+    return re.sub(r"[\\ =:#!]", r"\\\g<0>", " ".join(text.split()))
 
 
 def _identified(identity: str) -> AllureResult:

@@ -47,7 +47,7 @@ def test_it_counts_as_the_run_did_and_tells_product_faults_from_set_up_faults(pa
         expect(page.get_by_test_id(f"metadata-item-{status.lower()}").get_by_test_id("metadata-value")).to_have_text(
             "1"
         )
-    for text in ("Checkout", "Totals", "playwright"):
+    for text in ("Checkout", "Totals", "playwright", "Runs on", "C:\\new = é"):
         expect(page.get_by_text(text, exact=True)).to_be_visible()
     page.get_by_text("Categories").first.click()
     expect(page.get_by_text("Product faults")).to_be_visible()

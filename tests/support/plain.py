@@ -44,6 +44,7 @@ def stock_step(context, anything):
 
 @then("it passes")
 def passes(context):
+    world(context).evidence.note("Runs on", "C:\\\\new = é")
     leave("ran", f"{context.scenario.name} {os.getpid()}")
 
 
