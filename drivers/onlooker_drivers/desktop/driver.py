@@ -161,7 +161,7 @@ class DesktopDriver(Driver, Surfaces):
             except SandboxFailed:
                 if self._settings.sandbox:
                     raise
-                self._instances[-1].launch.stop()
+                self._instances[-1].launch.process.stop(grace=0)
                 sandbox_fails.touch()
         self._rig.evidence.note("Desktop sandbox", "off")
         return self._launch(sandbox=False)

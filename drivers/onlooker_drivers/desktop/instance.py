@@ -155,7 +155,7 @@ class Instance:
             # Electron quits without a reply, so none is waited for.
             self._browser.new_browser_cdp_session().send("Browser.close", timeout=100)
         self._was_killed = self.wait_for_exit() is None
-        self.launch.stop(grace=2)
+        self.launch.process.stop()
 
     def collect_faults(self, is_ours: Callable[[str], bool]) -> None:
         """Tells the recorder of a crash, and of what the main process threw."""
@@ -184,7 +184,7 @@ class Instance:
 
     def close(self) -> None:
         # Killed first: a frozen app would hold up the disconnection.
-        self.launch.stop()
+        self.launch.process.stop(grace=0)
         if self._browser:
             with suppress(Error):
                 self._browser.close()

@@ -11,7 +11,6 @@ from typing import TypeVar
 
 import psutil
 
-from onlooker_drivers import ownership
 from onlooker_drivers.browser import LEAN_SWITCHES
 from onlooker_drivers.desktop.causes import SANDBOX, STUCK, likely_cause
 from onlooker_drivers.desktop.display import virtual_display
@@ -27,7 +26,10 @@ T = TypeVar("T")
 
 _DEVTOOLS = re.compile(r"DevTools listening on (ws://127\.0\.0\.1:\d+/\S+)\s")
 _INSPECTOR = re.compile(r"Debugger listening on (ws://127\.0\.0\.1:\d+/\S+)\s")
+# Chromium wipes its environment, and with it the mark by which an orphan is found and ended. Its switches stay.
+_OWNERS = "--onlooker-owners="
 _SWITCHES = (
+    _OWNERS + "{owners}",
     "--remote-debugging-port=0",
     # The person's keyring stays shut.
     "--password-store=basic",
@@ -57,15 +59,15 @@ class Launch:
 
     def __init__(self, settings: DesktopSettings, rig: Rig, profile: Profile, logs: Path, *, sandbox: bool) -> None:
         self._timeout = settings.start_timeout
-        self._data = profile.path(Folder.DATA)
-        self._port_file = self._data / "DevToolsActivePort"
+        data = profile.path(Folder.DATA)
+        self._port_file = data / "DevToolsActivePort"
         self._port_file.unlink(missing_ok=True)
         self.stdout, self.stderr = logs / "stdout.log", logs / "stderr.log"
         display = virtual_display(rig)
         values = {"home": profile.home, "port": free_port()}
         switches = [
             *_SWITCHES,
-            f"--user-data-dir={self._data}",
+            f"--user-data-dir={data}",
             *(["--inspect=127.0.0.1:0"] if settings.inspect else []),
             *(_WITHOUT_GRAPHICS_CARD if display else []),
             *([] if sandbox else ["--no-sandbox"]),
@@ -79,7 +81,6 @@ class Launch:
             error_log=self.stderr,
         )
         self._deadline = time.monotonic() + self._timeout
-        self._detached: list[psutil.Process] = []
 
     @property
     def time_left(self) -> float:
@@ -99,8 +100,12 @@ class Launch:
         """A launcher may end with success and leave the app running."""
         if self.process.exit_code != 0:
             return self.process.exit_code is not None
-        self._detached = list(filter(ownership.is_alive, self._detached)) or self._using_the_profile()
-        return not self._detached
+        for process in self.process.family():
+            # Helpers that outlive the app were not given its switches.
+            with suppress(psutil.Error):
+                if _OWNERS in " ".join(process.cmdline()):
+                    return False
+        return True
 
     def wait_for(
         self,
@@ -124,17 +129,6 @@ class Launch:
         if time.monotonic() < self._deadline:
             raise SetupError(self.process.explain(f"stopped at an error before {doing}", cause))
         raise NeverReady(self.process.explain(f"ran for {self._timeout:g} s without {doing}", f"{advice()}\n{cause}"))
-
-    def stop(self, grace: float = 0) -> None:
-        # Chromium overwrites its environment, and with it our mark: once orphaned, it is known by its profile alone.
-        orphans = ownership.with_descendants(self._using_the_profile())
-        self.process.stop(grace)
-        if orphans := set(filter(ownership.is_alive, orphans)):
-            ownership.end_all(ownership.new_mark(), orphans, grace=grace)
-
-    def _using_the_profile(self) -> list[psutil.Process]:
-        switch = f"--user-data-dir={self._data}"
-        return [each for each in psutil.process_iter(["cmdline"]) if switch in " ".join(each.info["cmdline"] or [])]
 
     def _printed(self, pattern: re.Pattern[str]) -> str | None:
         for log in (self.stderr, self.stdout):
