@@ -124,7 +124,7 @@ class ExtensionDriver(Driver):
         self._traffic.set_trouble(trouble)
 
     def highlights(self) -> Highlights:
-        self._highlights = reading.highlights(self.page_at(Place()))
+        self._highlights = reading.highlights(self.page_at(Place()), self._settings.marks)
         # A run of checks on the same highlights is one stage.
         if self._highlights == self._highlights_last_step:
             self._views.in_view = None
@@ -132,8 +132,8 @@ class ExtensionDriver(Driver):
 
     def outlines(self) -> Outlines:
         self.settle()
-        page = self.page_at(Place())
-        return Outlines(reading.outline(page), reading.outline_without_extension(page))
+        page, marks = self.page_at(Place()), self._settings.marks
+        return Outlines(reading.outline(page, marks), reading.outline_without_extension(page, marks))
 
     def badge(self) -> str:
         self._package.need_toolbar_button()

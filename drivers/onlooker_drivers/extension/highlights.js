@@ -1,5 +1,5 @@
-// The highlighted passages of one frame: CSS Custom Highlights and <mark> elements, through open shadow roots.
-() => {
+// The highlighted passages of one frame: CSS Custom Highlights and marking elements, through open shadow roots.
+(marksSelector) => {
   const elementOf = (node) => (node instanceof Element ? node : (node.parentElement ?? node.host ?? document.body));
   const isDrawn = (range) =>
     [...range.getClientRects()].some((box) => box.width && box.height) &&
@@ -10,9 +10,9 @@
   function standsOut(element, style, plain) {
     return (
       !isClear(style.backgroundColor) ||
-      (element.localName === "mark" && style.backgroundImage !== "none") ||
+      (element.matches(marksSelector) && style.backgroundImage !== "none") ||
       ["color", "textDecorationLine", "textShadow"].some((name) => style[name] !== plain[name]) ||
-      (element.localName === "mark" &&
+      (element.matches(marksSelector) &&
         ["borderBottomWidth", "boxShadow", "outlineStyle", "fontWeight"].some((name) => style[name] !== plain[name]))
     );
   }
@@ -38,7 +38,7 @@
   const marks = [];
   const visit = (root) => {
     for (const element of root.querySelectorAll("*")) {
-      if (element.localName === "mark") marks.push(element);
+      if (element.matches(marksSelector)) marks.push(element);
       if (element.shadowRoot) {
         texts.push(...[...element.shadowRoot.children].filter((each) => each.checkVisibility()).map((each) => each.innerText));
         visit(element.shadowRoot);

@@ -23,6 +23,9 @@ _SWITCHES = (
     "--remote-debugging-port=0",
     "--enable-unsafe-extension-debugging",
     "--window-size=1280,800",
+    # Even a headless browser animates its toolbar and tabs. Playwright shields pages from the second switch.
+    "--animation-duration-scale=0",
+    "--force-prefers-reduced-motion",
 )
 OTHER_BROWSER = "Set `browser` to a current, full Chromium, Chrome or Edge; a headless shell cannot run extensions."
 

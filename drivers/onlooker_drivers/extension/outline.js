@@ -1,9 +1,9 @@
-// A line for each thing that shows in one frame, with its look. A <mark> counts as the text that it holds.
-() => {
+// A line for each thing that shows in one frame, with its look. A mark counts as the text that it holds.
+(marksSelector) => {
   const THINGS = "img, svg, video, canvas, iframe, input, select, textarea, button";
   const childrenOf = (element) =>
     [...(element.shadowRoot?.childNodes ?? []), ...element.childNodes].flatMap((node) =>
-      node.localName === "mark" ? childrenOf(node) : [node],
+      node.matches?.(marksSelector) ? childrenOf(node) : [node],
     );
   const lines = [];
   const visit = (element) => {

@@ -1,12 +1,13 @@
 """Reads a page's highlights, and its outline with and without the extension."""
 
+import json
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
 from playwright.sync_api import Error, Frame, Page, TimeoutError
 
-from onlooker_drivers.errors import ProductFault
+from onlooker_drivers.errors import ProductFault, SetupError
 from onlooker_drivers.extension.devtools import PATIENCE
 from onlooker_drivers.extension.observations import Highlights, Passage
 from onlooker_drivers.screen import deadline
@@ -16,17 +17,17 @@ _HIGHLIGHTS = Path(__file__).with_name("highlights.js").read_text(encoding="utf-
 _OUTLINE = Path(__file__).with_name("outline.js").read_text(encoding="utf-8")
 
 
-def highlights(page: Page) -> Highlights:
-    frames = _in_each_frame(page, _HIGHLIGHTS)
+def highlights(page: Page, marks: str) -> Highlights:
+    frames = _in_each_frame(page, _HIGHLIGHTS, marks)
     passages = (Passage(**{**each, "text": fold(each["text"])}) for frame in frames for each in frame["passages"])
     return Highlights(fold(" ".join(frame["text"] for frame in frames)), tuple(passages))
 
 
-def outline(page: Page) -> tuple[str, ...]:
-    return tuple(line for frame in _in_each_frame(page, _OUTLINE) for line in frame)
+def outline(page: Page, marks: str) -> tuple[str, ...]:
+    return tuple(line for frame in _in_each_frame(page, _OUTLINE, marks) for line in frame)
 
 
-def outline_without_extension(page: Page) -> tuple[str, ...]:
+def outline_without_extension(page: Page, marks: str) -> tuple[str, ...]:
     """From a private window, where no extension runs. In the tab itself a content script may act before any look."""
     assert page.context.browser
     size = deadline.evaluate(page.main_frame, "({ width: innerWidth, height: innerHeight })", timeout=PATIENCE)
@@ -34,10 +35,10 @@ def outline_without_extension(page: Page) -> tuple[str, ...]:
         private.add_cookies(page.context.cookies())  # type: ignore[arg-type]
         copy = private.new_page()
         copy.goto(page.url, timeout=PATIENCE * 1000, wait_until="networkidle")
-        return outline(copy)
+        return outline(copy, marks)
 
 
-def _in_each_frame(page: Page, script: str) -> list[Any]:
+def _in_each_frame(page: Page, function: str, marks: str) -> list[Any]:
     """Nothing, while the page is between two documents or is the browser's own error page."""
     if page.url.startswith("chrome-error:"):
         return []
@@ -45,10 +46,12 @@ def _in_each_frame(page: Page, script: str) -> list[Any]:
     for frame in page.frames:
         try:
             if _is_shown(frame):
-                seen.append(deadline.evaluate(frame, script, timeout=PATIENCE))
+                seen.append(deadline.evaluate(frame, f"({function})({json.dumps(marks)})", timeout=PATIENCE))
         except TimeoutError:
             raise ProductFault(f"{frame.url} has been frozen for {PATIENCE} s.") from None
-        except Error:
+        except Error as error:
+            if "is not a valid selector" in error.message:
+                raise SetupError(f'`marks` in [extension] is "{marks}", which is no CSS selector.') from None
             if frame is page.main_frame:
                 return []
     return seen

@@ -7,6 +7,7 @@ class ExtensionSettings(BuiltSection):
     path: ProjectPath
     production_path: ProjectPath | None = None
     pages: ProjectPath | None = None
+    marks: str = "mark"
     quiet: Seconds = 1
     backend_timeout: Seconds = 60
     ignore_errors: tuple[str, ...] = ()
