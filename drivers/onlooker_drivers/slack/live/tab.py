@@ -104,9 +104,10 @@ class Tab:
             while True:
                 message = await self._scroll_to(root, in_thread=False)
                 # The button shows only under the pointer, and other scenarios' messages push this one away from it.
+                # Nothing waits for the list to stand still: the bot may be writing already.
                 with suppress(Error):
-                    await message.hover(timeout=_ONE_TRY_MS)
-                    await message.locator(self._css.start_thread).first.click(timeout=_ONE_TRY_MS)
+                    await message.hover(timeout=_ONE_TRY_MS, force=True)
+                    await message.locator(self._css.start_thread).first.dispatch_event("click", timeout=_ONE_TRY_MS)
                     break
             # Under the pointer, a message would be highlighted in every screenshot.
             await self.page.mouse.move(0, 0)
