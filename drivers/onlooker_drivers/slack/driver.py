@@ -142,6 +142,7 @@ class SlackDriver(Driver):
 
     def all_replies(self) -> list[Reply]:
         """Each reply that was due or came anyway. One that ran out of time is among them, with its obstacles."""
+        self._refuse_an_unused_plan()
         if not any(each.wants_answer for each in self._exchanges) and self._latest() not in self._judged:
             self._latest().wants_answer = True
         self._release()
@@ -239,11 +240,14 @@ class SlackDriver(Driver):
         return reply
 
     def _judge(self, exchange: Exchange, *, or_unfinished: bool = False) -> Reply:
-        if self.plan != Plan():
-            raise SetupError("A step about the model came after the last question, so it did nothing. Move it up.")
+        self._refuse_an_unused_plan()
         reply = self._finished(exchange, or_unfinished=or_unfinished)
         self._judged.setdefault(exchange, len(reply.frames))
         return reply
+
+    def _refuse_an_unused_plan(self) -> None:
+        if self.plan != Plan():
+            raise SetupError("A step about the model came after the last question, so it did nothing. Move it up.")
 
     def _freeze(self, exchange: Exchange) -> Reply:
         journal = self._watch.conversation.journal

@@ -36,7 +36,8 @@ def hints(reply: Reply, workspace: Workspace) -> Iterator[str]:
     if reply.deliveries and all(each.ack_seconds is None for each in reply.deliveries):
         kinds = " or ".join(sorted({each.kind for each in reply.deliveries}))
         yield f"The bot never acknowledged {kinds}: it may have no listener for that."
-    if strays := [f"{each.method} ({each.error})" for each in workspace.stray_refusals()]:
+    named = {each.method for each in refusals}
+    if strays := [f"{each.method} ({each.error})" for each in workspace.stray_refusals() if each.method not in named]:
         yield f"In this run Slack has also refused {', '.join(strays)}."
     if not reply.frames and (cause := workspace.explain_silence(reply.prompt)):
         yield cause

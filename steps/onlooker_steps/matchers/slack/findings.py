@@ -45,6 +45,10 @@ def excerpt(text: str, limit: int = 400) -> str:
     return indent(shorten(text, limit), "| ", lambda _: True)
 
 
+def ending(text: str, length: int = 120) -> str:
+    return excerpt(text if len(text) <= length else f"…{text[-length:]}")
+
+
 def quoted(texts: Iterable[str]) -> str:
     listed = [f'"{shorten(text, 80)}"' for text in dict.fromkeys(texts)]
     more = f" and {len(listed) - _MOST_LISTED} more" if len(listed) > _MOST_LISTED else ""

@@ -9,7 +9,7 @@ from onlooker_drivers.slack.timeline import Frame, Reply, Role
 from onlooker_drivers.slack.words import words
 from onlooker_drivers.text import counted
 from onlooker_steps.matchers.check import Check
-from onlooker_steps.matchers.slack.findings import Finding, answer_check, excerpt, first_flaw, versions, when
+from onlooker_steps.matchers.slack.findings import Finding, answer_check, ending, first_flaw, versions, when
 
 _CURSOR_OR_FOOTER = 5
 """So many words may come and go at the end of a message."""
@@ -44,9 +44,7 @@ def never_stalls_for(seconds: float) -> Check[Reply]:
         longest, frame = max(waits, key=lambda wait: wait[0])
         if longest <= seconds:
             return None
-        return Finding(
-            f"it stood still for {longest:.1f} s {when(frame)}:\n{excerpt(frame.reading.body[-120:])}", frame
-        )
+        return Finding(f"it stood still for {longest:.1f} s {when(frame)}:\n{ending(frame.reading.body)}", frame)
 
     return answer_check(f"a reply that never stands still for more than {seconds:g} s", find_fault)
 
@@ -118,7 +116,7 @@ def _is_a_loss(lost: int, before: Frame) -> bool:
 def _loss(before: Frame, after: Frame, lost: int) -> Finding:
     how = "was deleted" if after.version.deleted else f"lost {counted(lost, 'word')}"
     return Finding(
-        f"a message {how} {when(after)}. Version {before.number} had ended:\n{excerpt(before.reading.body[-120:])}",
+        f"a message {how} {when(after)}. Version {before.number} had ended:\n{ending(before.reading.body)}",
         after,
     )
 
