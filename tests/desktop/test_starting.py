@@ -75,7 +75,12 @@ def test_the_main_window_is_found_past_a_splash_screen_and_a_hidden_window(app, 
     assert app(script, window=window).page.title() == "Mail - Ada"
 
 
-TWINS = 'await Promise.all([open("<title>Mail</title>Preferences"), open("<title>Mail</title>Inbox")])'
+TWINS = """
+    const first = await open("<title>Mail</title>Preferences", { show: false });
+    const second = await open("<title>Mail</title>Inbox", { show: false });
+    first.show();
+    second.show();
+"""
 
 
 def test_what_a_window_shows_tells_it_from_another_of_the_same_title(app):

@@ -97,7 +97,8 @@ class Instance:
             # A splash screen that matches too will close; a window that is loading may yet match.
             if len(found) > 1 and (waited > self._timeout or self.launch.time_left < 1):
                 raise SetupError(f"{_several(found, wanted)}. {listed(now_open.values())}\n{_WHICH}")
-            has_rival = any(window.loading for window in now_open.values()) and waited < _WAIT_FOR_RIVALS
+            loaded = sum(not window.loading for window in now_open.values())
+            has_rival = waited < _WAIT_FOR_RIVALS and windows.count_all(self._context) > loaded
             return found[0] if len(found) == 1 and not has_rival else None
 
         def advice() -> str:

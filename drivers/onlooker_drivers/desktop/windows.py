@@ -24,6 +24,16 @@ def pages_of(context: BrowserContext) -> list[Page]:
     return [page for page in context.pages if not page.url.startswith(NOT_THE_APP)]
 
 
+def count_all(context: BrowserContext) -> int:
+    """With the newest windows, which Playwright lists only once it has set them up."""
+    assert context.browser
+    try:
+        targets = context.browser.new_browser_cdp_session().send("Target.getTargets")["targetInfos"]
+    except Error:
+        return 0
+    return sum(target["type"] == "page" and not target["url"].startswith(NOT_THE_APP) for target in targets)
+
+
 def list_windows(context: BrowserContext, timeout: float) -> dict[Page, Window]:
     deadline.pause(context, 0)
     windows = {}
