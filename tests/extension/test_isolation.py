@@ -55,10 +55,7 @@ const all = kinds({{
     () => chrome.declarativeNetRequest.updateDynamicRules({{ addRules: [rule] }}),
     async () => (await chrome.declarativeNetRequest.getDynamicRules()).length,
   ],
-  optionalPermission: [
-    () => chrome.permissions.request({{ permissions: ["contextMenus"] }}),
-    () => chrome.permissions.contains({{ permissions: ["contextMenus"] }}),
-  ],
+  optionalPermission: [() => {{}}, () => chrome.permissions.contains({{ permissions: ["contextMenus"] }})],
   ...(chrome.history && {{
     visits: [() => chrome.history.addUrl({{ url: "https://left.test/" }}), async () => (await chrome.history.search({{ text: "left.test" }})).length],
   }}),
@@ -78,6 +75,7 @@ def leave(context):
     look = lambda leaving: [page.evaluate({IN_THE_PAGE!r}, leaving), extension.install().run("look", leaving)]
     before = look(False)
     page.context.grant_permissions(["geolocation"])
+    extension.install().run_in_a_page("() => chrome.permissions.request({{ permissions: ['contextMenus'] }})")
     seen = dict(before=before, after=look(True), browser=id(page.context), pid=os.getpid())
     world(context).evidence.add_samples([seen])
     kept.append(page.context)

@@ -8,7 +8,7 @@ from support.extensions import HERE, probe_project
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     # Only the last step of each scenario depends on these.
-    options = {"top": "step_timeout = 1", "extension": "quiet = 0.5\nbackend_timeout = 12"}
+    options = {"top": "step_timeout = 1", "extension": "quiet = 0.5\nbackend_timeout = 10"}
     project = probe_project(tmp_path_factory.mktemp("red"), **options)
     project.add_features(HERE / "red" / "highlights.feature", HERE / "red" / "state.feature")
     return project.run()

@@ -4,14 +4,17 @@ from contextlib import ExitStack
 from unittest.mock import Mock
 from urllib.parse import urlsplit
 
+import psutil
 import pytest
 from pydantic import ValidationError
 
 from onlooker_drivers.errors import SetupError
 from onlooker_drivers.keeper import LocalKeeper
+from onlooker_drivers.ownership import is_alive
 from onlooker_drivers.rig import Rig, Run
 from onlooker_drivers.services.driver import Services
 from onlooker_drivers.services.settings import ServiceSettings
+from onlooker_drivers.waiting import eventually
 from support.extensions import HERE, small_project
 
 SERVER = {"command": ["{python}", str(HERE / "backend.py"), "{port}"], "ready_url": "http://127.0.0.1:{port}/"}
@@ -63,3 +66,14 @@ def test_a_service_that_never_gets_ready_gives_no_verdict(tmp_path):
 def test_a_bad_address_is_refused(wrong):
     with pytest.raises(ValidationError, match="should be an address"):
         ServiceSettings(**{**SERVER, **wrong})
+
+
+def test_a_service_that_ends_during_a_scenario_is_blamed(rig):
+    before = set(psutil.Process().children())
+    services = Services([ServiceSettings(**SERVER)], rig)
+    services.wait_until_ready("slack")
+    [server] = set(psutil.Process().children()) - before
+    server.kill()
+    eventually(lambda: not is_alive(server), timeout=30)
+    with pytest.raises(SetupError, match="during the run"):
+        services.finish(failed=True)

@@ -55,7 +55,7 @@ class ExtensionDriver(Driver):
         rig.cleanups.callback(self._clear_up)
         self.recorder = Recorder(rig, is_ours=lambda _: False)
         self._installed = Installed(browser, self._package, self._uncaught)
-        self._traffic = Traffic(browser.devtools, backends, self._pages.saved_copy, self._installed.owns)
+        self._traffic = Traffic(browser.devtools, backends, self._pages.saved_copy, self._installed.is_caller)
         self._patience = Patience(browser, self._traffic, settings, rig.run.step_timeout)
         self._views = Views(browser, self._package.options_page, rig.run.step_timeout)
         self._install_begun = False

@@ -48,9 +48,12 @@ class Installed:
                 self._browser.devtools.call("Target.closeTarget", targetId=self._hidden_page.id)
         self._browser.devtools.call("Extensions.uninstall", id=self._id)
 
-    def owns(self, target_id: str) -> bool:
-        target = self._browser.targets.get(target_id)
-        return bool(target and target.url.startswith(self.origin))
+    def is_caller(self, frame_id: str, backend: str | None) -> bool:
+        """Whether a request from that frame or worker is the extension's. `backend` is set when it goes to one."""
+        target = self._browser.targets.get(frame_id)
+        address = target.url if target else ""
+        # In a page, a call to a backend is a content script's, unless that backend serves the page itself.
+        return address.startswith(self.origin) or bool(backend and not address.startswith(f"{backend}/"))
 
     def on_event(self, method: str, event: Json, session: str) -> None:
         match method:
@@ -61,7 +64,12 @@ class Installed:
                         self._versions[version["versionId"]] = version
             case "ServiceWorker.workerErrorReported":
                 error = event["errorMessage"]
-                self._start_errors.append(f"{error['errorMessage']} ({error['sourceURL']}:{error['lineNumber']})")
+                if "when fetching the script" in error["errorMessage"]:
+                    self._start_errors.append("A file that it imports is missing from the build.")
+                elif error["sourceURL"]:
+                    self._start_errors.append(f"{error['errorMessage']} ({error['sourceURL']}:{error['lineNumber']})")
+                else:
+                    self._start_errors.append(error["errorMessage"])
             case "Runtime.exceptionThrown" if target := self._browser.targets.of_session(session):
                 self._thrown(target, event["exceptionDetails"])
 
@@ -98,8 +106,9 @@ class Installed:
 
     def stop_worker(self) -> None:
         self.package.need_worker()
-        if not (worker := self.running_worker()):
+        if self._version().get("runningStatus") in ("stopping", "stopped"):
             return
+        worker = self._await_worker()
         life = self._browser.targets.run(worker, "() => performance.timeOrigin")
         self._browser.devtools.call("ServiceWorker.stopAllWorkers", self._browser.anchor.session)
 

@@ -40,6 +40,7 @@ class Patience:
 
         def is_decided(seen: T) -> bool:
             nonlocal deadline
+            self._traffic.check_for_a_loop()
             if self._traffic.in_flight():
                 deadline = time.monotonic() + self._timeout + extra
             return bool(accept(seen)) or time.monotonic() > deadline

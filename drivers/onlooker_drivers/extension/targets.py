@@ -79,7 +79,7 @@ class Targets:
         self._devtools.give_up_on(target.session)
 
     def run(self, target: Target, function: str, *arguments: object, patience: float = PATIENCE) -> Any:
-        """Calls a JavaScript function there, as a person's gesture would. No content security policy can forbid it."""
+        """Calls a JavaScript function there, whatever its content security policy. In a page it counts as a gesture."""
         try:
             answer = self._devtools.call(
                 "Runtime.evaluate",

@@ -8,10 +8,11 @@ from http import HTTPStatus
 from math import inf
 from urllib.parse import urlsplit
 
+from onlooker_drivers.errors import ProductFault
 from onlooker_drivers.extension.devtools import DevTools, Json
 from onlooker_drivers.extension.observations import Request, Trouble
 
-MOST_REQUESTS = 10_000
+_MOST_REQUESTS = 10_000
 _LONGEST_GAP = 5
 """In an answer that has begun. One whose body the extension never reads may never be reported as finished."""
 
@@ -27,9 +28,9 @@ class Traffic:
         devtools: DevTools,
         backends: Mapping[str, str],
         saved_copy: Callable[[str], str | None],
-        is_extension: Callable[[str], bool],
+        is_extension: Callable[[str, str | None], bool],
     ) -> None:
-        """`backends` maps the origins that the extension calls to those that answer. `is_extension` takes a frame."""
+        """`backends` maps the origins that the extension calls to those that answer."""
         self._devtools = devtools
         self._backends = backends
         self._saved_copy = saved_copy
@@ -45,8 +46,11 @@ class Traffic:
         self.last_change = 0.0
 
     def requests(self) -> tuple[Request, ...]:
-        """The extension's own, and any other to a backend."""
         return tuple(self._requests.copy().values())
+
+    def check_for_a_loop(self) -> None:
+        if len(self._requests) > _MOST_REQUESTS:
+            raise ProductFault(f"The extension sent over {_MOST_REQUESTS:,} requests, the last {self.requests()[-1]}.")
 
     def in_flight(self) -> list[Request]:
         """Not those that a stalled backend holds, as nothing is to be expected of them."""
@@ -86,8 +90,9 @@ class Traffic:
     def _announced(self, event: Json, session: str) -> None:
         """A content script's request passes for the page's own, but for the stack that made it."""
         key, initiator = event["requestId"], event["initiator"]
-        frames = initiator.get("stack", {}).get("callFrames", [])
-        ours = any(frame["url"].startswith("chrome-extension://") for frame in frames)
+        scripts = {frame["url"] for frame in initiator.get("stack", {}).get("callFrames", [])}
+        # A function that is injected on its own has no address.
+        ours = scripts == {""} or any(script.startswith("chrome-extension://") for script in scripts)
         if ours and key not in self._requests:
             self._began(key, event["request"])
         if key in self._requests and self._requests[key].ended is None:
@@ -95,8 +100,9 @@ class Traffic:
 
     def _paused(self, event: Json) -> None:
         request = event["request"]
-        self.origins.add(origin_of(request["url"]))
-        if not (self._is_extension(event["frameId"]) or origin_of(request["url"]) in self._backends):
+        self.origins.add(origin := origin_of(request["url"]))
+        backend = origin if origin in self._backends and event["resourceType"] != "Document" else None
+        if not self._is_extension(event["frameId"], backend):
             self._pass_on(event)
         elif "access-control-request-method" not in map(str.lower, request["headers"]):
             self._began(_key(event), request)
@@ -161,7 +167,7 @@ class Traffic:
             # Announced already, or redirected: the address stays the one that the extension asked for.
             if body and not earlier.is_whole:
                 self._requests[key] = replace(earlier, body=body, is_whole=whole)
-        elif len(self._requests) < MOST_REQUESTS:
+        elif len(self._requests) <= _MOST_REQUESTS:
             self._requests[key] = Request(request["method"], request["url"], body, whole, "", self.last_change, None)
             self._awaited[key] = inf
 

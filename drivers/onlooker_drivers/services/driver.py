@@ -29,3 +29,5 @@ class Services(Driver):
     def finish(self, failed: bool) -> None:
         for name, service in self._used.items() if failed else ():
             self._rig.evidence.attach(f"Log of service {name}", service.output() or "(empty)", Media.TEXT)
+        for service in self._used.values():
+            service.check_running()

@@ -20,10 +20,13 @@ class RunningService:
         self._ready_url = ready_url
 
     def ready_url(self) -> str:
-        """With its port filled in. Raises SetupError once the service has ended."""
+        """With its port filled in."""
+        self.check_running()
+        return self._ready_url
+
+    def check_running(self) -> None:
         if (code := self._process.exit_code) is not None:
             raise SetupError(self._process.explain(f"exited with code {code} during the run"))
-        return self._ready_url
 
     def output(self) -> str:
         return self._process.output()

@@ -65,6 +65,12 @@ Feature: The probe extension
     Then the extension has sent 'a "secret" plan'
     And the extension has sent 2 requests to "https://api.example.test/ping"
 
+  Scenario: A page that a service serves is not the extension's request
+    Given the backend is offline
+    And the page "https://api.example.test/ping" is open
+    Then I see "pong"
+    And the extension has sent no requests
+
   Scenario: A page's own error, and one that the settings ignore, are not the extension's fault
     Given the page "clumsy.html" is open
     When I call the extension's test hook "probe.throwLater"

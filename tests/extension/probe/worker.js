@@ -53,6 +53,7 @@ globalThis.probe = {
   store: () => chrome.storage.sync.set({ done: 1, list: ["a", { b: 2.5 }] }),
   send: () => ask("/save", { method: "POST", body: JSON.stringify({ note: 'a "secret"\nplan' }) }),
   sendTwice: async () => void ask("/slow").then(() => ask("/slow")),
+  sendFromThePage: (tab) => inPage(tab, () => void fetch("/injected")),
   status: async (tabId) => chrome.action.setBadgeText({ tabId, text: String((await fetch(`${API}/ping`)).status) }),
   throwLater: () => new Promise((done) => setTimeout(() => (done(), undefined.workerFault))),
   throwNow: () => undefined.hookFault,

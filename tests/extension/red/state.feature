@@ -39,6 +39,12 @@ Feature: State and requests that are wrong
     Given the page "https://news.example.test/story?phone-home" is open
     Then the extension has sent no requests
 
+  Scenario: An injected function phones home
+    Fails with: GET https://news.example.test/injected
+    Given the page "https://news.example.test/story" is open
+    When I call the extension's test hook "probe.sendFromThePage"
+    Then the extension has sent no requests
+
   Scenario: The text is not sent
     Fails with: none has it
     When I call the extension's test hook "probe.send"

@@ -1,0 +1,47 @@
+import pytest
+
+from onlooker_drivers.extension.observations import Highlights, Passage, Request
+from onlooker_drivers.looks.likeness import Likeness
+from onlooker_steps.matchers import extension, highlights
+from onlooker_steps.matchers.looks import looks_like
+
+PAGE = Highlights("one two three two", (Passage("two", "nonCritical", True, "one ", " three two"),))
+
+
+def request(body, is_whole=True):
+    return Request("POST", "https://a.test/", body, is_whole, "200", 0, 1)
+
+
+@pytest.mark.parametrize(
+    ("check", "seen", "fault"),
+    [
+        (highlights.highlight("two", "critical"), PAGE, "as nonCritical"),
+        (highlights.highlight("two three", None), PAGE, "it is not."),
+        (highlights.highlight("four", None), PAGE, "it is not on the page"),
+        (highlights.leave_plain("one tw"), PAGE, "in whole or part"),
+        (highlights.leave_plain("o three"), PAGE, "in whole or part"),
+        (highlights.leave_plain("four"), PAGE, "nothing was checked"),
+        (highlights.are_exactly([("two", None), ("two", None)]), PAGE, "no highlight covers"),
+        (extension.do_not_carry("a"), (), "nothing was checked"),
+        (extension.do_not_carry("key"), (request("", is_whole=False),), "could not be read"),
+        (extension.do_not_carry("é b"), (request("q=%C3%A9+b"),), "it is in"),
+        (extension.do_not_carry("é b"), (request('["\\u00e9\\nb"]'),), "it is in"),
+        (extension.holds("local", "k", 1), {"local": {}, "sync": {"k": 1}}, '"k" in sync storage'),
+        (looks_like("a", 0), Likeness((1, 1), (1, 1)), "the masks cover all of it"),
+    ],
+)
+def test_a_fault_is_named(check, seen, fault):
+    assert fault in check.find_fault(seen)
+
+
+@pytest.mark.parametrize(
+    ("check", "seen"),
+    [
+        (highlights.highlight("two", "non-critical"), PAGE),
+        (highlights.leave_plain("three two"), PAGE),
+        (highlights.leave_plain("one"), PAGE),
+        (extension.holds("local", "k", {"a": 1.0, "b": 2}), {"local": {"k": {"b": 2, "a": 1}}}),
+    ],
+)
+def test_no_false_alarm(check, seen):
+    assert check.find_fault(seen) is None
