@@ -11,6 +11,7 @@ Feature: Weak arguments are highlighted
     And 3 passages are highlighted
     And the badge shows "3"
     And the page is otherwise unchanged
+    And I see 3 list items in the popup
 
   Scenario: Each argument has its severity
     Given the page "article.html" is open

@@ -50,6 +50,10 @@ const all = kinds({{
   badge: [() => chrome.action.setBadgeText({{ text: "1" }}), () => chrome.action.getBadgeText({{}})],
   tab: [() => chrome.tabs.create({{ url: "about:blank", active: false }}), async () => (await chrome.tabs.query({{}})).length > 1],
   window: [() => chrome.windows.create({{ focused: false }}), async () => (await chrome.windows.getAll()).length > 1],
+  windowSize: [
+    async () => chrome.windows.update((await chrome.windows.getAll())[0].id, {{ width: 700 }}),
+    async () => (await chrome.windows.getAll())[0].width !== 1280,
+  ],
   otherCookie: [() => chrome.cookies.set({{ ...cookie, value: "1" }}), () => chrome.cookies.get(cookie)],
   rule: [
     () => chrome.declarativeNetRequest.updateDynamicRules({{ addRules: [rule] }}),

@@ -43,7 +43,7 @@ class ExtensionDriver(Driver):
         ensure_built(rig, settings, "extension")
         self._package = rig.worker.once(opened_package, settings.path, "path", rig.run.scratch)
         self._pages = rig.worker.once(served_pages, settings.pages)
-        backends = {}
+        backends: dict[str, str] = {}
         for service, ready_url in services.wait_until_ready("extension"):
             origin = origin_of(ready_url)
             backends |= {origin: origin, service.stands_in_for or origin: origin}

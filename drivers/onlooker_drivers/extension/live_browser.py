@@ -63,7 +63,7 @@ class LiveBrowser(ExitStack):
         self.version: str = self.devtools.call("Browser.getVersion")["product"]
         self.page: Page = self.context.pages[0]
         self.main, self.tab_id = self._only_tab()
-        self._bounds = self.devtools.call("Browser.getWindowForTarget", targetId=self.main.id)["bounds"]
+        self._bounds = self._window()["bounds"]
         # Some calls need a page to go through, and a scenario may close any of the visible ones.
         self.anchor = self.open_hidden("about:blank")
         self.devtools.call("ServiceWorker.enable", self.anchor.session)
@@ -98,9 +98,14 @@ class LiveBrowser(ExitStack):
         call("Storage.clearCookies")
         call("Network.clearBrowserCache", self.anchor.session)
         call("Browser.resetPermissions")
-        window = call("Browser.getWindowForTarget", targetId=self.main.id)
-        if window["bounds"] != self._bounds:
-            raise Refused("the window was moved")
+        # The tab may have opened in a window that the extension made or resized.
+        if (window := self._window())["bounds"] != self._bounds:
+            call("Browser.setWindowBounds", windowId=window["windowId"], bounds=self._bounds)
+            if self._window()["bounds"] != self._bounds:
+                raise Refused("the window keeps another size")
+
+    def _window(self) -> Json:
+        return self.devtools.call("Browser.getWindowForTarget", targetId=self.main.id)
 
     def _only_tab(self) -> tuple[Target, str]:
         def look() -> tuple[Target, str] | None:

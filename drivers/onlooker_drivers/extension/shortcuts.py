@@ -5,7 +5,7 @@ import sys
 from dataclasses import dataclass
 
 from onlooker_drivers.errors import SetupError
-from onlooker_drivers.extension.devtools import DevTools
+from onlooker_drivers.extension.devtools import DevTools, Json
 
 _MODIFIERS = {"alt": 1, "option": 1, "ctrl": 2, "control": 2, "macctrl": 2, "command": 4, "cmd": 4, "shift": 8}
 _MAC_SIGNS = str.maketrans({"⌥": "Alt+", "⌃": "Ctrl+", "⌘": "Command+", "⇧": "Shift+"})
@@ -29,7 +29,7 @@ class Shortcut:
     def press(self, devtools: DevTools, session: str) -> None:
         code, number = _KEYS[self.key]
         # Without a native code the key goes to the page alone, which is all that Playwright's keyboard does.
-        keys = {"code": code, "key": self.key, "windowsVirtualKeyCode": number, "nativeVirtualKeyCode": number}
+        keys: Json = {"code": code, "key": self.key, "windowsVirtualKeyCode": number, "nativeVirtualKeyCode": number}
         devtools.call("Input.dispatchKeyEvent", session, type="rawKeyDown", modifiers=self.modifiers, **keys)
         devtools.post("Input.dispatchKeyEvent", session, type="keyUp", modifiers=self.modifiers, **keys)
 

@@ -1,6 +1,7 @@
 """Tells the page under test, the popup, the side panel and other tabs apart."""
 
 from contextlib import suppress
+from urllib.parse import urljoin, urlsplit
 
 from playwright.sync_api import Error, Page
 
@@ -25,7 +26,7 @@ _KIND = """async () => {
 class Views:
     def __init__(self, browser: LiveBrowser, options_page: str | None, timeout: float) -> None:
         self._browser = browser
-        self._options_path = options_page and "/" + options_page.partition("?")[0].partition("#")[0].lstrip("./")
+        self._options_path = options_page and urlsplit(urljoin("/", options_page)).path
         self._timeout = timeout
         self._kinds: dict[Page, str] = {}
         self.in_view: Page | None = None
@@ -60,9 +61,9 @@ class Views:
         if place.surface is Surface.WINDOW:
             return kind == "window" and fold(_title(page)) == fold(place.title or "")
         if place.surface is Surface.OPTIONS:
-            path = page.url.partition("?")[0].partition("#")[0].partition("://")[2]
-            return kind == "window" and page.url.startswith("chrome-e") and path[path.find("/") :] == self._options_path
-        return kind == place.surface.value
+            address = urlsplit(page.url)
+            return (kind, address.scheme, address.path) == ("window", "chrome-extension", self._options_path)
+        return kind == str(place.surface.value)
 
     def _kind(self, page: Page) -> str:
         if page.url.endswith(HIDDEN) or not page.url:

@@ -51,7 +51,7 @@ def compare(seen: Picture, approved: Picture | None) -> Likeness:
 
 def slider(seen: Picture, approved: Picture) -> str:
     """In the form that Allure draws. Where the sizes differ, so does all that only one picture has."""
-    size = (0, 0, *map(max, seen.image.size, approved.image.size))
+    size = (0, 0, max(seen.image.width, approved.image.width), max(seen.image.height, approved.image.height))
     ours, theirs = (Picture(each.image.crop(size), each.masks) for each in (seen, approved))
     faded = Image.blend(ours.image, Image.new("RGB", ours.image.size, "white"), 0.7)
     faded.paste(_DIFFERENCE_COLOUR, mask=_differing(ours, theirs))

@@ -6,8 +6,9 @@ from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary
 from onlooker_drivers.errors import SetupError
 from onlooker_drivers.extension.observations import Trouble
-from onlooker_steps.extension.checking import at_rest, extension, something, soon
+from onlooker_steps.extension.checking import at_rest, extension, soon
 from onlooker_steps.matchers import extension as matchers
+from onlooker_steps.screen.seeing import some_words
 
 given, when, then = Vocabulary("An extension's backend", Need.EXTENSION).decorators()
 
@@ -62,7 +63,7 @@ def has_sent(context: Context, text: str) -> None:
 
     Example: Then the extension has sent "I put my phone in a drawer"
     """
-    soon(context, extension(context).requests, matchers.carry(something(text)))
+    soon(context, extension(context).requests, matchers.carry(some_words(text)))
 
 
 @then("the extension has not sent {string}")

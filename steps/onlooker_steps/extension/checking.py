@@ -7,7 +7,6 @@ from behave.runner import Context
 from hamcrest import assert_that
 
 from onlooker.world import world
-from onlooker_drivers.errors import SetupError
 from onlooker_steps.matchers.check import Check
 
 if TYPE_CHECKING:
@@ -18,12 +17,6 @@ T = TypeVar("T")
 
 def extension(context: Context) -> "ExtensionDriver":
     return world(context).extension
-
-
-def something(text: str) -> str:
-    if not text.strip():
-        raise SetupError("There is nothing between the quotes, so there is nothing to look for.")
-    return text
 
 
 def soon(context: Context, look: Callable[[], T], check: Check[T]) -> None:

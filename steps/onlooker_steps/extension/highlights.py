@@ -6,8 +6,9 @@ from hamcrest import assert_that
 from onlooker.needs import Need
 from onlooker.vocabulary import QUOTED, Vocabulary, parameter_type, unquote
 from onlooker_drivers.errors import SetupError
-from onlooker_steps.extension.checking import at_rest, extension, something, soon
+from onlooker_steps.extension.checking import at_rest, extension, soon
 from onlooker_steps.matchers import highlights as matchers
+from onlooker_steps.screen.seeing import some_words
 
 given, when, then = Vocabulary("Highlights", Need.EXTENSION).decorators()
 
@@ -31,7 +32,7 @@ def is_highlighted(context: Context, text: str, kind: str | None) -> None:
 
     Example: Then "Only a fool would want to wait any longer." is highlighted as critical
     """
-    soon(context, extension(context).highlights, matchers.highlight(something(text), kind))
+    soon(context, extension(context).highlights, matchers.highlight(some_words(text), kind))
 
 
 @then("{string} is not highlighted")
@@ -40,7 +41,7 @@ def is_not_highlighted(context: Context, text: str) -> None:
 
     Example: Then "The plan would add forty trees" is not highlighted
     """
-    at_rest(context, extension(context).highlights, matchers.leave_plain(something(text)))
+    at_rest(context, extension(context).highlights, matchers.leave_plain(some_words(text)))
 
 
 @then("nothing is highlighted{as_kind}")

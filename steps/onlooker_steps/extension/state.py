@@ -8,8 +8,9 @@ from hamcrest import assert_that
 from onlooker.needs import Need
 from onlooker.vocabulary import QUOTED, Vocabulary, parameter_type, unquote
 from onlooker_drivers.errors import SetupError
-from onlooker_steps.extension.checking import at_rest, extension, something, soon
+from onlooker_steps.extension.checking import at_rest, extension, soon
 from onlooker_steps.matchers import extension as matchers
+from onlooker_steps.screen.seeing import some_words
 
 given, when, then = Vocabulary("An extension's state", Need.EXTENSION).decorators()
 
@@ -70,7 +71,7 @@ def badge_shows(context: Context, text: str) -> None:
 
     Example: Then the badge shows "3"
     """
-    soon(context, extension(context).badge, matchers.badge_shows(something(text)))
+    soon(context, extension(context).badge, matchers.badge_shows(some_words(text)))
 
 
 @then("the badge is empty")
@@ -85,7 +86,7 @@ def another_tab(context: Context, part: str) -> None:
 
     Example: Then another tab is open at "options.html"
     """
-    soon(context, extension(context).other_tabs, matchers.include_address(something(part)))
+    soon(context, extension(context).other_tabs, matchers.include_address(some_words(part)))
 
 
 @then("the production build has no trace of {string}")
