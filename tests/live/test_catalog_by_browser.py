@@ -42,8 +42,8 @@ def test_the_person_really_used_the_client(run, workspace):
 
 def test_the_thread_pane_alone_is_photographed_at_each_offset(run):
     pictures = run.attachments("What has been shown stays")
-    assert {"Slack at 1.0s", "Slack at 2.5s"} <= pictures.keys()
-    assert Image.open(io.BytesIO(pictures["Slack at 1.0s"].read_bytes())).size == (560, 860)
+    assert {"Slack at 1.0 s", "Slack at 2.5 s"} <= pictures.keys()
+    assert Image.open(io.BytesIO(pictures["Slack at 1.0 s"].read_bytes())).size == (560, 860)
 
 
 def test_the_report_says_that_versions_were_sampled(run):

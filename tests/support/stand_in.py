@@ -84,7 +84,9 @@ def stand_in(folder):
 
 def run_catalog(workspace, style, **env):
     """The whole Slack catalog, on the sample bot started with the stand-in's "real" tokens."""
-    bot = f'{SAMPLE_BOT}\nenv = {{ STREAM_STYLE = "{style}", MODEL_TIMEOUT = "12" }}\nconversations = 10'
+    bot = (
+        f'{SAMPLE_BOT}\nenv = {{ STREAM_STYLE = "{style}", MODEL_TIMEOUT = "10" }}\nconversations = 10\nquiet_time = 3'
+    )
     project = workspace.project(bot)
     project.add_features(REPO / "features/slack")
     return project.run("--live", env=workspace.env(**env))

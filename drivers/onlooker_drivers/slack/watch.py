@@ -61,7 +61,6 @@ class Watch:
         exchange.watched_until = self._seen_until
         if exchange.settled_frames is None:
             exchange.settled_frames = len(exchange.frames)
-            self._workspace.settled(exchange.prompt)
 
     def until(self, exchange: Exchange, is_so: Callable[[], object]) -> bool:
         """Whether it came true in time."""

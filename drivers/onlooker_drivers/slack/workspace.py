@@ -93,9 +93,6 @@ class Workspace(ABC):
     def close(self, *, watch: bool) -> Sequence[Entry]:
         """Ends the scenario, and gives the entries not read yet. With `watch`, a later write is a late fault."""
 
-    def settled(self, prompt: Prompt) -> None:  # noqa: B027
-        """The reply to this prompt is finished, so that a conversation shared with other scenarios may be theirs."""
-
     def photographs(self, prompt: Prompt) -> Sequence[Photograph]:
         """Those taken at the offsets, then one taken now. With none, the thread is drawn from the journal."""
         return ()
