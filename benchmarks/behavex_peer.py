@@ -9,7 +9,6 @@ from functools import cache
 from pathlib import Path
 
 from compare import Contender, timed
-
 from onlooker_drivers.folders import CACHE
 
 _PACKAGES = CACHE / "behavex-4.6.8"

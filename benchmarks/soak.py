@@ -5,9 +5,8 @@ import sys
 import time
 from contextlib import ExitStack
 
-from samples_project import ONLOOKER, samples_project
-
 from onlooker.runner.schedule import usable_cores
+from samples_project import ONLOOKER, samples_project
 
 BUSY = "import time\nend = time.time() + 4 * 3600\nwhile time.time() < end: pass"
 

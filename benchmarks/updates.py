@@ -13,9 +13,9 @@ from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 import orjson
-from compare import compare
 from slack_sdk import WebClient
 
+from compare import compare
 from onlooker_drivers.local_slack.workspace import local_slack
 from onlooker_drivers.processes import Process, free_port
 from onlooker_drivers.slack.journal import Version
