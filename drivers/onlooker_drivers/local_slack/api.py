@@ -32,7 +32,7 @@ _CONNECTING = ("auth.test", "apps.connections.open")
 
 
 async def serve_call(team: Team, request: web.Request) -> web.Response:
-    name = request.match_info["method"]
+    name = request.path.removeprefix("/api/")
     fields: Json = dict(request.query) if request.query_string else {}
     fields.pop("token", None)
     space = None

@@ -5,6 +5,7 @@ from functools import partial
 from aiohttp import web
 
 from onlooker_drivers.local_slack.api import serve_call
+from onlooker_drivers.local_slack.calls import METHODS
 from onlooker_drivers.local_slack.methods.files import serve_upload
 from onlooker_drivers.local_slack.responses import serve_response
 from onlooker_drivers.local_slack.team import APP, Team
@@ -13,6 +14,9 @@ from onlooker_drivers.local_slack.wire import MAX_REQUEST_BYTES
 
 def make_app(team: Team) -> web.Application:
     app = web.Application(client_max_size=MAX_REQUEST_BYTES)
+    # A fixed path is found faster than a pattern, which is left for the methods that we lack.
+    for name in METHODS:
+        app.router.add_route("*", f"/api/{name}", partial(serve_call, team))
     app.router.add_route("*", "/api/{method}", partial(serve_call, team))
     app.router.add_get("/link", partial(team.courier.sockets.serve, APP.id))
     app.router.add_post("/upload/{file}/{secret}", partial(serve_upload, team))

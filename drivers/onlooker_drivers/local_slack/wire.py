@@ -72,6 +72,12 @@ def loads(source: str | bytes, error: str = "invalid_json") -> Any:
         raise _too_deep() from None
     except ValueError as cause:
         raise Refused(error, f"not JSON: {cause}") from None
+    # Counting brackets is far quicker than the walk, and clears nearly every request.
+    brackets = (
+        source.count("{") + source.count("[") if isinstance(source, str) else source.count(b"{") + source.count(b"[")
+    )
+    if brackets <= MAX_NESTING:
+        return value
     level = [value]
     for _ in range(MAX_NESTING + 1):
         level = [
