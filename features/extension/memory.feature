@@ -4,7 +4,8 @@ Feature: What the extension remembers
     Given the page "article.html" is open
     When I click the extension's toolbar button
     And I click "Check this page" in the popup
-    Then the extension remembers 1 as "articlesChecked"
+    Then the badge shows "3"
+    And the extension remembers 1 as "articlesChecked"
     When I close the popup
     And the browser stops the extension's worker
     And I click the extension's toolbar button

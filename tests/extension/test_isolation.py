@@ -1,5 +1,7 @@
 """The same scenario runs twice in one worker. It finds nothing, leaves all that it can, and then finds all of that."""
 
+import os
+
 import pytest
 
 from support.extensions import BACKEND, small_project
@@ -103,9 +105,12 @@ def test_nothing_survives_into_the_next_scenario(tmp_path, more, browsers):
     steps = f'Given the page "{PAGE}" is open\nThen everything is left behind\nAnd the backend is offline\n'
     project.feature(f"Feature: Isolation\nScenario: First\n{steps}Scenario: Second\n{steps}")
 
-    run = project.run("--jobs", "1")
+    project.write("bin/xdg-desktop-menu", f"#!/bin/sh\ntouch {tmp_path}/menu-edited\n").chmod(0o755)
+
+    run = project.run("--jobs", "1", env={"PATH": f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}"})
 
     run.assert_passed()
+    assert not (tmp_path / "menu-edited").exists(), "the person's desktop is left alone"
     looks = [scenario["samples"][0] for scenario in run.scenarios]
     assert len({look["pid"] for look in looks}) == 1
     assert len({look["browser"] for look in looks}) == browsers

@@ -1,5 +1,8 @@
 """A browser that a worker keeps from scenario to scenario, and the reset that makes it as good as new."""
 
+import os
+import shutil
+import sys
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, ExitStack, suppress
 from pathlib import Path
@@ -44,7 +47,8 @@ class LiveBrowser(ExitStack):
             raise
 
     def _start(self, playwright: Playwright, run: Run, switches: Sequence[str]) -> None:
-        profile = Path(self.enter_context(TemporaryDirectory(dir=run.scratch, ignore_cleanup_errors=True)))
+        folder = Path(self.enter_context(TemporaryDirectory(dir=run.scratch, ignore_cleanup_errors=True)))
+        profile = folder / "profile"
         self.context = playwright.chromium.launch_persistent_context(
             profile,
             executable_path=self.program,
@@ -52,6 +56,7 @@ class LiveBrowser(ExitStack):
             # An emulated viewport would also stretch the popup.
             no_viewport=True,
             args=[*_SWITCHES, *switches],
+            env={**os.environ, "PATH": _path_that_spares_the_desktop(folder)},
             ignore_default_args=["--disable-extensions"],
         )
         self.callback(self._close_context)
@@ -136,6 +141,16 @@ class LiveBrowser(ExitStack):
     def _close_context(self) -> None:
         with suppress(Error):
             self.context.close()
+
+
+def _path_that_spares_the_desktop(folder: Path) -> str:
+    """On Linux every uninstall runs scripts that edit the person's own menus and icons: and that takes a while."""
+    path = os.environ.get("PATH", os.defpath)
+    if sys.platform != "linux" or not (does_nothing := shutil.which("true")):
+        return path
+    for script in ("xdg-desktop-menu", "xdg-icon-resource", "update-desktop-database"):
+        (folder / script).symlink_to(does_nothing)
+    return f"{folder}{os.pathsep}{path}"
 
 
 class BrowserKeeper(AbstractContextManager["BrowserKeeper"]):

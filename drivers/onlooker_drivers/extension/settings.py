@@ -1,5 +1,9 @@
 """The [extension] section."""
 
+from typing import Annotated
+
+from pydantic import Field
+
 from onlooker_drivers.settings import BuiltSection, ProjectPath, Seconds
 
 
@@ -10,6 +14,6 @@ class ExtensionSettings(BuiltSection):
     marks: str = "mark"
     quiet: Seconds = 1
     backend_timeout: Seconds = 60
-    ignore_errors: tuple[str, ...] = ()
+    ignore_errors: tuple[Annotated[str, Field(min_length=1)], ...] = ()
     fresh_browser: bool = False
     switches: tuple[str, ...] = ()
