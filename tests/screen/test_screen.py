@@ -66,6 +66,10 @@ def show(page):
         "<input placeholder='secret word'>",
         "<select><option>secret word<option>other</select>",
         "<p>sec&shy;ret&nbsp;word</p>",
+        "<body style='overflow:hidden'><p role=dialog>Wait</p><p style='margin-top:3000px'>secret word",
+        "<html style='overflow:hidden'><body style='height:90vh;overflow:auto'><p style='margin-top:99em'>secret word",
+        "<p>secret word</p><div style='position:fixed;inset:0;background:#0008'></div>",
+        "<p style='position:relative'>secret word</p><div style='position:fixed;inset:0;background:red;z-index:-1'>",
         "<iframe srcdoc=\"<iframe srcdoc='secret word'></iframe>\"></iframe>",
         "<p id=h>word</p><script>h.attachShadow({mode:'open'}).innerHTML='secret <slot></slot>'</script>",
     ],
@@ -88,6 +92,9 @@ def test_text_that_a_person_can_read_is_seen(show, html):
         "<p style='position:absolute;width:1px;height:1px;overflow:hidden'>secret</p>",
         "<p style='position:absolute;left:-9999px'>secret</p>",
         "<p style='position:fixed;left:100%'>secret</p>",
+        "<body style='overflow:hidden'><p style='position:absolute;left:100%'>secret</p>",
+        "<body style='overflow:hidden'><p style='margin-top:3000px'>secret</p>",
+        "<p>secret</p><div style='position:fixed;inset:0;background:white'>Page</div>",
         "<p style='clip-path:inset(50%)'>secret</p>",
         "<details><summary>More</summary>secret</details>",
         "<dialog>secret</dialog>",
@@ -108,6 +115,9 @@ def test_words_stand_whole_except_in_scripts_without_spaces():
     assert not occurrences("1 note", "11 notes")
     assert occurrences("保存", "已保存了")
     assert occurrences("(3)", "Notes(3)")
+    assert not occurrences("$10", "$10.50 or $10,000")
+    assert not occurrences("5 left", "0.5 left, -5 left")
+    assert len(occurrences("5", "It is 5. Or 4, 5, 6, or 3-5")) == 3
 
 
 @pytest.mark.parametrize(
@@ -118,6 +128,11 @@ def test_words_stand_whole_except_in_scripts_without_spaces():
         f"<button aria-label=Save {HIT}>💾</button>",
         f"<button {HIT}><svg width=20 height=20><title>Save</title></svg></button>",
         f"<input type=submit value=Save {HIT}>",
+        f"<input placeholder=Save><button {HIT}>Save</button>",
+        f"<button {HIT}>Save <kbd>Ctrl+S</kbd></button>",
+        f"<ul><li {HIT}>Save <button>x</button></ul>",
+        "<div role=dialog aria-modal=true style='position:fixed;inset:0'>Edit</div>"
+        f"<div role=menu style='position:fixed;top:50%'><p role=menuitem {HIT}>Save</p></div>",
         f"<div {HIT}><span>Save</span></div>",
         f"<div role=option {HIT}><div>Save</div><div>Keeps your work</div></div>",
         f"<i data-testid=Save {HIT}>x</i>",
@@ -142,6 +157,7 @@ def test_a_click_finds_what_a_person_means(show, page, html):
         (f"<fieldset><legend>Billing</legend><button {HIT}>Go</button></fieldset>", Part("region", "Billing")),
         (f"<table><tr><td>Ada L<td><button>Go</button><tr><td>Ada<td><button {HIT}>Go</table>", Part("row", "Ada")),
         (f"<div role=dialog aria-label=Tips><button {HIT}>Go</button></div>", Part("dialog", "Tips")),
+        (f"<div class=modal style='position:fixed'><h2>Tips</h2><button {HIT}>Go</button>", Part("dialog", "Tips")),
     ],
 )
 def test_a_part_of_the_page_narrows_the_search(show, page, html, part):
@@ -156,6 +172,10 @@ def test_a_part_of_the_page_narrows_the_search(show, page, html, part):
         ("<form aria-label=A><button>Save</button></form><button>Save</button>", 'button "Save", in the region "A"'),
         ("<button disabled>Save</button>", "is disabled"),
         ("<button>Save</button><dialog id=d>Wait</dialog><script>d.showModal()</script>", "behind a dialog"),
+        (
+            "<button>Save</button><p role=dialog aria-modal=true style='position:fixed;inset:-20px'>Wait",
+            "behind a dialog",
+        ),
         ("<button>Save</button><div id=veil style='position:fixed;inset:0'></div>", 'covered by <div id="veil"'),
         ("", "the page is blank"),
     ],
@@ -173,6 +193,9 @@ def test_a_click_that_cannot_be_made_says_why(show, html, message):
         "<label for=n>Name *</label><textarea id=n>old</textarea>",
         "<p id=l>Name</p><div contenteditable aria-labelledby=l>old</div>",
         "<input placeholder=Name>",
+        "<label>Town</label><input><label>Name</label><input placeholder=Ada><label>Street</label><input>",
+        "<table><tr><td>Name:<td><input><tr><td>Town:<td><input></table>",
+        "<label><b>Name</b><small>As in your passport</small><input></label>",
     ],
 )
 def test_what_was_typed_is_the_fields_value_and_not_text_on_screen(show, html):
@@ -200,6 +223,8 @@ def test_typing_ends_with_a_real_key_and_can_clear(show, page):
         "<label><input type=radio>Dark</label>",
         "<button role=combobox aria-label=Theme onclick='l.hidden = false'>Light</button>"
         f"<ul id=l role=listbox hidden><li role=option {HIT}>Dark</ul>",
+        "<div role=dialog aria-modal=true><button role=combobox aria-label=Theme>Light</button></div>"
+        f"<ul role=listbox><li role=option {HIT}>Dark</ul>",
     ],
 )
 def test_choosing_works_on_native_and_drawn_lists(show, page, html):
@@ -212,6 +237,8 @@ def test_choosing_works_on_native_and_drawn_lists(show, page, html):
     [
         "<label><input type=checkbox hidden>Sync</label>",
         "<label><input type=checkbox style='opacity:0'>Sync</label>",
+        "More<br><input type=checkbox disabled> Save <input type=checkbox> Sync<br><input type=checkbox disabled> Go",
+        "<div style='display:flex'><div><b>Sync</b><p>Keeps a copy</div><input type=checkbox></div><p>Other",
         "<button role=switch aria-checked=false onclick='this.ariaChecked = true'>Sync</button>",
     ],
 )

@@ -14,7 +14,7 @@ from onlooker_drivers.screen.finding import Kind
 from onlooker_drivers.screen.keys import chord
 from onlooker_drivers.screen.sight import Sight, Thing, plain
 from onlooker_drivers.screen.surfaces import Place, Surfaces
-from onlooker_drivers.screen.survey import element_of, survey
+from onlooker_drivers.screen.survey import element_of, is_on_top, survey
 from onlooker_drivers.waiting import eventually
 
 CHANCE_TO_APPEAR = 1.0
@@ -209,9 +209,9 @@ class Screen:
                 return thing
             if verb != "hover over" and not thing.enabled:
                 return f"{thing} is disabled."
-            if not thing.reachable:
-                return f"{thing} is behind a dialog."
             try:
+                if not thing.reachable and not is_on_top(thing):
+                    return f"{thing} is behind a dialog."
                 # A thing that is found late still gets the time that one action takes on a busy machine.
                 act(thing, element_of(thing, typed), max(deadline - time.monotonic(), 5) * 1000)
             except Error as error:

@@ -13,6 +13,7 @@ from onlooker_drivers.text import shorten
 _LISTED = 6
 _COMPARED = 2000
 _ROWS = {"row", "listitem", "treeitem", "option"}
+_CAPTIONED = FIELDS | {"checkbox", "radio", "switch"}
 _NO_REGIONS = CONTROLS - {"listbox"} | _ROWS | {"text", "heading", "img"}
 
 
@@ -39,6 +40,9 @@ def find(sight: Sight, name: str, kind: Kind) -> Thing | str:
         return sight.trouble
     candidates = [thing for thing in sight.things if kind.includes(thing)]
     found = _best_named([thing for thing in candidates if thing.reachable], name) or _best_named(candidates, name)
+    if kind in (ANYTHING, CONTROL):
+        # Beside a field that says "Search", it is the button that is meant.
+        found = [thing for thing in found if thing.role not in FIELDS] or found
     if not found:
         what = "nothing" if kind is ANYTHING else f"no {kind.noun}"
         usable = [thing for thing in candidates if thing.role in CONTROLS or thing.role == "text"]
@@ -117,12 +121,17 @@ def _best_named(things: list[Thing], name: str) -> list[Thing]:
         # A field is not called by what it holds, unless it has no other name.
         return [*thing.names, *([] if thing.role in FIELDS and thing.names else [thing.text, thing.written])]
 
+    def is_nicknamed(thing: Thing) -> bool:
+        return key in map(_key, thing.nicknames)
+
     ways: list[tuple[list[Thing], Callable[[Thing], bool]]] = [
         (controls, lambda thing: exact in map(plain, wholes(thing))),
         (controls, lambda thing: key in map(_key, wholes(thing))),
         (controls, lambda thing: thing.role not in FIELDS and key in map(_key, thing.lines)),
+        (controls, lambda thing: thing.role not in _CAPTIONED and is_nicknamed(thing)),
         (others, lambda thing: exact in map(plain, wholes(thing))),
         (others, lambda thing: key in map(_key, wholes(thing))),
+        (things, is_nicknamed),
         (things, lambda thing: thing.test_id == name),
     ]
     for group, is_named in ways:

@@ -40,6 +40,9 @@ def occurrences(wanted: str, text: str, *, any_case: bool = False) -> list[re.Ma
     wanted = plain(wanted)
     before = f"(?<!{_LETTER})" if re.match(_LETTER, wanted) else ""
     after = f"(?!{_LETTER})" if re.match(_LETTER, wanted[-1:]) else ""
+    # Nor is a number a part of a longer one: "5" is not in "0.5", "5,000" or "-5".
+    before += r"(?<!\d[.,])(?<!(?<!\S)[-\u2212])" if wanted[:1].isdecimal() else ""
+    after += r"(?![.,]\d)" if wanted[-1:].isdecimal() else ""
     return list(re.finditer(before + re.escape(wanted) + after, text, re.IGNORECASE if any_case else 0))
 
 
@@ -50,6 +53,8 @@ class Thing:
     role: str
     names: tuple[str, ...] = ()
     """Its labels, placeholder and tooltip."""
+    nicknames: tuple[str, ...] = ()
+    """Its words without a badge or hint, or the caption beside a field that has no label."""
     text: str = ""
     written: str = ""
     """The text before a style changed its case."""
@@ -62,7 +67,7 @@ class Thing:
     options: tuple[str, ...] = ()
     address: str | None = None
     reachable: bool = True
-    """False behind a modal dialog."""
+    """False outside an open modal dialog."""
     parent: "Thing | None" = field(default=None, repr=False)
     origin: "tuple[Frame, int] | None" = field(default=None, repr=False)
 
@@ -77,7 +82,7 @@ class Thing:
 
     @property
     def label(self) -> str:
-        return plain(next(iter([*self.names, *self.lines]), self.test_id or ""))
+        return plain(next(iter([*self.names, *self.lines, *self.nicknames]), self.test_id or ""))
 
     def __str__(self) -> str:
         kind = _ROLE_WORDS.get(self.role, self.role)

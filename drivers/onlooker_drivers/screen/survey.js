@@ -25,6 +25,9 @@
     checkbox: "checkbox", radio: "radio",
   };
   const FIELDS = ["input", "textarea", "select"];
+  const DIALOGS = "dialog, [role=dialog], [role=alertdialog]";
+  const TICK_BOXES = "input:is([type=checkbox], [type=radio]), [role=checkbox], [role=switch], [role=radio]";
+  const ANY_FIELD = `${TICK_BOXES}, input:not([type=hidden]), textarea, select, [role=combobox], [role=textbox]`;
   const EVERYWHERE = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
   const VIEWPORT = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
 
@@ -38,6 +41,33 @@
   };
   const isClear = (colour) => /^rgba\(.*, 0\)$|\/ 0\)$/.test(colour);
   const isEditor = (element) => element.isContentEditable && !element.parentElement?.isContentEditable;
+
+  const root = document.documentElement;
+  const rootClips = root && getComputedStyle(root).overflow !== "visible";
+  // The body's overflow is handed to the window, unless the root has its own.
+  const scroller = rootClips ? root : (document.body ?? root);
+
+  // An opaque sheet over the whole window, such as a loading screen that never left.
+  const curtain = document.elementsFromPoint(innerWidth / 2, innerHeight / 2).find((element) => {
+    const { position, backgroundColor } = getComputedStyle(element);
+    const { left, top, right, bottom } = element.getBoundingClientRect();
+    const fills = left <= 0 && top <= 0 && right >= root.clientWidth - 1 && bottom >= innerHeight - 20;
+    return fills && ["fixed", "absolute"].includes(position) && backgroundColor.startsWith("rgb(") && isSolid(element);
+  });
+
+  function isSolid(element) {
+    return !element || (getComputedStyle(element).opacity === "1" && isSolid(element.parentElement));
+  }
+
+  function isBehindCurtain(element, box) {
+    const stack = element.getRootNode().elementsFromPoint(box.left + box.width / 2, box.top + box.height / 2);
+    return stack.includes(curtain) && stack.indexOf(curtain) < stack.indexOf(element);
+  }
+
+  // Many pages draw a dialog without saying that it is one.
+  const looksLikeDialog = (element, style) =>
+    style.position === "fixed" && /modal|dialog/i.test(`${element.id} ${element.getAttribute("class")}`) &&
+    element.innerText?.trim() && !element.querySelector(DIALOGS);
 
   function roleOf(element) {
     const stated = element.getAttribute("role")?.trim().split(" ")[0];
@@ -87,6 +117,45 @@
     ].filter((name) => name && name.trim());
   }
 
+  // The words next to a field, unless another field comes first.
+  function neighbourOf(field, way) {
+    for (let from = field, depth = 0; from && depth < 3; from = from.parentElement, depth++) {
+      for (let node = from[way], steps = 0; node && steps < 8; node = node[way], steps++) {
+        if (node.matches?.(ANY_FIELD) || node.querySelector?.(ANY_FIELD)) return null;
+        const text = (node.nodeType === Node.TEXT_NODE ? node.data : node.checkVisibility?.() && node.innerText) || "";
+        if (!text.trim()) continue;
+        range.selectNode(node);
+        return { text: text.trim().split("\n")[0], box: range.getBoundingClientRect() };
+      }
+    }
+    return null;
+  }
+
+  // A field's caption comes before it. A tick box's is the nearer one on its own line.
+  function captionOf(field) {
+    const before = neighbourOf(field, "previousSibling");
+    if (!field.matches(TICK_BOXES)) return before?.text;
+    const own = (field.checkVisibility() ? field : field.parentElement ?? field).getBoundingClientRect();
+    const gap = ({ box }) => Math.max(box.left - own.right, own.left - box.right);
+    const isLevel = (words) => words && words.box.top < own.bottom && own.top < words.box.bottom;
+    const [left, right] = [before, neighbourOf(field, "nextSibling")].map((words) => isLevel(words) && words);
+    return (left && right ? (gap(left) + 8 < gap(right) ? left : right) : left || right)?.text;
+  }
+
+  const firstWords = (node) =>
+    node.nodeType === Node.TEXT_NODE ? node.data.trim()
+    : node.nodeType === Node.ELEMENT_NODE ? [...childrenOf(node)].map(firstWords).find(Boolean)
+    : "";
+
+  // What a person might also call it: its words without a badge or hint, or a caption that is not tied to it.
+  function nicknamesOf(element) {
+    if (!element.matches(ANY_FIELD)) {
+      return [[...element.childNodes].map((node) => (node.nodeType === Node.TEXT_NODE ? node.data : "")).join("")];
+    }
+    const words = (labelsIn(element.getRootNode()).get(element) ?? []).map(firstWords).filter(Boolean);
+    return words.length || element.matches("[aria-label], [aria-labelledby]") ? words : [captionOf(element)];
+  }
+
   function valueOf(element) {
     if (element.localName === "select") return [...element.selectedOptions].map((option) => option.label).join(", ");
     if (FIELDS.includes(element.localName)) return element.value;
@@ -98,6 +167,7 @@
     return {
       role,
       names: role === "text" ? [] : namesOf(element),
+      nicknames: nicknamesOf(element).filter((name) => name?.trim()),
       test_id: element.getAttribute("data-testid"),
       enabled: !element.matches(":disabled") && !element.closest("[aria-disabled=true]"),
       ticked: element.matches("input:is([type=checkbox], [type=radio])") ? element.checked : ticked && ticked === "true",
@@ -118,7 +188,7 @@
     pieces.push(cased ?? text);
   }
 
-  function readText(node, style, clip) {
+  function readText(node, style, { clip, element, onCurtain }) {
     if (!node.data.trim()) {
       pieces.push(" ");
       return;
@@ -128,6 +198,7 @@
     range.selectNodeContents(node);
     const boxes = [...range.getClientRects()];
     if (!boxes.some((box) => showsIn(clip, box))) return;
+    if (curtain && !onCurtain && isBehindCurtain(element, boxes[0])) return;
     // Neighbours that only a margin keeps apart are two words.
     if (previous && boxes[0].left - previous.right > 2) pieces.push(" ");
     previous = boxes.at(-1);
@@ -160,7 +231,7 @@
 
   // What can be scrolled to counts as on screen; what is cut off does not.
   function clipInside(element, style, box, clip) {
-    if (element === document.body || element === document.documentElement) return clip;
+    if (element === scroller || element === root) return clip;
     if (style.display === "inline" || style.display === "contents") return clip;
     if (style.overflowX === "visible" && style.overflowY === "visible") return clip;
     if (!showsIn(clip, box)) return overlap(clip, box);
@@ -185,6 +256,7 @@
     const clip = { fixed: VIEWPORT, absolute: around.positionedClip }[style.position] ?? around.clip;
     const shows = style.visibility === "visible" && showsIn(clip, box);
     const inside = { ...around, clip: clipInside(element, style, box, clip), inert: around.inert || element.inert };
+    Object.assign(inside, { element, onCurtain: around.onCurtain || element === curtain });
     if (style.position !== "static" || style.transform !== "none") inside.positionedClip = inside.clip;
     const breaks = element.localName === "br" || !/^(inline|contents|ruby)/.test(style.display);
     if (breaks) pieces.push("\n");
@@ -192,7 +264,9 @@
     const children = style.contentVisibility === "hidden" ? [] : [...childrenOf(element)];
     const hasWords = children.some((child) => child.nodeType === Node.TEXT_NODE && child.data.trim());
     const isNamed = element.matches("[data-testid], [aria-label], [title]");
-    const role = roleOf(element) ?? (isNamed ? "named" : hasWords ? "text" : null);
+    const isDialog = !around.inDialog && looksLikeDialog(element, style);
+    const role = roleOf(element) ?? (isDialog ? "dialog" : isNamed ? "named" : hasWords ? "text" : null);
+    inside.inDialog ||= role?.endsWith("dialog");
     const thing = role && { ...describe(element, role), parent: around.parent, inert: inside.inert, start: pieces.length };
     if (thing) {
       inside.parent = things.push(thing) - 1;
@@ -209,7 +283,7 @@
       readGenerated(element, "::before");
     }
     for (const child of holdsWhatWasTyped(element) ? [] : children) {
-      if (child.nodeType === Node.TEXT_NODE) readText(child, style, inside.clip);
+      if (child.nodeType === Node.TEXT_NODE) readText(child, style, inside);
       else if (child.nodeType === Node.ELEMENT_NODE) visit(child, inside);
     }
     if (shows) readGenerated(element, "::after");
@@ -221,10 +295,14 @@
     if (breaks) pieces.push("\n");
   }
 
-  const root = document.documentElement;
   if (root) {
     const leftmost = getComputedStyle(root).direction === "rtl" ? -Infinity : -scrollX;
     const clip = { ...EVERYWHERE, left: leftmost, top: -scrollY - (document.body?.scrollTop ?? 0) };
+    const { overflowX, overflowY } = getComputedStyle(scroller);
+    // A dialog stops the page from scrolling only for a while.
+    const isLocked = [...document.querySelectorAll(DIALOGS)].some((dialog) => dialog.checkVisibility());
+    if (/hidden|clip/.test(overflowX)) clip.right = innerWidth;
+    if (/hidden|clip/.test(overflowY) && !isLocked) clip.bottom = innerHeight;
     visit(root, { clip, positionedClip: clip, parent: null, inert: false });
   }
 

@@ -17,6 +17,10 @@ _PICK = """([index, typed]) => {
   if (typed !== null) kept.typed.set(kept.elements[index], typed);
   return kept.elements[index];
 }"""
+_IS_ON_TOP = """(element) => {
+  const { left, top, width, height } = (element.scrollIntoViewIfNeeded(), element.getBoundingClientRect());
+  return element.contains(element.getRootNode().elementFromPoint(left + width / 2, top + height / 2));
+}"""
 _STATED = ("role", "test_id", "enabled", "ticked", "value", "input", "address")
 
 
@@ -34,6 +38,11 @@ def element_of(thing: Thing, typed: str | None = None) -> ElementHandle:
     """The element behind a thing of the latest survey. `typed` is what is about to be typed into it."""
     assert thing.origin
     return _pick(*thing.origin, typed)
+
+
+def is_on_top(thing: Thing) -> bool:
+    """A dialog's drop-down lists and menus are often drawn outside it, and over it."""
+    return bool(element_of(thing).evaluate(_IS_ON_TOP))
 
 
 def _pick(frame: Frame, index: int, typed: str | None = None) -> ElementHandle:
@@ -82,6 +91,7 @@ class _FrameSurvey:
             thing = made[index] = Thing(
                 **{name: found[name] for name in _STATED},
                 names=tuple(found["names"]),
+                nicknames=tuple(found["nicknames"]),
                 options=tuple(found["options"]),
                 text="".join(self._shown[span]),
                 written="".join(self._written[span]),
