@@ -133,6 +133,8 @@ class Vocabulary:
         def register(function: StepFunction) -> StepFunction:
             if inspect.iscoroutinefunction(function):
                 raise TypeError(f"{function.__name__} is async, and would pass without running. Use a plain def.")
+            if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
+                raise TypeError(f"{function.__name__} has a yield, and would pass without running. Remove it.")
             registry.steps["step"].append(Sentence(function, expression, kind, self.subject, self.needs | needs))
             return function
 

@@ -7,6 +7,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
 
+_OF_A_SHELL = {"&&", "||", "|", "&", ";", ">", ">>", "<", "2>&1"}
+
 
 def _beside_the_settings(path: Path, info: ValidationInfo) -> Path:
     root: Path = (info.context or {}).get("root", Path.cwd())
@@ -17,7 +19,11 @@ def _split(command: object) -> object:
     if not isinstance(command, str):
         return command
     # On Windows a backslash separates folders and escapes nothing.
-    return shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
+    words = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
+    # As an argument it would do harm: `npm install && npm run build` would install packages called run and build.
+    for word in _OF_A_SHELL.intersection(words):
+        raise ValueError(f'no shell runs it, so {word} does not work. Use a script, or ["sh", "-c", "…"]')
+    return words
 
 
 def _spelt_out(value: object) -> object:

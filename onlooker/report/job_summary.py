@@ -1,6 +1,7 @@
 """The summary that GitHub Actions shows on a job's page."""
 
 import os
+from contextlib import suppress
 from html import escape
 from pathlib import Path
 
@@ -27,7 +28,8 @@ def write_job_summary(report: Report) -> None:
         parts.append(_preformatted(message))
     if len(notable) > _MOST_SHOWN:
         parts.append(f"The report has {len(notable) - _MOST_SHOWN} more.")
-    with Path(target).open("a", encoding="utf-8") as summary:
+    # The verdict stands without it, as in a container that was given the variable and not the file.
+    with suppress(OSError), Path(target).open("a", encoding="utf-8") as summary:
         summary.write("\n\n".join(parts) + "\n\n")
 
 

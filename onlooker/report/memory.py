@@ -30,7 +30,7 @@ class Memory:
 
     def scenarios(self) -> dict[str, Remembered]:
         """How each scenario, by its id, ended the last time that it ran."""
-        with suppress(FileNotFoundError, ValueError):
+        with suppress(OSError, ValueError, KeyError, TypeError):
             return dict(json.loads(self._scenarios.read_bytes())["scenarios"])
         return {}
 
@@ -38,8 +38,9 @@ class Memory:
         return Path(self._last_results.read_text(encoding="utf-8")) if self._last_results.exists() else None
 
     def remember(self, report: Report, results: Path) -> None:
-        # Of a scenario's repetitions, a bad one is the one to remember.
-        entries = sorted(report["scenarios"], key=lambda entry: entry["status"] != "passed")
+        # A skip does not undo a failure, and of a scenario's repetitions a bad one is the one to remember.
+        judged = [entry for entry in report["scenarios"] if entry["status"] != "skipped"]
+        entries = sorted(judged, key=lambda entry: entry["status"] != "passed")
         ran = {e["id"]: {"status": e["status"], "duration_ms": e["duration_ms"]} for e in entries}
         # A project folder that cannot be written to still gets its verdict.
         with suppress(OSError), self.locked():

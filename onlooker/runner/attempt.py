@@ -12,6 +12,7 @@ from typing import Any
 
 from behave.formatter.base import Formatter
 from behave.model import Step
+from behave.runner import Context
 
 from onlooker.report.allure_results import AllureResult, result_path
 from onlooker.report.record import Attempt, Status, StepEntry, printable
@@ -46,6 +47,7 @@ class Problem:
     @classmethod
     def of(cls, error: BaseException, place: str = "") -> "Problem":
         """`place` names the hook that it came from. A team's hooks and cleanups are set-up, even when they assert."""
+        error = _behind_sub_steps(error)
         said = str(error).strip("\n")
         if isinstance(error, Unavailable):
             return cls("skipped", said)
@@ -55,6 +57,19 @@ class Problem:
         if not isinstance(error, SetupError):
             said = f"{type(error).__name__}: {said}".removesuffix(": ")
         return cls("broken", f"{place} raised {said}" if place else said, trace)
+
+
+def _behind_sub_steps(error: BaseException) -> BaseException:
+    """`context.execute_steps` turns any error of a step into an AssertionError, which would blame the product."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    if not (isinstance(error, AssertionError) and frames and frames[-1].f_code is Context.execute_steps.__code__):
+        return error
+    step = frames[-1].f_locals["step"]
+    return _behind_sub_steps(step.exception) if step.exception else SetupError(_unfinished(step))
+
+
+def _unfinished(step: Step) -> str:
+    return f'The step "{step.name}" is {step.status.normalized_name}.'
 
 
 def _last_line(error: BaseException) -> str:
@@ -127,6 +142,8 @@ class ScenarioAttempt(Formatter):  # type: ignore[misc]
             self.problems.append(Problem("skipped", scenario.skip_reason or "a hook or step skipped it"))
         if not self.problems and len(self._steps) < len(list(scenario.all_steps)):
             self.problems.append(Problem("broken", "behave stopped before the last step."))
+        if not self.problems and scenario.status.has_failed():
+            self.problems.append(Problem("failed", scenario.error_message or "A hook or step marked it as failed."))
         for driver in reversed(self._world.drivers):
             with self._noting_errors():
                 driver.finish(self._went_wrong)
@@ -170,6 +187,12 @@ class ScenarioAttempt(Formatter):  # type: ignore[misc]
             suite.stop_capture()
             suite.teardown_capture()
 
+    def feature(self, _: Any) -> None:
+        """Undoes behave's autoretry, under which a pass would hide the attempts before it. `--retries` keeps them."""
+        scenario = self._case.scenario
+        while getattr(scenario.run, "func", scenario).__module__ == "behave.contrib.scenario_autoretry":
+            scenario.run = scenario.run.args[0]
+
     def match(self, match: Any) -> None:
         self._recording.start_step()
         self._on_step()
@@ -179,7 +202,7 @@ class ScenarioAttempt(Formatter):  # type: ignore[misc]
         if step.exception is not None:
             self.problems.insert(self._known, Problem.of(step.exception))
         elif step.status.name not in ("passed", "skipped", "hook_error"):
-            self.problems.append(Problem("broken", f'The step "{step.name}" is {step.status.normalized_name}.'))
+            self.problems.append(Problem("broken", _unfinished(step)))
         for driver in self._world.drivers:
             with self._noting_errors():
                 driver.after_step(f"{step.keyword} {step.name}", self._went_wrong)

@@ -29,7 +29,9 @@ def start_project(root: Path, *, samples: bool, github: bool) -> Iterator[str]:
     """Yields what it does, for the person to read."""
     existing = find_settings(root)
     has_settings = existing is not None and existing.parent == root
-    files, advice = _behave_files(root)
+    base = _behave_base(root)
+    features = f"{base}features/" if not base or (root / base / "features").is_dir() else base
+    files, advice = _behave_files(root, base, features)
     if samples:
         if has_settings and existing and existing.read_bytes() != (_CATALOG / "onlooker.toml").read_bytes():
             raise SetupError(f"The samples need their own settings, and {existing} is there. Use an empty folder.")
@@ -37,7 +39,7 @@ def start_project(root: Path, *, samples: bool, github: bool) -> Iterator[str]:
     elif not has_settings:
         sections = recognise(root)
         yield from (f"Found: {TARGET_TITLES[name]}" for name in sections)
-        files |= _first_files(root, sections)
+        files |= _first_files(root, sections, features)
         advice.append("Check onlooker.toml." if sections else "No product was recognised: fill in onlooker.toml.")
     if github:
         files[".github/workflows/onlooker.yml"] = _template("workflow.yml")
@@ -68,10 +70,21 @@ def _write(root: Path, files: dict[str, bytes]) -> Iterator[str]:
             yield line
 
 
-def _behave_files(root: Path) -> tuple[dict[str, bytes], list[str]]:
+def _behave_base(root: Path) -> str:
+    """The folder that holds the steps, as the start of a path. A new project has them at its root."""
+    if (root / "features" / "steps").is_dir() or (root / "features" / "environment.py").exists():
+        return "features/"
+    for pattern in ("steps", "*/steps", "*/*/steps", "*/*/*/steps"):
+        for steps in sorted(root.glob(pattern)):
+            above = steps.parent.relative_to(root).parts
+            is_ours = not any(name in _NOT_COPIED or name.startswith(".") for name in above)
+            if is_ours and any(steps.glob("*.py")) and any(steps.parent.rglob("*.feature")):
+                return "".join(f"{name}/" for name in above)
+    return ""
+
+
+def _behave_files(root: Path, base: str, features: str) -> tuple[dict[str, bytes], list[str]]:
     """A project that has behave already keeps its layout, its hooks, and its one scenario at a time."""
-    nested = (root / "features" / "steps").is_dir() or (root / "features" / "environment.py").exists()
-    base = "features/" if nested else ""
     steps = list((root / base / "steps").glob("*.py"))
     files = {f"{base}environment.py": b"from onlooker.hooks import before_all  # noqa: F401\n"}
     if not any(b"import onlooker_steps" in file.read_bytes() for file in steps):
@@ -83,7 +96,8 @@ def _behave_files(root: Path) -> tuple[dict[str, bytes], list[str]]:
         return files, []
     if not theirs:
         parallel = "" if steps else "# As many scenarios at once as the machine and the product allow.\njobs = 0\n"
-        return files | {"behave.ini": f"[behave]\npaths = features\nrunner = {_RUNNER}\n{parallel}".encode()}, []
+        settings = f"[behave]\npaths = {features.rstrip('/')}\nrunner = {_RUNNER}\n{parallel}"
+        return files | {"behave.ini": settings.encode()}, []
     if theirs == ["behave.ini"]:
         return files | {".behaverc": f"[behave]\nrunner = {_RUNNER}\n".encode()}, []
     # A file of ours would rank above theirs, and behave would drop their userdata.
@@ -100,13 +114,13 @@ def _catalog_files() -> dict[str, bytes]:
     return {name.as_posix(): (_CATALOG / name).read_bytes() for name in names if not _NOT_COPIED & set(name.parts)}
 
 
-def _first_files(root: Path, sections: dict[str, Section]) -> dict[str, bytes]:
+def _first_files(root: Path, sections: dict[str, Section], features: str) -> dict[str, bytes]:
     tables = ["\n".join([f"[{name}]", *map(_setting, section.items())]) for name, section in sections.items()]
     settings = "# Paths are relative to this file.\n\n" + "\n\n".join(tables) + "\n"
     files = {"onlooker.toml": settings.encode() if sections else _template("onlooker.toml")}
-    files |= {f"features/{name}.feature": _template(f"{name}.feature") for name in sections or ["slack"]}
+    files |= {f"{features}{name}.feature": _template(f"{name}.feature") for name in sections or ["slack"]}
     if place := place_to_ask(root, sections.get("slack", {})):
-        files["features/slack.feature"] = _template("slack-private.feature").replace(b"PLACE", place.encode())
+        files[f"{features}slack.feature"] = _template("slack-private.feature").replace(b"PLACE", place.encode())
     return files | ({"pages/first.html": _template("first.html")} if "extension" in sections else {})
 
 

@@ -75,11 +75,13 @@ def _outline_mistakes(file: FeatureFile, outline: ScenarioOutline) -> Iterator[M
             continue
         columns = [f"<{heading}>" for heading in examples.table.headings]
         written = {step.line: f"{step.name} {step.text or ''}" for step in outline.steps}
-        unused = [column for column in columns if not any(column in text for text in written.values())]
+        cells = [cell for step in outline.steps for row in step.table or [] for cell in [*row.headings, *row]]
+        unused = [column for column in columns if column not in " ".join([outline.name, *written.values(), *cells])]
         for line, text in written.items():
-            # Other text in angle brackets, such as <b>, may be meant as it stands.
+            # Other text in angle brackets, such as <b>, may be meant as it stands, unless it is all that is quoted.
             for name in set(re.findall(r"<[^<>]+>", text)) - set(columns):
-                if hint := did_you_mean(name.lower(), unused, 0.7) or did_you_mean(name.lower(), columns, 0.85):
+                cutoff = 0 if re.search(f"[\"“'‘]{re.escape(name)}[\"”'’]", text) else 0.7
+                if hint := did_you_mean(name.lower(), unused, cutoff) or did_you_mean(name.lower(), columns, 0.85):
                     yield Mistake(file.path, line, f"{name} is not a column of the Examples.{hint}")
 
 
@@ -91,8 +93,22 @@ def _scenario_mistakes(file: FeatureFile, scenario: Scenario) -> Iterator[Mistak
     unclear = [step for step in scenario.all_steps if len(definitions_of(step)) != 1]
     for step in unclear:
         yield Mistake(file.path, step.line, _ambiguous(step) if definitions_of(step) else _undefined(step))
+    for step in scenario.all_steps:
+        if len(definitions_of(step)) == 1 and (extra := _ignored_extra(step)):
+            yield Mistake(
+                file.path, step.line, f'"{step.name}" takes no {extra}, so the one below it would be ignored.'
+            )
     if not unclear and not any(map(is_check, scenario.steps)):
         yield Mistake(file.path, line, "This scenario has no Then that checks anything.")
+
+
+def _ignored_extra(step: Step) -> str | None:
+    """A check of the library that is given its text in quotes reads nothing below it."""
+    [definition] = definitions_of(step)
+    is_ours = str(definition.func.__module__).startswith("onlooker_steps.")
+    if not (is_ours and definition.kind == "then" and "{string}" in definition.pattern):
+        return None
+    return "table" if step.table is not None else "doc string" if step.text is not None else None
 
 
 def _ambiguous(step: Step) -> str:

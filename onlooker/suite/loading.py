@@ -12,7 +12,7 @@ from behave.runner import Context, Runner
 from onlooker.suite.cases import Case, cases_in
 from onlooker.suite.lint import mistakes_in
 from onlooker.suite.parsing import Mistake, read_feature
-from onlooker.suite.selection import expand_lists, scenarios_at, split_line, wanted_lines, why_nothing_matches
+from onlooker.suite.selection import expand_lists, located, scenarios_at, split_line, wanted_lines, why_nothing_matches
 from onlooker.vocabulary import registry
 from onlooker_drivers.errors import SetupError
 from onlooker_drivers.text import counted
@@ -33,7 +33,7 @@ class Suite(Runner):  # type: ignore[misc]
 
     def _find_base(self) -> Path:
         """As behave does: the nearest folder, from the first path upwards, with steps or an environment file."""
-        start = split_line(self.arguments[0])[0].resolve()
+        start = located(split_line(self.arguments[0])[0])
         for folder in [start, *start.parents]:
             if (folder / self.config.steps_dir).is_dir() or (folder / self.config.environment_file).is_file():
                 return folder

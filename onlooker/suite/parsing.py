@@ -52,10 +52,12 @@ class _Parser(Parser):  # type: ignore[misc]
 
 def read_feature(path: Path, language: str | None = None) -> FeatureFile | None:
     """None for a file with nothing but comments. Raises Mistake."""
-    if path.stat().st_size > MAX_BYTES:
-        raise Mistake(path, 1, f"The file is over the limit of {MAX_BYTES // 1_000_000} MB. Split it.")
     try:
+        if path.stat().st_size > MAX_BYTES:
+            raise Mistake(path, 1, f"The file is over the limit of {MAX_BYTES // 1_000_000} MB. Split it.")
         text = path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise Mistake(path, 1, f"The file cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise Mistake(path, line, "The file is not UTF-8. Save it as UTF-8.") from None

@@ -1,5 +1,6 @@
 """Turns paths, lines, tags and names into scenarios."""
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -33,9 +34,10 @@ def expand_lists(arguments: list[str]) -> Iterator[str]:
 def wanted_lines(arguments: list[str]) -> dict[Path, set[int]]:
     """Each feature file that the arguments name, with the lines that they name in it."""
     wanted: dict[Path, set[int]] = {}
+    names: dict[Path, Path] = {}
     for path, line in map(split_line, arguments):
         if path.is_dir():
-            files = sorted(path.rglob("*.feature"))
+            files = sorted(_features_in(path, set()))
             if not files:
                 raise SetupError(f"There is no .feature file in {path}.")
         elif path.is_file() and path.suffix == ".feature":
@@ -44,8 +46,28 @@ def wanted_lines(arguments: list[str]) -> dict[Path, set[int]]:
             known = [str(file) for file in Path("features").rglob("*.feature")]
             raise SetupError(f"{path} is not a feature file or a folder.{did_you_mean(str(path), known)}")
         for file in files:
-            wanted.setdefault(file.resolve(), set()).add(line)
+            known_as = names.setdefault(file.resolve(), located(file))
+            wanted.setdefault(known_as, set()).add(line)
     return wanted
+
+
+def located(path: Path) -> Path:
+    """The full path. What is linked into the project keeps its place there, where its steps are."""
+    return path.resolve() if path.is_absolute() else Path(os.path.normpath(path.absolute()))
+
+
+def _features_in(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    """Linked folders count, as in behave. Hidden files are the locks and leftovers of editors."""
+    seen.add(folder.resolve())
+    try:
+        entries = sorted(entry for entry in folder.iterdir() if entry.is_dir() or not entry.name.startswith("."))
+    except OSError as error:
+        raise SetupError(f"{folder} cannot be read: {error.strerror}.") from None
+    for entry in entries:
+        if not entry.is_dir():
+            yield from [entry] if entry.suffix == ".feature" else []
+        elif entry.resolve() not in seen:
+            yield from _features_in(entry, seen)
 
 
 def scenarios_at(file: FeatureFile, line: int) -> list[Scenario]:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from onlooker import then
 from support.plain import PlainProject, assert_one_truth
 
 MISTAKES = {
@@ -27,6 +28,13 @@ MISTAKES = {
         3,
         "Did you mean: <secret>",
     ),
+    "renamed-column": (
+        'Scenario Outline: s\nThen the text is "<old>"\nExamples:\n|new|\n|a|',
+        3,
+        "Did you mean: <new>",
+    ),
+    "ignored-table": ('Scenario: s\nThen I see "Results":\n| Ada |', 3, "takes no table"),
+    "ignored-doc-string": ('Scenario: s\nThen I see "Results":\n"""\nAda\n"""', 3, "takes no doc string"),
     "doc-string": ('Scenario: s\nThen it passes\n"""\nScenario: t\nThen it fails', 4, "never closed"),
     "table": ("Scenario: s\nThen it passes\n| a | b |\n| 1 |", 5, "Malformed table"),
 }
@@ -38,14 +46,16 @@ TWICE = (
 @pytest.fixture(scope="module", params=["onlooker run", "onlooker lint", "behave"])
 def refused(request, tmp_path_factory):
     project = PlainProject(tmp_path_factory.mktemp("mistakes"))
-    project.write("steps/twice.py", TWICE)
+    project.write("steps/twice.py", TWICE + "\nimport onlooker_steps")
     project.scenarios("Then it passes")
     for name, (body, _, _) in MISTAKES.items():
         project.feature(f"Feature: F\n{body}\n", name)
     project.feature("# language: klingon\nFeature: F", "language")
     project.feature("Feature: Café".encode("utf-16"), "encoding")
+    (project.root / "features/moved.feature").symlink_to("nowhere")
     run = project.behave() if request.param == "behave" else project.onlooker(request.param.split()[1])
     run.assert_refused("language.feature:1", "not a Gherkin language", "encoding.feature:1: The file is not UTF-8")
+    assert "moved.feature:1: The file cannot be read" in run.output
     assert not project.lines("ran")
     return run.output
 
@@ -94,6 +104,14 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(plain):
         plain.feature(text.encode(), name)
     assert_one_truth(plain.behave(), *["passed"] * len(SAVED))
     assert plain.lines("texts") == [repr(("a b", "one\n  two"))] * len(SAVED)
+
+
+def test_a_linked_folder_is_read_once_and_an_editors_lock_is_not(plain):
+    plain.scenarios("Then it passes")
+    plain.write("shared/more.feature", "Feature: F\nScenario: s\nThen it fails")
+    for name, target in {"shared": "../shared", "loop": ".", ".#check.feature": "nowhere"}.items():
+        (plain.root / "features" / name).symlink_to(target)
+    assert "Rerun: onlooker run features/shared/more.feature:2" in plain.run().output
 
 
 def test_quotes_inside_quoted_text(plain):
@@ -161,6 +179,14 @@ def test_a_step_file_that_cannot_be_loaded_is_named(plain):
     plain.scenarios("Then it passes")
     plain.write("steps/bad.py", "\ufeff\nimport nowhere")
     plain.run().assert_refused("steps/bad.py:2: ModuleNotFoundError")
+
+
+def test_a_step_that_would_pass_without_running_is_refused():
+    def checks(context):
+        yield
+
+    with pytest.raises(TypeError, match="has a yield"):
+        then("it yields")(checks)
 
 
 def test_steps_lists_a_teams_own_sentences_with_the_library(plain):

@@ -84,8 +84,10 @@ THEIR_PROJECT = {
 }
 
 
-def test_it_joins_a_behave_project(tmp_path):
-    folder = Folder(tmp_path, THEIR_PROJECT | {"behave.ini": "[behave]\n[behave.userdata]\nshop = open\n"})
+@pytest.mark.parametrize("above", ["", "tests/"])
+def test_it_joins_a_behave_project(tmp_path, above):
+    settings = f"[behave]\npaths = {above}features\n[behave.userdata]\nshop = open\n"
+    folder = Folder(tmp_path, {above + name: text for name, text in THEIR_PROJECT.items()} | {"behave.ini": settings})
     folder.onlooker("init").assert_passed()
     run = folder.behave()
     run.assert_passed()

@@ -96,6 +96,24 @@ def test_async_and_unfinished_steps_of_behaves_own_kind(plain):
     assert_one_truth(plain.run(), "failed", "broken")
 
 
+def test_the_habits_of_a_behave_project_keep_their_meaning(plain):
+    plain.hooks("""
+        from behave.contrib.scenario_autoretry import patch_scenario_with_autoretry
+        def before_feature(context, feature):
+            patch_scenario_with_autoretry(feature.scenarios[0])
+        def after_scenario(context, scenario):
+            if scenario.name == "s2":
+                scenario.set_status("failed")
+        """)
+    plain.write("steps/more.py", "@then('in turn {step}')\ndef _(context, step): context.execute_steps(f'Then {step}')")
+    inner = ["in turn it fails", "it errs", "it is unavailable", "it is unheard of"]
+    plain.scenarios("Then it fails 1 time", "Then it passes", *(f"Then in turn {step}" for step in inner))
+    run = plain.behave("-D", "retries=1", "--jobs", "1")
+    assert_one_truth(run, "passed", "failed", "failed", "broken", "skipped", "broken")
+    assert run.scenario("s1")["flaky"]
+    assert run.scenario("s3")["message"] == "the product is wrong"
+
+
 def test_equal_names_are_separate_results(plain):
     plain.feature("Feature: F\nScenario: same\nThen it fails\nScenario: same\nThen it passes")
     assert_one_truth(plain.run(), "failed", "passed")

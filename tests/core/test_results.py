@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from onlooker.report.memory import Memory
 from support.plain import assert_one_truth
 from support.projects import Finished
 
@@ -83,6 +84,13 @@ def test_only_a_rerun_of_failures_can_turn_a_failure_flaky(plain):
     assert_one_truth(together, "passed", "passed")
     assert together.scenario("s1")["flaky"]
     assert_one_truth(merged(plain, "first", "another"), "failed", "passed", "passed", "passed")
+
+
+def test_a_skip_does_not_make_a_failure_forgotten(tmp_path):
+    memory = Memory(tmp_path)
+    for status in ("failed", "skipped"):
+        memory.remember({"scenarios": [{"id": "a", "status": status, "duration_ms": 1}]}, tmp_path)
+    assert memory.scenarios()["a"]["status"] == "failed"
 
 
 def test_report_alone_adds_the_page_to_the_last_run(plain):

@@ -14,6 +14,7 @@ from onlooker_drivers.errors import SetupError
         ("[desktop]", "`desktop.command` is missing"),
         ("[desktop]\ncommand = ''", "`desktop.command`"),
         ("[desktop]\ncommand = 'a \"b'", "No closing quotation"),
+        ("[slack]\ncommand = 'npm install && npm start'", "no shell runs it, so && does not work"),
         ("[slack]\nreply_timeout = -1", "greater than 0 (it is -1)"),
         ("[slack]\ncommand = “node bot.js”", "(at line 2, column 11). It has curly quotes"),
     ],

@@ -21,3 +21,4 @@ class SavedFile:
     text: str | None
     """None when there is no such file."""
     neighbours: tuple[str, ...]
+    is_folder: bool = False

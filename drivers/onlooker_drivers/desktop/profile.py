@@ -78,10 +78,10 @@ class Profile:
                 raise SetupError(
                     f'"{name}" is larger than the 20 MB that a step reads. Check it in a step of your own.'
                 )
-            return SavedFile("" if path.is_dir() else path.read_text(encoding="utf-8", errors="replace"), ())
+            return SavedFile(path.read_text(encoding="utf-8", errors="replace"), ())
         except OSError:
             near = next(parent for parent in [path, *path.parents] if parent.is_dir())
-            return SavedFile(None, tuple(sorted(entry.name for entry in near.iterdir())))
+            return SavedFile(None, tuple(sorted(entry.name for entry in near.iterdir())), is_folder=near == path)
 
     def variables(self) -> dict[str, str]:
         home, temp = str(self.home), str(self._temp)

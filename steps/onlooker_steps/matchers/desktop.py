@@ -41,6 +41,8 @@ def has_item(name: str, state: str) -> Check[Menu]:
 
 def _file_that(expected: str, judge: Callable[[str], str | None]) -> Check[SavedFile]:
     def find_fault(file: SavedFile) -> str | None:
+        if file.is_folder:
+            return "it is a folder"
         if file.text is None:
             return f"there is no such file. Its folder holds: {shorten(', '.join(file.neighbours), 400) or 'nothing'}"
         return judge(file.text)
@@ -63,4 +65,7 @@ def lacks_text(name: str, unwanted: str) -> Check[SavedFile]:
 
 
 def is_missing(name: str, folder: Folder) -> Check[SavedFile]:
-    return Check(f'no "{name}" in the {folder.value} folder', lambda file: None if file.text is None else "it is there")
+    return Check(
+        f'no "{name}" in the {folder.value} folder',
+        lambda file: "it is there" if file.is_folder or file.text is not None else None,
+    )
