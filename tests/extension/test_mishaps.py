@@ -48,6 +48,14 @@ Feature: Mishaps
     When I open the extension's options page
     And I call the extension's test hook "probe.close"
     Then nothing is highlighted
+  Scenario: It reloads itself
+    When I call the extension's test hook "probe.reload"
+    Then the extension has sent no requests
+    When I call the extension's test hook "probe.badge"
+    Then the badge shows "7"
+  Scenario: It removes itself
+    When I call the extension's test hook "probe.leave"
+    Then the extension has sent no requests
   Scenario: No such page
     Given the page "plian.html" is open
     Then nothing is highlighted
@@ -83,6 +91,8 @@ def run(tmp_path_factory):
         ("The popup throws", "failed", "Uncaught error in view.html: TypeError"),
         ("A content script rejects with no stack", "failed", "Uncaught error in a content script: no reason"),
         ("The tab is closed", "failed", "The page's tab has been closed"),
+        ("It reloads itself", "passed", ""),
+        ("It removes itself", "failed", "no longer running"),
         ("No such page", "broken", "Did you mean: plain.html"),
         ("A page outside the folder", "broken", "There is no page"),
         ("An answer that is never read", "passed", ""),

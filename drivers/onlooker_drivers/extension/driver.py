@@ -172,6 +172,7 @@ class ExtensionDriver(Driver):
             # An error thrown during the last step may still be on its way.
             for target in [] if failed else self._browser.targets.all():
                 self._browser.targets.catch_up(target)
+            self._installed.check_still_on(self._rig.run.step_timeout)
             if failed or self.recorder.has_faults:
                 pages = self._views.visible()[:_CLOSING_PICTURES]
         finally:

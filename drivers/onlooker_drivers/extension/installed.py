@@ -42,6 +42,16 @@ class Installed:
         if self.package.worker:
             self._await_worker()
 
+    def check_still_on(self, timeout: float) -> None:
+        """Once it has gone, any check that nothing happened would pass. One that reloads itself is back soon."""
+
+        def is_on() -> bool:
+            extensions = self._browser.devtools.call("Extensions.getExtensions")["extensions"]
+            return any(each["id"] == self._id and each["enabled"] for each in extensions)
+
+        if self._id and not eventually(is_on, timeout=timeout, pause=self._browser.pause):
+            raise ProductFault("The extension is no longer running: it crashed, or was turned off or removed.")
+
     def uninstall(self) -> None:
         if self._hidden_page:
             with suppress(Refused):

@@ -49,6 +49,9 @@ class LiveBrowser(ExitStack):
     def _start(self, playwright: Playwright, run: Run, switches: Sequence[str]) -> None:
         folder = Path(self.enter_context(TemporaryDirectory(dir=run.scratch, ignore_cleanup_errors=True)))
         profile = folder / "profile"
+        (profile / "Default").mkdir(parents=True)
+        # Outside developer mode, an unpacked extension that reloads itself is turned off.
+        (profile / "Default" / "Preferences").write_text('{"extensions": {"ui": {"developer_mode": true}}}')
         self.context = playwright.chromium.launch_persistent_context(
             profile,
             executable_path=self.program,

@@ -57,5 +57,7 @@ globalThis.probe = {
   status: async (tabId) => chrome.action.setBadgeText({ tabId, text: String((await fetch(`${API}/ping`)).status) }),
   throwLater: () => new Promise((done) => setTimeout(() => (done(), undefined.workerFault))),
   throwNow: () => undefined.hookFault,
+  reload: () => void setTimeout(() => chrome.runtime.reload(), 200),
+  leave: () => void setTimeout(() => chrome.management.uninstallSelf(), 200),
   close: (tab) => chrome.tabs.remove(tab),
 };
