@@ -9,6 +9,7 @@ from onlooker_drivers.browser import find_light_browser
 from onlooker_drivers.errors import ProductFault, SetupError
 from onlooker_drivers.screen.driver import Screen
 from onlooker_drivers.screen.keys import chord
+from onlooker_drivers.screen.notices import Notices
 from onlooker_drivers.screen.sight import occurrences
 from onlooker_drivers.screen.surfaces import Part, Place, Surfaces
 from onlooker_drivers.screen.survey import survey
@@ -23,7 +24,7 @@ HIT = "onclick=\"say('right')\""
 class OnePage(Surfaces):
     def __init__(self, page):
         self.page = page
-        self.recorder = SimpleNamespace(is_loading=lambda: False)
+        self.recorder = SimpleNamespace(is_loading=lambda: False, notices=Notices())
 
     def page_at(self, place):
         return self.page
@@ -129,6 +130,7 @@ def test_words_stand_whole_except_in_scripts_without_spaces():
         f"<button {HIT}><svg width=20 height=20><title>Save</title></svg></button>",
         f"<input type=submit value=Save {HIT}>",
         f"<input placeholder=Save><button {HIT}>Save</button>",
+        f"<button aria-label=Save>💾</button><button {HIT}>Save</button>",
         f"<button {HIT}>Save <kbd>Ctrl+S</kbd></button>",
         f"<ul><li {HIT}>Save <button>x</button></ul>",
         "<div role=dialog aria-modal=true style='position:fixed;inset:0'>Edit</div>"
@@ -154,6 +156,7 @@ def test_a_click_finds_what_a_person_means(show, page, html):
     [
         (f"<aside><button {HIT}>Go</button></aside>", Part("sidebar")),
         (f"<section><h2>Billing</h2><div><button {HIT}>Go</button></div></section>", Part("region", "Billing")),
+        (f"<div><div><h3>Billing</h3></div><button {HIT}>Go</button></div><h3>More</h3>", Part("region", "Billing")),
         (f"<fieldset><legend>Billing</legend><button {HIT}>Go</button></fieldset>", Part("region", "Billing")),
         (f"<table><tr><td>Ada L<td><button>Go</button><tr><td>Ada<td><button {HIT}>Go</table>", Part("row", "Ada")),
         (f"<div role=dialog aria-label=Tips><button {HIT}>Go</button></div>", Part("dialog", "Tips")),
@@ -223,6 +226,8 @@ def test_typing_ends_with_a_real_key_and_can_clear(show, page):
         "<label><input type=radio>Dark</label>",
         "<button role=combobox aria-label=Theme onclick='l.hidden = false'>Light</button>"
         f"<ul id=l role=listbox hidden><li role=option {HIT}>Dark</ul>",
+        "<p>Dark</p><label for=t>Theme</label><div onclick='l.hidden = false'>"
+        f"<input id=t role=combobox style='opacity:0'>Light</div><ul id=l hidden><li {HIT}>Dark</ul>",
         "<div role=dialog aria-modal=true><button role=combobox aria-label=Theme>Light</button></div>"
         f"<ul role=listbox><li role=option {HIT}>Dark</ul>",
     ],
@@ -259,6 +264,23 @@ def test_an_absence_waits_for_text_to_go_and_for_a_busy_page(show):
     assert check.matches(going.look_at_rest(HERE, check.matches, absence=True))
     coming = show("<p id=p aria-busy=true>Page</p><script>setTimeout(() => p.append(' Error'), 1500)</script>")
     assert not check.matches(coming.look_at_rest(HERE, check.matches, absence=True))
+
+
+@pytest.mark.parametrize("notice", ["role=alert", "class=toast style='position:fixed'"])
+def test_a_notice_is_not_waited_out_unless_its_words_were_there_or_expected(show, page, notice):
+    screen = show(f"<button onclick='n.innerText = `Error with milk`'>Drop milk</button><p id=n {notice}></p>")
+    screen.click("Drop milk", HERE)
+    with pytest.raises(ProductFault, match='a notice said: "Error with milk"'):
+        screen.look_for_absence("error", HERE, matchers.does_not_show("error", HERE).matches)
+    notices, sight = screen.recorder.notices, screen.look(HERE)
+    assert not notices.new_one_saying("milk", sight)
+    notices.expected("Error", sight)
+    assert not notices.new_one_saying("error with", sight)
+
+
+def test_a_dialog_is_not_closed_because_its_name_was_cut_short(show):
+    sight = show("<dialog open><h2>Delete this note?</h2>It cannot be undone.</dialog>").look(HERE)
+    assert matchers.has_dialog_closed("Delete", HERE).find_fault(sight) == 'the dialog "Delete this note?" is open'
 
 
 def test_an_absence_is_not_judged_on_a_page_that_is_blank_or_did_not_load(show, context):

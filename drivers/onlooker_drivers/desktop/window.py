@@ -16,8 +16,8 @@ class Window:
     frozen: bool = False
 
     def is_titled(self, title: str) -> bool:
-        """The whole title, in which `*` stands for any text."""
-        return bool(re.fullmatch(".*".join(map(re.escape, fold(title).split("*"))), fold(self.title)))
+        """The whole title, in any case, in which `*` stands for any text."""
+        return bool(re.fullmatch(".*".join(map(re.escape, fold(title).split("*"))), fold(self.title), re.IGNORECASE))
 
     def __str__(self) -> str:
         states = {" (frozen)": self.frozen, " (hidden)": self.hidden, " (not loaded)": self.loading, "": True}

@@ -15,6 +15,7 @@ from onlooker_drivers.screen.keys import chord
 from onlooker_drivers.screen.sight import Sight, Thing, plain
 from onlooker_drivers.screen.surfaces import Place, Surfaces
 from onlooker_drivers.screen.survey import element_of, is_on_top, survey
+from onlooker_drivers.text import shorten
 from onlooker_drivers.waiting import eventually
 
 CHANCE_TO_APPEAR = 1.0
@@ -33,6 +34,7 @@ class Screen:
     def __init__(self, surfaces: Surfaces, rig: Rig) -> None:
         self._surfaces = surfaces
         self._timeout = rig.run.step_timeout
+        self._latest = Sight()
         self.recorder = surfaces.recorder
 
     @property
@@ -44,7 +46,8 @@ class Screen:
         return self._surfaces.page_at(place)
 
     def look(self, place: Place) -> Sight:
-        return finding.narrow(survey(self.page_at(place), max(self._timeout, _SLOWEST_ANSWER)), place.within)
+        self._latest = survey(self.page_at(place), max(self._timeout, _SLOWEST_ANSWER))
+        return finding.narrow(self._latest, place.within)
 
     def look_until(self, place: Place, is_right: Judge) -> Sight:
         """The first sight that is right, or the last one when time is up."""
@@ -74,6 +77,20 @@ class Screen:
         self._surfaces.settle()
         timeout = max(self._timeout, CHANCE_TO_APPEAR)
         return eventually(lambda: self.look(place), is_decided, timeout=timeout, pause=_unhurried)
+
+    def look_for_absence(self, text: str, place: Place, is_right: Judge) -> Sight:
+        """Words that were there are given time to go. A notice that brings them is a fault, though it will go too."""
+
+        def is_right_with_no_notice(sight: Sight) -> object:
+            if not sight.trouble and (notice := self.recorder.notices.new_one_saying(text, sight)):
+                raise ProductFault(f'Expected no "{text}" {place}, but a notice said: "{shorten(notice)}"')
+            return is_right(sight)
+
+        sight = self.look_at_rest(place, is_right_with_no_notice, absence=True)
+        if not is_right(sight) and self.recorder.notices.saying(text, sight):
+            # "Milk was deleted" came just as the milk went.
+            return self.look_at_rest(place, is_right_with_no_notice, absence=True)
+        return sight
 
     def alerts_until(self, is_right: Callable[[tuple[str, ...]], object]) -> tuple[str, ...]:
         return eventually(
@@ -128,7 +145,9 @@ class Screen:
             return
         if chooser.role in ("combobox", "button"):
             # The list that opens is often drawn outside the dialog that holds its button.
-            self.click(option, Place(place.surface, place.title), _OPTION)
+            before = set(map(_outline, self._latest.things))
+            choice = Kind("choice", lambda thing: _OPTION.includes(thing) or _outline(thing) not in before)
+            self.click(option, Place(place.surface, place.title), choice)
         else:
             label = chooser.label
             self.click(option, place, Kind("choice", lambda t: _OPTION.includes(t) and _is_inside(t, label)))
@@ -154,6 +173,7 @@ class Screen:
         if trouble := self.look_until(place, lambda sight: not sight.trouble).trouble:
             raise ProductFault(f'Could not press "{keys}" {place}: {trouble}')
         page = self.page_at(place)
+        self.recorder.notices.before_action(self._latest)
         try:
             page.keyboard.press(chord(keys))
         except Error as error:
@@ -212,6 +232,7 @@ class Screen:
             try:
                 if not thing.reachable and not is_on_top(thing):
                     return f"{thing} is behind a dialog."
+                self.recorder.notices.before_action(self._latest)
                 # A thing that is found late still gets the time that one action takes on a busy machine.
                 act(thing, element_of(thing, typed), max(deadline - time.monotonic(), 5) * 1000)
             except Error as error:
@@ -227,6 +248,11 @@ class Screen:
 
 def _unhurried(seconds: float) -> None:
     time.sleep(max(seconds, _AT_REST / 2))
+
+
+def _outline(thing: Thing) -> tuple[str, ...]:
+    """Enough to know a thing again in the next look."""
+    return thing.label, thing.role, *(around.role for around in thing.around)
 
 
 def _is_inside(thing: Thing, label: str) -> bool:

@@ -14,7 +14,7 @@ _LISTED = 6
 _COMPARED = 2000
 _ROWS = {"row", "listitem", "treeitem", "option"}
 _CAPTIONED = FIELDS | {"checkbox", "radio", "switch"}
-_NO_REGIONS = CONTROLS - {"listbox"} | _ROWS | {"text", "heading", "img"}
+_NO_REGIONS = CONTROLS - {"listbox"} | _ROWS | {"text", "heading", "img", "section"}
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,9 @@ def find(sight: Sight, name: str, kind: Kind) -> Thing | str:
     if kind in (ANYTHING, CONTROL):
         # Beside a field that says "Search", it is the button that is meant.
         found = [thing for thing in found if thing.role not in FIELDS] or found
+        # So is the one that shows the word, beside an icon of that name in the same part.
+        if len({_part_around(thing) for thing in found}) == 1:
+            found = [thing for thing in found if _key(thing.text) == _key(name)] or found
     if not found:
         what = "nothing" if kind is ANYTHING else f"no {kind.noun}"
         usable = [thing for thing in candidates if thing.role in CONTROLS or thing.role == "text"]
@@ -86,7 +89,10 @@ def parts(sight: Sight, part: Part) -> list[Thing]:
     headed = [thing for thing in found if key in map(_key, thing.lines[:1])]
     headings = [thing for thing in sight.things if thing.role == "heading" and _key(thing.text) == key]
     owners = [thing for thing in found if any(thing in heading.around for heading in headings)]
-    return _innermost([t for t in headed + owners if len(t.lines) > 1] or headed)
+    if regions := _innermost([t for t in headed + owners if len(t.lines) > 1] or headed):
+        return regions
+    cards = [thing for thing in sight.things if thing.role == "section" and part.kind == "region"]
+    return [card for card in cards if any(card in heading.around for heading in headings)]
 
 
 def nearest(wanted: str, things: Iterable[Thing]) -> str:
@@ -138,6 +144,10 @@ def _best_named(things: list[Thing], name: str) -> list[Thing]:
         if found := list(filter(is_named, group)):
             return _innermost(found)
     return []
+
+
+def _part_around(thing: Thing) -> Thing | None:
+    return next((around for around in thing.around if around.role in DIALOGS | _ROWS), None)
 
 
 def _innermost(things: Sequence[Thing]) -> list[Thing]:

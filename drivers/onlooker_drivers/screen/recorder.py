@@ -12,6 +12,7 @@ from onlooker_drivers.errors import ProductFault
 from onlooker_drivers.evidence import Media
 from onlooker_drivers.rig import Rig
 from onlooker_drivers.screen.camera import picture
+from onlooker_drivers.screen.notices import Notices
 from onlooker_drivers.text import counted, shorten
 
 _CONSOLE_LINES = 1000
@@ -37,6 +38,7 @@ class Recorder:
         self.alerts: list[str] = []
         """What the browser's own alert, confirm and prompt boxes have said."""
         self.cancel_next_alert = False
+        self.notices = Notices()
         rig.cleanups.callback(self.release)
 
     def watch(self, context: BrowserContext, *, catch_up: bool = False) -> None:
@@ -150,6 +152,8 @@ class Recorder:
         cancel = self.cancel_next_alert and alert.type != "alert"
         self.cancel_next_alert &= not cancel
         self.alerts.append(alert.message)
+        if alert.type == "alert":
+            self.notices.alerted(alert.message)
         self.log(alert.type, "cancel" if cancel else "ok", alert.message)
         with suppress(Error):
             alert.dismiss() if cancel else alert.accept(alert.default_value)

@@ -68,6 +68,8 @@ class Thing:
     address: str | None = None
     reachable: bool = True
     """False outside an open modal dialog."""
+    notice: bool = False
+    """It is, or is in, an alert or a toast."""
     parent: "Thing | None" = field(default=None, repr=False)
     origin: "tuple[Frame, int] | None" = field(default=None, repr=False)
 

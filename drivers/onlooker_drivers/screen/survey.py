@@ -11,7 +11,9 @@ from playwright.sync_api import ElementHandle, Error, Frame, Page, TimeoutError
 from onlooker_drivers.screen import deadline
 from onlooker_drivers.screen.sight import CONTROLS, Sight, Thing
 
-_SURVEY = Path(__file__).with_name("survey.js").read_text(encoding="utf-8")
+_SURVEY = "() => ({})(({})())".format(
+    *(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("survey.js", "naming.js"))
+)
 _PICK = """([index, typed]) => {
   const kept = window[Symbol.for("onlooker")];
   if (typed !== null) kept.typed.set(kept.elements[index], typed);
@@ -96,6 +98,7 @@ class _FrameSurvey:
                 text="".join(self._shown[span]),
                 written="".join(self._written[span]),
                 reachable=in_modal[index] and not found.get("inert") and (host is None or host.reachable),
+                notice=bool(found.get("notice")),
                 parent=made[found["parent"]],
                 origin=(self._frame, index),
             )

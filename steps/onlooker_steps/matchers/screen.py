@@ -102,7 +102,15 @@ def has_dialog_open(name: str, place: Place) -> Check[Sight]:
 
 def has_dialog_closed(name: str, place: Place) -> Check[Sight]:
     dialog = Part("dialog", name)
-    return _on_screen(f"{dialog} closed", place, lambda sight: "it is open" if finding.parts(sight, dialog) else None)
+
+    def find_fault(sight: Sight) -> str | None:
+        if finding.parts(sight, dialog):
+            return "it is open"
+        # A name that was cut short would fit no dialog, and so always pass.
+        near = [each for each in finding.parts(sight, Part("dialog")) if occurrences(name, each.label, any_case=True)]
+        return f"{near[0]} is open" if near else None
+
+    return _on_screen(f"{dialog} closed", place, find_fault)
 
 
 def include_one_saying(text: str, noun: str) -> Check[tuple[str, ...]]:

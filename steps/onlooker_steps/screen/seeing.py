@@ -35,7 +35,10 @@ def see(context: Context, text: str, place: Place) -> None:
 
     Example: Then I see "No notes yet"
     """
-    _soon(context, place, matchers.shows(some_words(text), place))
+    screen, check = world(context).screen, matchers.shows(some_words(text), place)
+    sight = screen.look_until(place, check.matches)
+    assert_that(sight, check)
+    screen.recorder.notices.expected(text, sight)
 
 
 @then("I do not see {string}{where}")
@@ -44,7 +47,8 @@ def do_not_see(context: Context, text: str, place: Place) -> None:
 
     Example: Then I do not see "No notes yet"
     """
-    _at_rest(context, place, matchers.does_not_show(some_words(text), place), absence=True)
+    check = matchers.does_not_show(some_words(text), place)
+    assert_that(world(context).screen.look_for_absence(text, place, check.matches), check)
 
 
 @then("I see {string} {int} time(s){where}")
@@ -143,5 +147,6 @@ def alert_said(context: Context, text: str) -> None:
 
     Example: Then an alert said "Delete everything?"
     """
-    check = matchers.include_one_saying(some_words(text), "an alert")
-    assert_that(world(context).screen.alerts_until(check.matches), check)
+    screen, check = world(context).screen, matchers.include_one_saying(some_words(text), "an alert")
+    assert_that(screen.alerts_until(check.matches), check)
+    screen.recorder.notices.expected(text, Sight())
