@@ -20,6 +20,11 @@ FEATURE = """
         Given a long streaming reply
         Then code fences stay balanced
 """
+UPLOAD = """
+      Scenario: A file, which Node sends as a multipart form
+        When I ask the bot "Export the totals"
+        Then the reply has the file "totals.csv"
+"""
 
 
 @pytest.mark.parametrize(
@@ -39,10 +44,10 @@ def test_it_is_judged_without_leaving_loopback(project, command, events_url):
     settings = {"command": command, "cwd": "the bot", "events_url": events_url, "start_timeout": 120}
     env = {**FENCE, "HTTPS_PROXY": "http://proxy.test:3128", "HTTP_PROXY": "http://proxy.test:3128"}
     project.write("onlooker.toml", f"[slack]\n{as_toml(settings)}\n[slack.env]\n{as_toml(env)}")
-    project.feature(FEATURE)
+    project.feature(FEATURE + UPLOAD if "bolt_5" in command else FEATURE)
     run = project.run()
     run.assert_passed()
-    assert list(run.statuses.values()) == ["passed", "passed"]
+    assert set(run.statuses.values()) == {"passed"}
     [log] = run.results.rglob("bot.log")
     assert FENCED not in log.read_text()
 

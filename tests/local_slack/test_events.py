@@ -14,7 +14,7 @@ from onlooker_drivers.errors import ProductFault, SetupError
 from onlooker_drivers.local_slack import courier, sockets
 from onlooker_drivers.slack.journal import Delivery, Version
 from onlooker_drivers.waiting import eventually
-from support.slack_space import PATIENCE, is_event, refused
+from support.slack_space import PATIENCE, Space, is_event, refused
 
 MANIFEST = """
 features:
@@ -225,3 +225,16 @@ def test_a_bad_manifest_is_a_setup_error(slack, tmp_path, source, cause):
         path.write_text(source)
     with pytest.raises(SetupError, match=cause):
         slack.configure(manifest=path)
+
+
+def test_only_an_event_that_may_be_waiting_its_turn_gets_more_time(slack, space, ear, monkeypatch):
+    space.ask("first")
+    ear.event(text="first")
+    space.wait_for(Delivery)
+    monkeypatch.setattr(courier, "ACK_SECONDS", 0.3)
+    other = Space(slack, "other")
+    other.ask("second")
+    ear.next(is_event(text="second"), ack=False)
+    assert not slack.read("other", slack.read("other").next, 1).entries
+    other.post(text="at work, with no acknowledgement")
+    assert other.wait_for(Delivery)[0].ack_seconds is None

@@ -129,9 +129,10 @@ def test_a_redelivery_repeats_one_acknowledged_event(space, ear):
     assert space.slack.read(space.key).deliveries_in_flight == 0
 
 
-def test_the_official_client_comes_back_after_a_dropped_socket(space, ear):
+@pytest.mark.parametrize("warned", [True, False])
+def test_the_official_client_comes_back_after_a_dropped_socket(space, ear, warned):
     before = ear.client.session_id()
-    space.slack.inject(space.key, DroppedSocket(methods=()))
+    space.slack.inject(space.key, DroppedSocket(methods=(), warned=warned))
     space.ask("meanwhile")
     assert ear.event(type="message")["text"] == "meanwhile"
     assert ear.client.session_id() != before

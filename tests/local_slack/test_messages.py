@@ -190,3 +190,9 @@ def test_an_upload_becomes_a_message_with_a_file(space):
     never_sent = space.bot.files_getUploadURLExternal(filename="b", length=1)["file_id"]
     with refused("file_not_found"):
         space.bot.files_completeUploadExternal(files=[{"id": never_sent}], channel_id=space.channel)
+
+
+def test_link_names_makes_a_ping_of_plain_text(space):
+    space.post(text="@here, type `@channel`")
+    space.post(text="@here, type `@channel`", link_names=True)
+    assert [each.text for each in space.versions()] == ["@here, type `@channel`", "<!here>, type `@channel`"]

@@ -11,7 +11,7 @@ import httpx2
 import openai
 import pytest
 
-from onlooker_drivers.scripted_model.cues import DEFAULT_ANSWER
+from onlooker_drivers.scripted_model.cues import DEFAULT_ANSWER, cue_key
 from onlooker_drivers.scripted_model.model import scripted_model
 from onlooker_drivers.scripted_model.script import CallTool, Die, Hold, Pause, Refuse, Say, Script, Stall, Think
 
@@ -263,3 +263,16 @@ def test_side_endpoints_and_bad_requests(model):
         client.embeddings.create(model="m", input="x")
     for body in (b"{", b"[]", b'{"messages": [1]}', b'{"messages": [{"role": "user", "content": [{"text": 1}]}]}'):
         assert httpx2.post(f"{model.url()}/v1/chat/completions", content=body).status_code == 400
+
+
+@pytest.mark.parametrize(
+    ("typed", "passed_on"),
+    [
+        ("Which City?", "which city?"),
+        ("Où est le café?", '{"question": "O\\u00f9 est le caf\\u00e9?"}'),
+        ("Read https://a.example/?b=1&c=2 please 🎉", "Read <https://a.example/?b=1&amp;c=2> please :party_popper:"),
+        ("What did <@U12> say?", "What did  say?"),
+    ],
+)
+def test_a_prompt_is_known_after_slack_and_the_bot_have_changed_it(typed, passed_on):
+    assert cue_key(typed) in cue_key(passed_on)

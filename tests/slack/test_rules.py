@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from onlooker_drivers.scripted_model.script import Say, Script
 from onlooker_drivers.slack.answers import long_answer, prose
 from onlooker_drivers.slack.conversation import Conversation
 from onlooker_drivers.slack.exchange import Exchange
@@ -20,8 +21,9 @@ def version(at, text, ts="2", **fields):
     return Version(at, "C", ts, "BOT", "1", text=text, **fields)
 
 
-def reply_of(entries):
-    conversation, exchange = Conversation("BOT"), Exchange(Prompt(0, "mention", "Hi", "ME", "C", "1"))
+def reply_of(entries, scripted=None):
+    prompt, script = Prompt(0, "mention", "Hi", "ME", "C", "1"), scripted and Script((Say(scripted),))
+    conversation, exchange = Conversation("BOT"), Exchange(prompt, script=script)
     conversation.begin(exchange)
     conversation.take(entries)
     exchange.settled_frames = len(exchange.frames)
@@ -31,7 +33,22 @@ def reply_of(entries):
 @pytest.mark.parametrize(
     ("role", "texts"),
     [
-        (Role.PLACEHOLDER, ["...", "…", "⏳", "Thinking…", "🤔 thinking", "Claude is typing..."]),
+        (Role.PLACEHOLDER, ["...", "…", "⏳", "Thinking…", "🤔 thinking", "Claude is typing...", "@U01 thinking…"]),
+        (
+            Role.PROGRESS,
+            ["Hang tight…", "Got it! Let me think…", "Just a second", "⏳ Un momento", "Pensando...", "考え中…"],
+        ),
+        (Role.PROGRESS, ["⏳ Please wait while I process your request", "⏳ Fetching data.", "Running tests... 3/10"]),
+        (
+            Role.ANSWER,
+            [
+                "Interesting question 🤔 The answer is Paris.",
+                "Running cd .. takes you up a folder.",
+                "It is Paris. Let me know if you need more…",
+                "⌛ The request timed out",
+                "One minute",
+            ],
+        ),
         (
             Role.PROGRESS,
             ["Searching the docs…", "🔧 Running tests...", "Let me check that.", "Looking into it", "One moment"],
@@ -42,7 +59,7 @@ def reply_of(entries):
                 "👍",
                 "42",
                 "Thinking is hard.",
-                "Nothing...",
+                "Nothing comes to mind...",
                 "Beijing",
                 "Checking the logs is wise.",
                 "Well... no.",
@@ -87,6 +104,49 @@ def test_text_that_moves_to_the_next_message_is_not_lost():
     reply = reply_of([version(1, f"{first}\n{moved}"), version(2, first), version(3, moved, ts="3")])
     assert streaming.never_loses_text().matches(reply)
     assert looks_unbroken([]).matches([reply])
+
+
+SHORT = "Paris is the capital of France, on the Seine."
+LOG = "\n".join(f"Step {n}: open the atlas at page {n} and look for capitals" for n in range(1, 5))
+FOOTER = version(2, "Was this helpful?", ts="3")
+
+
+def section(text, **fields):
+    return ({"type": "section", "text": {"type": "mrkdwn", "text": text, **fields}},)
+
+
+@pytest.mark.parametrize(
+    ("check", "entries", "scripted"),
+    [
+        ("lost-text", [version(1, prose(300)), FOOTER, version(3, prose(300), deleted=True)], None),
+        ("lost-text", [version(1, SHORT), FOOTER, version(3, SHORT, deleted=True)], SHORT),
+        ("lost-text", [version(1, SHORT), version(2, "Finished in 3 seconds, with nothing else to report.")], SHORT),
+        ("lost-text", [version(1, prose(300)), version(2, "Done.")], SHORT),
+        ("lost-text", [version(1, LOG.replace("Step", "• Tip")), version(2, "Done.")], None),
+        ("placeholder", [version(1, f"_Thinking..._\n{SHORT}")], None),
+        ("placeholder", [version(1, f"{SHORT} Thinking...")], None),
+        ("channel-ping", [version(1, "", blocks=section("Hello @channel!"))], None),
+    ],
+)
+def test_it_looks_broken(check, entries, scripted):
+    assert f"[{check}]" in looks_unbroken([]).find_fault([reply_of(entries, scripted)])
+
+
+@pytest.mark.parametrize(
+    ("entries", "scripted"),
+    [
+        ([version(1, LOG), version(2, SHORT)], None),
+        ([version(1, LOG), version(2, SHORT, ts="3"), version(3, LOG, deleted=True)], None),
+        ([version(1, prose(300)), version(2, SHORT)], SHORT),
+        ([version(n, f"The deployment finished without any errors on node {n}", ts=str(n)) for n in (2, 3)], None),
+        ([version(n, text, ts=str(n)) for n, text in enumerate(["Paris", "---", "Rome", "---", "Oslo"], 2)], None),
+        ([version(1, f"Thinking...\n{SHORT}")], f"Thinking...\n{SHORT}"),
+        ([version(1, "", blocks=section("Hello @channel!", verbatim=True))], None),
+        ([version(1, "", blocks=section("Type `@here`, or write to me@here.example\n```\n@everyone\n```"))], None),
+    ],
+)
+def test_it_does_not_look_broken(entries, scripted):
+    assert looks_unbroken([]).find_fault([reply_of(entries, scripted)]) is None
 
 
 def many_versions(count):

@@ -180,6 +180,7 @@ def test_with_a_real_model_a_scripted_answer_is_not_skipped(tmp_path):
     [
         ("""command = ["{python}", "-c", "exit('no such module')"]""", ["exited with code 1", "no such module"]),
         ("""command = ["{python}", "-c", "import time; time.sleep(99)"]\nstart_timeout = 1""", ["without connecting"]),
+        ('command = "bot"\nevents_url = "/slack/events"', ["slack.events_url", "http"]),
         ("", ["There is no bot to start"]),
         ('command = "bot"\nignore = ["duplicate"]', ["slack.ignore", "'duplicates'"]),
     ],

@@ -32,7 +32,8 @@ _CONNECTING = ("auth.test", "apps.connections.open")
 
 
 async def serve_call(team: Team, request: web.Request) -> web.Response:
-    name = request.path.removeprefix("/api/")
+    # SLACK_API_URL ends in a slash, and a bot may add its own.
+    name = request.path.removeprefix("/api/").lstrip("/")
     fields: Json = dict(request.query) if request.query_string else {}
     fields.pop("token", None)
     space = None
@@ -50,6 +51,7 @@ async def serve_call(team: Team, request: web.Request) -> web.Response:
         if method.scopes:
             call.need(*method.scopes)
         if space:
+            space.called_at = time.monotonic()
             space.journal.weigh(request.content_length or 0)
             if space.faults.armed:
                 await _suffer_faults(call, space)

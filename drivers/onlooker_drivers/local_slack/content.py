@@ -6,6 +6,7 @@ from typing import Any
 from onlooker_drivers.local_slack.blockkit import check_blocks, text_length
 from onlooker_drivers.local_slack.wire import Arguments, Refused
 from onlooker_drivers.slack.journal import Json
+from onlooker_drivers.slack.markup.references import with_live_broadcasts
 
 MAX_MARKDOWN = 12_000
 MAX_BLOCK_TEXT = 13_200
@@ -29,6 +30,8 @@ def read_content(arguments: Arguments) -> dict[str, Any]:
     """The fields of a `Version` that the call sets. New text without blocks drops the old blocks."""
     text, blocks = arguments.optional("text"), checked_blocks(arguments)
     content: dict[str, Any] = {}
+    if text and (arguments.flag("link_names") or arguments.optional("parse") == "full"):
+        text = with_live_broadcasts(text)
     if markdown := arguments.optional("markdown_text"):
         if text or blocks:
             raise Refused("markdown_text_conflict", "markdown_text cannot be sent with text or blocks")

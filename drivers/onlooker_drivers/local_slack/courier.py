@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from onlooker_drivers.local_slack.faults import Redelivery
 from onlooker_drivers.local_slack.injection import Armed
 from onlooker_drivers.local_slack.model import Space
+from onlooker_drivers.local_slack.queueing import Queue
 from onlooker_drivers.local_slack.sockets import Sockets
 from onlooker_drivers.local_slack.webhook import NotAcknowledged, Webhook
 from onlooker_drivers.slack.journal import Delivery, Json
@@ -34,6 +35,7 @@ class Courier:
         self.sockets = Sockets()
         self.webhook = Webhook()
         self.verification_token = secrets.token_hex(12)
+        self._queue = Queue()
         self.problem = ""
         """Why the bot's last try at connecting came to nothing."""
 
@@ -109,7 +111,7 @@ class Courier:
         await self._reachable()
         sent_at = time.time()
         try:
-            body, failure = await self._exchange(parcel, attempt, reason), None
+            body, failure = await self._exchange(parcel, attempt, reason, space), None
         except NotAcknowledged as error:
             body, failure = None, error
         now = time.time()
@@ -121,21 +123,24 @@ class Courier:
         )
         return body, failure
 
-    async def _exchange(self, parcel: Parcel, attempt: int = 0, reason: str = "") -> object:
+    async def _exchange(self, parcel: Parcel, attempt: int = 0, reason: str = "", space: Space | None = None) -> object:
         try:
-            async with asyncio.timeout(ACK_SECONDS):
-                if self.webhook.url:
-                    return await self.webhook.exchange(parcel.envelope, parcel.payload, attempt, reason)
-                envelope: Json = {
-                    "type": parcel.envelope,
-                    "payload": parcel.payload,
-                    "accepts_response_payload": parcel.kind in ("slash_command", "view_submission"),
-                }
-                if parcel.envelope == "events_api":
-                    envelope |= {"retry_attempt": attempt, "retry_reason": reason}
-                return await self.sockets.exchange(envelope)
+            async with self._queue.timeout(ACK_SECONDS, space) if space else asyncio.timeout(ACK_SECONDS):
+                return await self._send(parcel, attempt, reason)
         except TimeoutError:
             raise self._timeout() from None
+
+    async def _send(self, parcel: Parcel, attempt: int, reason: str) -> object:
+        if self.webhook.url:
+            return await self.webhook.exchange(parcel.envelope, parcel.payload, attempt, reason)
+        envelope: Json = {
+            "type": parcel.envelope,
+            "payload": parcel.payload,
+            "accepts_response_payload": parcel.kind in ("slash_command", "view_submission"),
+        }
+        if parcel.envelope == "events_api":
+            envelope |= {"retry_attempt": attempt, "retry_reason": reason}
+        return await self.sockets.exchange(envelope)
 
     def _timeout(self) -> NotAcknowledged:
         return NotAcknowledged("timeout", "http_timeout" if self.webhook.url else "timeout")

@@ -175,6 +175,8 @@ class Space:
         self.response_urls: dict[str, ResponseUrl] = {}
         self.calls_in_flight = 0
         self.deliveries_in_flight = 0
+        self.sent_at = self.acknowledged_at = self.called_at = 0.0
+        """The latest event for the bot, and its latest acknowledgement and call here, as `time.monotonic()`."""
         self.closed = False
         self._serials = count(1)
         self._tasks: set[asyncio.Task[None]] = set()

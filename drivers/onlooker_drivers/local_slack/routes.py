@@ -17,7 +17,7 @@ def make_app(team: Team) -> web.Application:
     # A fixed path is found faster than a pattern, which is left for the methods that we lack.
     for name in METHODS:
         app.router.add_route("*", f"/api/{name}", partial(serve_call, team))
-    app.router.add_route("*", "/api/{method}", partial(serve_call, team))
+    app.router.add_route("*", "/api/{method:.+}", partial(serve_call, team))
     app.router.add_get("/link", partial(team.courier.sockets.serve, APP.id))
     app.router.add_post("/upload/{file}/{secret}", partial(serve_upload, team))
     app.router.add_post("/respond/{secret}", partial(serve_response, team))

@@ -23,6 +23,7 @@ class Webhook:
     def __init__(self) -> None:
         self.url: str | None = None
         self.signing_secret = secrets.token_hex(16)
+        self.found_nobody = False
         self._session: aiohttp.ClientSession | None = None
 
     async def exchange(self, kind: str, payload: Json, attempt: int = 0, reason: str = "") -> object:
@@ -48,6 +49,7 @@ class Webhook:
         )
         try:
             async with self._session.post(self.url, data=body, headers=headers, allow_redirects=False) as response:
+                self.found_nobody = False
                 if response.status >= 300:
                     retry = response.headers.get("X-Slack-No-Retry") != "1"
                     raise NotAcknowledged(f"HTTP {response.status}", "http_error", retry)
@@ -59,6 +61,7 @@ class Webhook:
                 is_json = response.content_type == "application/json"
                 return loads(content) if is_json and content else content.decode(errors="replace")
         except aiohttp.ClientError as error:
+            self.found_nobody = isinstance(error, aiohttp.ClientConnectorError)
             raise NotAcknowledged(f"no connection ({error})", "connection_failed") from None
         except Refused as refused:
             raise NotAcknowledged(f"an answer that is {refused.detail}", "unknown_error") from None

@@ -104,6 +104,12 @@ class LocalSlack:
         return self._background.run(courier.verify_url()) if courier.webhook.url else bool(courier.sockets.open)
 
     @_on_the_loop
+    def has_lost_the_bot(self) -> bool:
+        """No socket is open or, with `events_url`, the latest request found nothing listening there."""
+        courier = self._team.courier
+        return courier.webhook.found_nobody if courier.webhook.url else not courier.sockets.open
+
+    @_on_the_loop
     def connection_problem(self) -> str:
         """What is known of why the bot is not connected (a wrong token, an HTTP status), or nothing."""
         return self._team.courier.problem

@@ -1,11 +1,14 @@
 """Finds the script that a request calls for, and keeps what became of it."""
 
 import html
+import json
 import re
 from collections import Counter, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
+
+from rich.emoji import Emoji
 
 from onlooker_drivers.scripted_model.record import Call, Message, Record
 from onlooker_drivers.scripted_model.script import Say, Script
@@ -14,7 +17,9 @@ from onlooker_drivers.text import fold
 DEFAULT_ANSWER = "This is the scripted model's default answer."
 CALLS_KEPT = 50
 
-_MARKUP = re.compile(r"[*_~`\\]")
+_MARKUP = re.compile(r"<@\w+(?:\|[^<>]*)?>|[*_~`\\<>\ufe0f]")
+_EMOJI_NAME = re.compile(r":[\w+-]+:")
+_JSON_ESCAPES = re.compile(r"(?:\\(?:u[0-9a-fA-F]{4}|[nt]))+")
 _WORD_CHARACTER = re.compile("[A-Za-z0-9]")
 _SHORT_CUE = 12
 
@@ -49,8 +54,14 @@ class Cued:
 
 
 def cue_key(text: str) -> str:
-    """The form in which cues are compared. On its way a prompt may be escaped, put in JSON or stripped of markup."""
-    return fold(_MARKUP.sub("", html.unescape(text).replace("\\n", " "))) or text.strip()
+    """The form in which cues are compared.
+
+    Slack escapes a prompt, brackets its addresses and names its emoji. A bot may put it in lower case or in JSON, or
+    strip it of mentions and markup.
+    """
+    plain = _JSON_ESCAPES.sub(lambda found: json.loads(f'"{found[0]}"'), html.unescape(text))
+    plain = _EMOJI_NAME.sub(lambda found: Emoji.replace(found[0]), plain)
+    return fold(_MARKUP.sub("", plain)).casefold() or text.strip()
 
 
 def _end_of(cue: str, text: str) -> int:

@@ -14,6 +14,7 @@ _LONGEST_COMMAND = 3
 
 @dataclass
 class _Loan:
+    words: str
     scripted: bool
     holders: set[str]
 
@@ -42,7 +43,7 @@ class CueDesk:
             if loan and not loan.scripted and script is None:
                 loan.holders.add(holder)
             else:
-                self._loans[cue_key(words)] = _Loan(script is not None, {holder})
+                self._loans[cue_key(words)] = _Loan(words, script is not None, {holder})
                 self._model.script(words, script or DEFAULT_SCRIPT)
         return words
 
@@ -52,7 +53,7 @@ class CueDesk:
                 loan.holders.discard(holder)
                 if not loan.holders:
                     del self._loans[cue]
-                    self._model.forget(cue)
+                    self._model.forget(loan.words)
             self._returned.notify_all()
 
     def _is_free(self, words: str, holder: str, script: Script | None) -> bool:

@@ -157,7 +157,10 @@ class SlackDriver(Driver):
         exchange.wants_answer = False
         if self._backstage is None and not any(each.frames for each in self._exchanges):
             raise ProductFault("Nothing shows that the bot is listening, so silence proves nothing. Ask it first.")
-        return self._judge(exchange)
+        reply = self._judge(exchange)
+        if not reply.frames and (reason := self.workspace.why_unreachable()):
+            raise ProductFault(f"{reason} So its silence proves nothing.")
+        return reply
 
     def point_at(self, frame: Frame | None) -> None:
         """The version that the failure's screenshot shows."""

@@ -9,7 +9,7 @@ from onlooker_drivers.scripted_model.script import Script
 from onlooker_drivers.slack.journal import Delivery, Refusal, Status, Version, View
 from onlooker_drivers.slack.markup.reader import read, read_markdown
 from onlooker_drivers.slack.markup.reading import Flaw, Reading
-from onlooker_drivers.slack.placeholders import role_of, trailing_placeholder
+from onlooker_drivers.slack.placeholders import placeholder_within, role_of
 from onlooker_drivers.slack.refusals import unrecovered
 from onlooker_drivers.slack.timeline import Frame, Obstacle, Prompt, Reply, Role
 from onlooker_drivers.slack.words import words
@@ -30,6 +30,7 @@ class Exchange:
         """`begun_at` is when the sending began: a quick bot may be at work before Slack has confirmed the prompt."""
         self.prompt, self.cue, self.script, self.begun_at = prompt, cue, script, begun_at
         self.intended = read_markdown(script.text) if script else None
+        self._intended_words = words(self.intended.body) if self.intended else []
         self._placeholders = placeholders
         self.frames: list[Frame] = []
         self.latest: dict[Address, Frame] = {}
@@ -59,7 +60,7 @@ class Exchange:
         role = role_of(version, reading, self._placeholders)
         if role in (Role.PLACEHOLDER, Role.PROGRESS) and self._is_the_scripted_answer(reading):
             role = Role.ANSWER
-        placeholder = reading.body if role is Role.PLACEHOLDER else trailing_placeholder(reading)
+        placeholder = reading.body if role is Role.PLACEHOLDER else placeholder_within(reading)
         frame = Frame(
             number=len(self.frames) + 1,
             seconds=max(0, version.at - self.prompt.at),
@@ -68,7 +69,7 @@ class Exchange:
             reading=reading,
             flaws=_flaws_while_unfinished(version, reading),
             role=role,
-            placeholder="" if version.ephemeral_to or self._ends_the_scripted_answer(placeholder) else placeholder,
+            placeholder="" if version.ephemeral_to or self._is_scripted(placeholder) else placeholder,
         )
         self.frames.append(frame)
         self.latest[version.channel, version.ts] = frame
@@ -112,10 +113,13 @@ class Exchange:
         )
 
     def _is_the_scripted_answer(self, reading: Reading) -> bool:
-        return self.intended is not None and words(reading.body) == words(self.intended.body) != []
+        """All of it, or the end of it in a message of its own."""
+        said = words(reading.body)
+        return bool(said) and self._intended_words[-len(said) :] == said
 
-    def _ends_the_scripted_answer(self, text: str) -> bool:
-        return self.intended is not None and self.intended.body.rstrip().endswith(text)
+    def _is_scripted(self, edge: str) -> bool:
+        said = self.intended.body.strip() if self.intended else ""
+        return said.startswith(edge) or said.endswith(edge)
 
 
 def _read(version: Version) -> Reading:

@@ -33,9 +33,13 @@ def hints(reply: Reply, workspace: Workspace) -> Iterator[str]:
         yield "The bot never asked the scripted model with the prompt's words."
     if reply.answers or reply.views:
         return
-    if reply.deliveries and all(each.ack_seconds is None for each in reply.deliveries):
+    if reason := workspace.why_unreachable():
+        yield reason
+    elif reply.deliveries and all(each.ack_seconds is None for each in reply.deliveries):
         kinds = " or ".join(sorted({each.kind for each in reply.deliveries}))
-        yield f"The bot never acknowledged {kinds}: it may have no listener for that."
+        detail = reply.deliveries[-1].detail
+        cause = "it may have no listener for that" if detail in ("timeout", "HTTP 404") else f"Slack got {detail}"
+        yield f"The bot never acknowledged {kinds}: {cause}."
     named = {each.method for each in refusals}
     if strays := [f"{each.method} ({each.error})" for each in workspace.stray_refusals() if each.method not in named]:
         yield f"In this run Slack has also refused {', '.join(strays)}."

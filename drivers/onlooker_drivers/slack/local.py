@@ -131,6 +131,11 @@ class LocalWorkspace(Workspace):
     def note(self, text: str) -> None:
         self._slack(LocalSlack.note, self._key, text)
 
+    def why_unreachable(self) -> str:
+        if not self._slack(LocalSlack.has_lost_the_bot):
+            return ""
+        return "Slack can no longer reach the bot, although its command is still running."
+
     def why_unheard(self, prompt: Prompt) -> str:
         manifest = self._settings.manifest
         if manifest is None or prompt.kind in ("command", "control", "noise"):

@@ -21,13 +21,26 @@ _ASKS_TO_WAIT = re.compile(
     r"(?: (?:on|about) (?:it|that|this)| (?:an? |the |your )?(?:answer|reply|response|request))?(?: please wait)?"
     r"|please wait"
 )
-_ANNOUNCES = re.compile(
-    r"(?:(?:sure|ok|okay|got it|on it) )?(?:let me (?:check|look|see|search|find|think)|on it$|(?:hold|hang) on$"
-    r"|(?:just |give me )?(?:one|a) (?:moment|sec)(?: please)?$)"
+_LEAD_IN = re.compile(
+    r"^\W*(?:(?:@\w+|sure|ok|okay|got it|on it|thanks|hi|hey|hm+|(?:good|great) question)[\s,.!:—–-]+)+(?=\w)",
+    re.IGNORECASE,
 )
+_ANNOUNCES = re.compile(
+    r"let me (?:check|look|see|search|find|think)|please (?:wait|hold) while"
+    r"|(?:(?:i m )?on it|(?:hold|hang) (?:on|tight)"
+    r"|(?:one|a) (?:moment|sec)|(?:just|give me) (?:one|a) (?:moment|sec|second|minute))(?: please)?$"
+)
+_SPEAKS_OF_WAITING = re.compile(
+    r"\b(?:please wait|(?:hold|hang) (?:on|tight)|bear with me|stand by|let me(?! know)|thinking|working on"
+    r"|(?<!the )moment\w*|(?:just|give me) (?:one|a) (?:sec|second|minute))\b"
+)
+_TRAILS_OFF = re.compile(r"[^.!?…]+(?:\.{2,}|…)\W*")
+_FULL_STOP = re.compile(r"(?:(?<!\.)\.|[!?])\s*$")
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?]) ")
 _DOING = re.compile(r"(?:(?:i m|i am|still|now) )?(?!(?:no|some|any|every)thing\b|during\b)[a-z]{2,}ing\b")
 _LOOKING = re.compile(r"(?:i m )?(?:looking (?:into|up|that)|working on|searching (?:the|for)|checking (?:the|that))\b")
 _SHORT_NOTE = 8
+_FEW_WORDS, _FEW_CHARACTERS = 3, 30
 
 
 def role_of(version: Version, reading: Reading, own_placeholders: Sequence[str] = ()) -> Role:
@@ -46,13 +59,17 @@ def role_of(version: Version, reading: Reading, own_placeholders: Sequence[str] 
     return Role.ANSWER if reading.has_code else role_of_text(body)
 
 
-def trailing_placeholder(reading: Reading) -> str:
-    """The cursor, or the line such as "Thinking…", with which a message promises more. Otherwise nothing."""
-    last_line = reading.body.rstrip().rpartition("\n")[2]
-    if not last_line or not reading.prose.rstrip().endswith(last_line[-1]):
+def placeholder_within(reading: Reading) -> str:
+    """The cursor, or a "Thinking…" at either end, with which a message promises more. Otherwise nothing."""
+    lines, prose = reading.body.strip().splitlines(), reading.prose.strip()
+    if not lines:
         return ""
-    waits = words(last_line) and _WAITING_SIGN.search(last_line) and role_of_text(last_line) is Role.PLACEHOLDER
-    return last_line if waits or _LONE_CURSOR.search(last_line) else ""
+    if prose.endswith(lines[-1][-1]):
+        if _LONE_CURSOR.search(lines[-1]):
+            return lines[-1]
+        if _only_waits(last_sentence := _SENTENCE_BREAK.split(lines[-1])[-1]):
+            return last_sentence
+    return lines[0] if prose.startswith(lines[0]) and _only_waits(lines[0]) else ""
 
 
 def role_of_text(text: str) -> Role:
@@ -62,14 +79,27 @@ def role_of_text(text: str) -> Role:
     return next((role for role in (Role.ANSWER, Role.PROGRESS, Role.PLACEHOLDER) if role in roles), Role.NOTHING)
 
 
+def _only_waits(text: str) -> bool:
+    return role_of_text(text) is Role.PLACEHOLDER and bool(words(text) and _WAITING_SIGN.search(text))
+
+
 def _role_of_line(line: str) -> Role:
-    said = words(_EMOJI_NAME.sub("", line))
+    has_sign = bool(_WAITING_SIGN.search(line))
+    line = _LEAD_IN.sub("", _EMOJI_NAME.sub("", line))
+    said = words(line)
     sentence = " ".join(said)
     if not said:
-        return Role.PLACEHOLDER if _WAITING_SIGN.search(line) else Role.ANSWER
+        return Role.PLACEHOLDER if has_sign else Role.ANSWER
     if _ASKS_TO_WAIT.fullmatch(sentence):
         return Role.PLACEHOLDER
-    if _DOING.match(sentence) and _WAITING_SIGN.search(line):
+    one_clause = len(said) <= _SHORT_NOTE and not re.search(r"[:.!?] \w| (?:is|are|was) ", line)
+    if one_clause and (_ANNOUNCES.match(sentence) or _LOOKING.match(sentence)):
         return Role.PROGRESS
-    one_clause = len(said) <= _SHORT_NOTE and not re.search(r"[:.!?] \w| (?:is|are|was) ", _EMOJI_NAME.sub("", line))
-    return Role.PROGRESS if one_clause and (_ANNOUNCES.match(sentence) or _LOOKING.match(sentence)) else Role.ANSWER
+    # An answer may hold a sign too, as in "Interesting 🤔 It is Paris."
+    unfinished = has_sign and (not _FULL_STOP.search(line) or (one_clause and not _WAITING_SIGN.search(line, 2)))
+    waiting = _SPEAKS_OF_WAITING.search(sentence)
+    if unfinished and (_DOING.match(sentence) or (waiting and (one_clause or waiting.start() == 0))):
+        return Role.PROGRESS
+    # In any language: "Pensando…"
+    is_brief = len(line.split()) <= _FEW_WORDS and len(line) <= _FEW_CHARACTERS
+    return Role.PROGRESS if is_brief and _TRAILS_OFF.fullmatch(line) else Role.ANSWER

@@ -11,7 +11,7 @@ from onlooker_drivers.slack.live.settings import LiveSettings
 
 class SlackSettings(CommandSection):
     command: CommandLine | None = None
-    events_url: str | None = None
+    events_url: Annotated[str, Field(pattern=r"^https?://")] | None = None
     manifest: ProjectPath | None = None
     model: Literal["scripted", "real"] = "scripted"
     start_timeout: Seconds = 30

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 # Scripts that are written without spaces count by the character.
 _WORD = re.compile(r"[0-9a-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u06ff]+|[^\W_]")
-_PHRASE = 6
+PHRASE = 6
 _ENDING = 24
 
 
@@ -40,10 +40,10 @@ def first_missing(wanted: Sequence[str], shown: Sequence[str]) -> int | None:
 
 def first_repeated(wanted: Sequence[str], shown: Sequence[str]) -> str | None:
     """The first phrase of `wanted` that shows more often than it should."""
-    size = min(_PHRASE, len(wanted))
+    size = min(PHRASE, len(wanted))
     allowed, seen = Counter(phrases(wanted, size)), Counter(phrases(shown, size))
     return next((phrase for phrase, times in allowed.items() if seen[phrase] > times), None)
 
 
-def phrases(said: Sequence[str], size: int = _PHRASE) -> Iterator[str]:
+def phrases(said: Sequence[str], size: int = PHRASE) -> Iterator[str]:
     return (" ".join(said[at : at + size]) for at in range(len(said) - size + 1))

@@ -101,6 +101,10 @@ class Workspace(ABC):
         """A likely cause of the bot not answering, as a sentence, if one is known."""
         return ""
 
+    def why_unreachable(self) -> str:
+        """Why nothing gets through to the bot although its command still runs, as a sentence, if that is certain."""
+        return ""
+
     def why_unheard(self, prompt: Prompt) -> str:
         """Why the bot cannot even learn of this prompt, as a sentence, if that is certain."""
         return ""

@@ -8,6 +8,7 @@ from onlooker_drivers.slack.markup.memory import remembered
 from onlooker_drivers.slack.markup.parsed import flaws_of, readable
 from onlooker_drivers.slack.markup.payloads import Json, objects, part, words
 from onlooker_drivers.slack.markup.reading import Dialect, Field, Flaw, Reading
+from onlooker_drivers.slack.markup.references import with_live_broadcasts
 from onlooker_drivers.slack.markup.tree import FlawKind, Kind, Node
 
 _PARSERS = {Dialect.MRKDWN: mrkdwn.parse, Dialect.MARKDOWN: commonmark.parse, Dialect.PLAIN_TEXT: rich_text.parse_plain}
@@ -109,6 +110,8 @@ class _Walk:
         match kind := words(block, "type"):
             case "":
                 return ()
+            case "mrkdwn" if not block.get("verbatim"):
+                return self.field(with_live_broadcasts(words(block, "text")), Dialect.MRKDWN, path)
             case "mrkdwn" | "plain_text":
                 return self.field(words(block, "text"), Dialect(kind), path)
             case "raw_text" | "raw_number":

@@ -16,12 +16,18 @@ _IN_ADDRESS = r"(?:(?!&[lg]t;)[^\s<>|`()\u3000-\u303f\uff00-\uffef]|\([^\s<>|`()
 ADDRESS = rf"(?<![A-Za-z0-9])https?://{_IN_ADDRESS}+(?<![.,;:!?'\"*_~\]])"
 SHORTCODE = r"(?<![A-Za-z0-9]):[+-]?[a-z0-9][a-z0-9_+-]{0,60}:(?::skin-tone-[2-6]:)?(?![0-9])"
 _UNBRACKETED = re.compile(f"({ADDRESS}|{SHORTCODE})")
+_BARE_BROADCAST = re.compile(r"(?s:```.*?```)|`[^`\n]+`|<[^<>\n]*>|(?<![^\s(*_~>])@(here|channel|everyone)(?![^\W_]|-)")
 _SKIN_TONES = dict(zip("23456", "🏻🏼🏽🏾🏿", strict=True))
 
 
 def decode(text: str) -> str:
     """Slack decodes these three entities and no others."""
     return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+
+
+def with_live_broadcasts(mrkdwn: str) -> str:
+    """Slack's "automatic parsing", which makes a ping of a plain @here outside code."""
+    return _BARE_BROADCAST.sub(lambda found: f"<!{found[1]}>" if found[1] else found[0], mrkdwn)
 
 
 def link(target: str, label: str = "") -> Node:

@@ -25,6 +25,7 @@ _MODEL_TOKEN = re.compile(
     r"</?(?:think|thinking|thought|reasoning|scratchpad)>|<\|\w+\|>|^\s*NO_(?:R(?:E(?:P(?:LY?)?)?)?)?\s*$", re.MULTILINE
 )
 _PING = re.compile(r"<!(channel|here|everyone)[|>]")
+_DIVIDERS = "-—─━_=* "
 _SAME_OPENING = 40
 _TELLING_PHRASE = 4
 
@@ -68,10 +69,10 @@ def _duplicate(reply: Reply) -> Finding | None:
     openings: dict[str, tuple[Frame, str]] = {}
     scripted = letters(reply.intended.text) if reply.intended else ""
     for frame in reply.answers:
-        said = letters(frame.reading.text) or fold(frame.reading.text)
+        said = letters(frame.reading.text) or fold(frame.reading.text).strip(_DIVIDERS)
         first, first_said = openings.setdefault(said[:_SAME_OPENING], (frame, said))
         shorter, longer = sorted((first_said, said), key=len)
-        if first is not frame and said and longer.startswith(shorter[:-1]) and scripted.count(shorter) < 2:
+        if first is not frame and said and longer.startswith(shorter) and scripted.count(shorter) < 2:
             repeat = excerpt(frame.reading.text, 120)
             return Finding(f"message {first.message} was posted again {when(frame)}:\n{repeat}", frame)
     is_long = reply.intended and len(words(reply.intended.text)) > _TELLING_PHRASE

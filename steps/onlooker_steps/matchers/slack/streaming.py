@@ -1,12 +1,13 @@
 """How the reply behaves while it arrives."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
 from onlooker_drivers.slack.markup.reading import FlawKind
 from onlooker_drivers.slack.timeline import Frame, Reply, Role
-from onlooker_drivers.slack.words import words
+from onlooker_drivers.slack.words import PHRASE, phrases, words
 from onlooker_drivers.text import counted
 from onlooker_steps.matchers.check import Check
 from onlooker_steps.matchers.slack.findings import Finding, answer_check, ending, first_flaw, versions, when
@@ -14,6 +15,7 @@ from onlooker_steps.matchers.slack.findings import Finding, answer_check, ending
 _CURSOR_OR_FOOTER = 5
 """So many words may come and go at the end of a message."""
 _LONGER_THAN_A_NOTE = 25
+_LINE_OF_A_LOG = re.compile(r"(?i)[•\s-]*(?:[\u2300-\u23ff\u2600-\u27bf\U0001f300-\U0001faff]|step\b|[a-z]{3,}ing\b)")
 
 
 def keeps_fences_balanced() -> Check[Reply]:
@@ -63,11 +65,7 @@ def never_loses_text() -> Check[Reply]:
     def find_fault(reply: Reply) -> str | None:
         final = Counter(words(reply.text))
         own = {frame.message: Counter(words(frame.reading.text)) for frame in reply.answers}
-        previous: dict[int, Frame] = {}
-        for frame in reply.frames:
-            before, previous[frame.message] = previous.get(frame.message), frame
-            if before is None or not _may_have_lost(before, frame):
-                continue
+        for before, frame in _rewrites(reply):
             kept = own.get(frame.message, Counter())
             # Words that end up in another message have moved, as a code block does when a message fills up.
             gone = Counter(words(before.reading.body)) - Counter(words(frame.reading.text))
@@ -81,6 +79,25 @@ def never_loses_text() -> Check[Reply]:
 
 def lost_in_the_end(reply: Reply) -> Finding | None:
     """An answer that shrank or was deleted. A note of progress that gave way to the answer is neither."""
+    scripted = words(reply.intended.body) if reply.intended else []
+    size = min(PHRASE, len(scripted))
+    telling = set(phrases(scripted, size)) - set(phrases(words(reply.prompt.text), size)) if scripted else set()
+
+    def shows_the_script(frame: Frame) -> bool:
+        return not telling.isdisjoint(phrases(words(frame.reading.body), size))
+
+    if not (telling and any(map(shows_the_script, reversed(reply.frames)))):
+        return _shrank(reply)
+    wanted, final = Counter(scripted), Counter(words(reply.text))
+    for before, after in _rewrites(reply) if wanted - final else ():
+        lost = ((Counter(words(before.reading.body)) & wanted) - final).total()
+        if _is_a_loss(lost, before) and shows_the_script(before):
+            return _loss(before, after, lost)
+    return None
+
+
+def _shrank(reply: Reply) -> Finding | None:
+    """With no script to go by, the answer is told from a note by its length."""
     longest: dict[int, Frame] = {}
     last: dict[int, Frame] = {}
     for frame in reply.frames:
@@ -96,12 +113,29 @@ def lost_in_the_end(reply: Reply) -> Finding | None:
         had = Counter(words(fullest.reading.body))
         lost = sum(max(0, times - final[word]) for word, times in had.items())
         if end.role is Role.NOTHING:
-            gave_way = newest > fullest.number or had.total() < _LONGER_THAN_A_NOTE
+            replaced = newest > fullest.number and (2 * final.total() >= had.total() or _is_a_log(fullest))
+            gave_way = replaced or had.total() < _LONGER_THAN_A_NOTE
         else:
-            gave_way = had.total() < _LONGER_THAN_A_NOTE and not set(words(end.reading.body)) <= had.keys()
+            is_a_note = had.total() < _LONGER_THAN_A_NOTE or (_is_a_log(fullest) and end.role is Role.ANSWER)
+            gave_way = is_a_note and not set(words(end.reading.body)) <= had.keys()
         if _is_a_loss(lost, fullest) and not gave_way:
             return _loss(fullest, end, lost)
     return None
+
+
+def _rewrites(reply: Reply) -> Iterator[tuple[Frame, Frame]]:
+    """Each change to a message that did more than add to it: the version before, and the one after."""
+    previous: dict[int, Frame] = {}
+    for frame in reply.frames:
+        before, previous[frame.message] = previous.get(frame.message), frame
+        if before and _may_have_lost(before, frame):
+            yield before, frame
+
+
+def _is_a_log(frame: Frame) -> bool:
+    """Lines of progress, such as the tools used so far."""
+    lines = [line for line in frame.reading.body.splitlines() if line.strip()]
+    return len(lines) > 1 and all(map(_LINE_OF_A_LOG.match, lines[1:]))
 
 
 def _may_have_lost(before: Frame, after: Frame) -> bool:

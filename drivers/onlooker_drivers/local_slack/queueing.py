@@ -1,0 +1,52 @@
+"""A bot that takes one event at a time is not late for a scenario just because it is busy with another."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from onlooker_drivers.local_slack.facts import STANDING
+from onlooker_drivers.local_slack.model import Space
+
+_GLANCES = 12
+
+
+class Queue:
+    def __init__(self) -> None:
+        self._spaces: dict[str, Space] = {}
+
+    @asynccontextmanager
+    async def timeout(self, seconds: float, space: Space) -> AsyncIterator[None]:
+        """For an acknowledgement. The time starts anew for as long as the event may be waiting its turn."""
+        sent_at = space.sent_at = time.monotonic()
+        self._spaces = {key: each for key, each in self._spaces.items() if not each.closed} | {space.key: space}
+        loop = asyncio.get_running_loop()
+
+        def glance() -> None:
+            nonlocal next_glance
+            if not limit.expired() and self._is_waiting(space, sent_at):
+                limit.reschedule(loop.time() + seconds)
+                next_glance = loop.call_later(seconds / _GLANCES, glance)
+
+        async with asyncio.timeout(seconds) as limit:
+            next_glance = loop.call_later(seconds / _GLANCES, glance)
+            try:
+                yield
+            finally:
+                next_glance.cancel()
+        space.acknowledged_at = time.monotonic()
+        # A bot that went to work on the event before acknowledging it was not held up by anybody else.
+        if space.called_at > sent_at and space.acknowledged_at > sent_at + seconds:
+            raise TimeoutError
+
+    def _is_waiting(self, space: Space, sent_at: float) -> bool:
+        """The bot has shown no sign of it, and has taken up an earlier event of a scenario that still runs."""
+        return _last_sign(space) < sent_at and any(
+            other.sent_at < min(sent_at, _last_sign(other))
+            for other in self._spaces.values()
+            if other is not space and other.key != STANDING and not other.closed
+        )
+
+
+def _last_sign(space: Space) -> float:
+    return max(space.called_at, space.acknowledged_at)
