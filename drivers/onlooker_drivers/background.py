@@ -22,7 +22,7 @@ class BackgroundLoop(AbstractContextManager["BackgroundLoop"]):
 
     def __init__(self) -> None:
         self.loop = new_event_loop()
-        self._servers: list[web.BaseRunner[Any]] = []
+        self._servers: list[web.AppRunner] = []
         self._thread = threading.Thread(target=self.loop.run_forever, daemon=True)
         self._thread.start()
 

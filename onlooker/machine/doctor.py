@@ -52,10 +52,10 @@ def browser_finding(choice: str | None) -> Finding:
 
 def _live_findings(settings: Settings, root: Path) -> Iterator[Finding]:
     from onlooker.runner.scratch import open_run
-    from onlooker_drivers.slack.live import doctor
+    from onlooker_drivers.slack.live.doctor import examine as examine_live
 
     if settings.slack is None:
         yield Finding("Live Slack", False, "The settings have no [slack] section. Add one, with [slack.live].")
         return
     with open_run(settings, root, live=True) as run:
-        yield from doctor.examine(settings.slack, run)
+        yield from examine_live(settings.slack, run)

@@ -10,7 +10,7 @@ from behave.model import Status
 
 from onlooker.report.folder import ALLURE_RESULTS, ResultsFolder
 from onlooker.report.junit import junit_xml
-from onlooker.report.record import Entry, Report
+from onlooker.report.record import Entry, Report, printable
 from onlooker.suite.cases import Case
 from onlooker.suite.loading import Suite
 
@@ -28,6 +28,14 @@ def dry_run(suite: Suite) -> int:
 
 
 def write_behave_outputs(suite: Suite, cases: list[Case], report: Report, folder: ResultsFolder) -> None:
+    """The verdict stands without these copies, so a failure here is told and not raised."""
+    try:
+        _write(suite, cases, report, folder)
+    except OSError as error:
+        print(printable(f"What --junit or --outfile asked for could not be written: {error}"))
+
+
+def _write(suite: Suite, cases: list[Case], report: Report, folder: ResultsFolder) -> None:
     config = suite.config
     if config.junit:
         Path(config.junit_directory).mkdir(parents=True, exist_ok=True)

@@ -83,7 +83,7 @@ class _Worker:
             self._problems.append(Problem.of(error, f"The {name} hook"))
             # This is how behave knows to leave out what the hook stood before.
             for statement in [*args, *(getattr(context, layer, None) for layer in ("scenario", "rule", "feature"))]:
-                if hasattr(statement, "hook_failed"):
+                if statement is not None and hasattr(statement, "hook_failed"):
                     statement.hook_failed = True
                     break
         return True

@@ -108,7 +108,8 @@ def test_the_habits_of_a_behave_project_keep_their_meaning(plain):
     plain.write("steps/more.py", "@then('in turn {step}')\ndef _(context, step): context.execute_steps(f'Then {step}')")
     inner = ["in turn it fails", "it errs", "it is unavailable", "it is unheard of"]
     plain.scenarios("Then it fails 1 time", "Then it passes", *(f"Then in turn {step}" for step in inner))
-    run = plain.behave("-D", "retries=1", "--jobs", "1")
+    run = plain.behave("-D", "retries=1", "--jobs", "1", "--junit", "--junit-directory", "behave.ini/junit")
+    assert "could not be written" in run.output
     assert_one_truth(run, "passed", "failed", "failed", "broken", "skipped", "broken")
     assert run.scenario("s1")["flaky"]
     assert run.scenario("s3")["message"] == "the product is wrong"
