@@ -149,6 +149,10 @@ def test_it_does_not_look_broken(entries, scripted):
     assert looks_unbroken([]).find_fault([reply_of(entries, scripted)]) is None
 
 
+def test_an_invisible_character_is_no_answer():
+    assert not reply_of([version(1, "\u200b")]).answers
+
+
 def many_versions(count):
     text = f"```\nretry()\n```\n{prose(1000)}"
     return [version(n, f"{text} Round {n}.") for n in range(count)]

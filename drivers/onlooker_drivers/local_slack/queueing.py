@@ -21,6 +21,7 @@ class Queue:
         sent_at = space.sent_at = time.monotonic()
         self._spaces = {key: each for key, each in self._spaces.items() if not each.closed} | {space.key: space}
         loop = asyncio.get_running_loop()
+        next_glance: asyncio.TimerHandle
 
         def glance() -> None:
             nonlocal next_glance

@@ -12,6 +12,8 @@ from onlooker_drivers.text import fold
 
 _CURSORS = "▌▍▋▊▎█▮"
 _LONE_CURSOR = re.compile(rf"(?<![{_CURSORS}])[{_CURSORS}]$")
+# Slack refuses an empty message, so bots send one of these in its place.
+_INVISIBLE = " \t\r\n\u00a0\u00ad\u200b\u200c\u200d\u200e\u2060\u2800\u3000\u3164\ufeff"
 _LONGEST = 160
 _WAITING_SIGN = re.compile(rf"\.\.|[…⋯⏳⌛🤔💭🔄{_CURSORS}]|:[\w-]*(?:load|spin|typing|think|hourglass)[\w-]*:")
 _EMOJI_NAME = re.compile(r":[\w+-]+:")
@@ -49,8 +51,8 @@ def role_of(version: Version, reading: Reading, own_placeholders: Sequence[str] 
         return Role.NOTHING
     if version.files or reading.controls:
         return Role.ANSWER
-    body = reading.body.strip()
-    if not body:
+    body = reading.body.strip(_INVISIBLE)
+    if not body.strip():
         if reading.tasks:
             return Role.PROGRESS
         return Role.ANSWER if any(find(reading.nodes, Kind.IMAGE)) else Role.NOTHING
