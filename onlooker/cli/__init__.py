@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from onlooker.cli import slack
+from onlooker.report.outlet import spell_out_unwritable_characters
 from onlooker_drivers.errors import SetupError
 
 app = typer.Typer(
@@ -141,6 +142,7 @@ def doctor(live: Annotated[bool, typer.Option("--live", help="Check the live Sla
 
 
 def main() -> None:
+    spell_out_unwritable_characters()
     try:
         app(prog_name="onlooker")
     except SetupError as error:

@@ -7,12 +7,14 @@ from contextlib import AbstractContextManager
 from os.path import relpath
 from pathlib import Path
 from textwrap import indent
+from typing import TextIO, cast
 
 from rich.console import Console, Group
 from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.text import Text
 
+from onlooker.report.outlet import Outlet
 from onlooker.report.record import Entry, Report, exit_code, headline, printable, run_errors, title
 from onlooker_drivers.text import counted
 
@@ -24,7 +26,7 @@ class Display(AbstractContextManager["Display"]):
     def __init__(self, root: Path, rerun_flags: Sequence[str] = ()) -> None:
         self._root = root
         self._rerun_flags = rerun_flags
-        self._console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+        self._console = Console(file=cast(TextIO, Outlet()), markup=False, highlight=False, emoji=False, soft_wrap=True)
         # Refreshed by the runner and not by a thread, because the runner forks.
         self._live = Live(
             console=self._console, auto_refresh=False, transient=True, redirect_stdout=False, redirect_stderr=False

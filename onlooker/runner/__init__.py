@@ -6,6 +6,8 @@ from typing import Any, NoReturn
 from behave.api.runner import ITestRunner
 from behave.configuration import Configuration
 
+from onlooker.report.outlet import spell_out_unwritable_characters
+
 
 class Runner(ITestRunner):  # type: ignore[misc]
     def __init__(self, config: Configuration, **_: Any) -> None:
@@ -18,5 +20,6 @@ class Runner(ITestRunner):  # type: ignore[misc]
     def run(self) -> NoReturn:
         from onlooker.runner.session import run_features
 
+        spell_out_unwritable_characters()
         # behave turns whatever a runner returns into 0 or 1, and there are three exit codes.
         sys.exit(run_features(self.config, sys.argv[1:]))

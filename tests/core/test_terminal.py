@@ -45,3 +45,14 @@ def test_watch_reruns_a_changed_feature_alone_and_everything_after_a_change_of_c
         running.process.terminate()
         finished = running.wait()
     finished.assert_passed()
+
+
+def test_output_that_cannot_be_written_loses_no_result(plain):
+    plain.feature("Feature: F\nScenario: done ✓\nThen it passes")
+    assert "done \\u2713" in plain.run(env={"PYTHONIOENCODING": "cp1252"}).output
+    unread, theirs = os.pipe()
+    os.close(unread)
+    done = subprocess.run([BIN / "onlooker", "run", "--no-html", "--results", "out"], cwd=plain.root, stdout=theirs)
+    os.close(theirs)
+    assert done.returncode == 0
+    assert (plain.root / "out/junit.xml").exists()
