@@ -102,9 +102,13 @@ def headline(report: Report) -> str:
     return ", ".join(parts) + (f" ({flaky} flaky)" if flaky else "")
 
 
+def spelt_out(text: str) -> str:
+    """With whatever could steer a terminal or spoil XML written as an escape."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
 def printable(text: str) -> str:
-    """Without credentials, and with whatever could steer a terminal or spoil XML spelt out."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], redact(_COLOUR.sub("", text)))
+    return spelt_out(redact(_COLOUR.sub("", text)))
 
 
 def printable_tree(value: Any) -> Any:

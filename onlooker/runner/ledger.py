@@ -7,7 +7,7 @@ from typing import Any
 
 from onlooker.report.allure_results import amend_attempt, write_attempt
 from onlooker.report.console import Display
-from onlooker.report.record import Attempt, Entry, printable, printable_tree
+from onlooker.report.record import Attempt, Entry, printable, printable_tree, spelt_out
 from onlooker.runner.attempt import Outcome, Problem, samples_file, unseen_outcome
 from onlooker.runner.plan import Plan
 from onlooker.runner.recording import slug
@@ -84,9 +84,7 @@ class Ledger:
     def _entry(self, index: int) -> Entry:
         case, attempts = self._cases[index], self._attempts[index]
         about = {
-            "id": case.id,
             "name": case.name,
-            "location": case.location,
             "target": case.target_title,
             "feature": case.feature,
             "rule": case.rule.name if case.rule else None,
@@ -95,5 +93,7 @@ class Ledger:
             "repetition": case.repetition,
             "flaky": len(attempts) > 1 and attempts[-1]["status"] == "passed",
         }
-        entry: Entry = printable_tree(about) | attempts[-1] | {"attempts": attempts}
+        # A secret may be an ordinary word, and these two have to lead back to the scenario.
+        address = {"id": spelt_out(case.id), "location": spelt_out(case.location)}
+        entry: Entry = address | printable_tree(about) | attempts[-1] | {"attempts": attempts}
         return entry

@@ -205,6 +205,8 @@ def test_the_summary_gives_the_line_the_reason_and_a_command_that_reruns_it(plai
     assert "features/my check.feature:6: Then it fails\n  the product is wrong" in run.output
     assert "Rerun: onlooker run 'features/my check.feature:4'" in run.output
     assert_one_truth(plain.run("features/my check.feature:4"), "failed")
+    plain.write(".env", "DB_PASSWORD=features")
+    plain.run()
     assert plain.run("--failed").statuses == {"s2": "failed"}
 
 

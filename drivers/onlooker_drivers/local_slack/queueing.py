@@ -20,21 +20,19 @@ class Queue:
         """For an acknowledgement. The time starts anew for as long as the event may be waiting its turn."""
         sent_at = space.sent_at = time.monotonic()
         self._spaces = {key: each for key, each in self._spaces.items() if not each.closed} | {space.key: space}
-        loop = asyncio.get_running_loop()
-        next_glance: asyncio.TimerHandle
 
-        def glance() -> None:
-            nonlocal next_glance
-            if not limit.expired() and self._is_waiting(space, sent_at):
-                limit.reschedule(loop.time() + seconds)
-                next_glance = loop.call_later(seconds / _GLANCES, glance)
+        async def extend(limit: asyncio.Timeout) -> None:
+            await asyncio.sleep(seconds / _GLANCES)
+            while not limit.expired() and self._is_waiting(space, sent_at):
+                limit.reschedule(asyncio.get_running_loop().time() + seconds)
+                await asyncio.sleep(seconds / _GLANCES)
 
         async with asyncio.timeout(seconds) as limit:
-            next_glance = loop.call_later(seconds / _GLANCES, glance)
+            extending = asyncio.create_task(extend(limit))
             try:
                 yield
             finally:
-                next_glance.cancel()
+                extending.cancel()
         space.acknowledged_at = time.monotonic()
         # A bot that went to work on the event before acknowledging it was not held up by anybody else.
         if space.called_at > sent_at and space.acknowledged_at > sent_at + seconds:
