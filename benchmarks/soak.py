@@ -12,6 +12,7 @@ BUSY = "import time\nend = time.time() + 4 * 3600\nwhile time.time() < end: pass
 
 
 def main(rounds: int = 30) -> int:
+    failures = 0
     with ExitStack() as stack:
         root = stack.enter_context(samples_project(catalog=True))
         for _ in range(usable_cores()):
@@ -21,9 +22,10 @@ def main(rounds: int = 30) -> int:
             done = subprocess.run([ONLOOKER, "run", "--no-html"], cwd=root, capture_output=True, text=True, check=False)
             print(f"Round {number}: exit {done.returncode} after {time.monotonic() - start:.0f} s", flush=True)
             if done.returncode:
-                print(done.stdout[-6000:], done.stderr)
-                return 1
-    return 0
+                failures += 1
+                print(done.stdout.partition("\n\n")[2], done.stderr, flush=True)
+    print(f"{rounds - failures} of {rounds} rounds passed")
+    return bool(failures)
 
 
 if __name__ == "__main__":
