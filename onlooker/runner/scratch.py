@@ -15,10 +15,13 @@ from onlooker_drivers.rig import Run
 def open_run(settings: Settings, root: Path, **flags: bool) -> Iterator[Run]:
     """When it ends, so does every process that was started meanwhile."""
     variables = load_variables(root)
+    variables.pop("TMPDIR", None)
     mark = ownership.new_mark()
     ownership.add_mark(os.environ, mark)
     # A short name, because sockets are made below it.
     with tempfile.TemporaryDirectory(prefix="onl", ignore_cleanup_errors=True) as scratch:
+        # Playwright and Chromium leave traces and profiles in the temporary folder, above all when they are killed.
+        os.environ["TMPDIR"] = scratch
         try:
             yield Run(root, Path(scratch).resolve(), variables, settings.browser, settings.step_timeout, **flags)
         finally:

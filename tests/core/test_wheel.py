@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 import zipfile
 
 from support.projects import BIN, REPO
@@ -30,7 +31,9 @@ def test_the_wheel_runs_the_samples_in_a_clean_environment_elsewhere(tmp_path):
     project = tmp_path / "a new project"
     project.mkdir()
     run(tmp_path / "env/bin/onlooker", "init", "--samples", cwd=project)
-    said = run(tmp_path / "env/bin/onlooker", "run", "--results", "out", cwd=project)
+    with tempfile.TemporaryDirectory() as temp:
+        said = run("env", f"TMPDIR={temp}", tmp_path / "env/bin/onlooker", "run", "--results", "out", cwd=project)
+        assert os.listdir(temp) == []
 
     scenarios = json.loads((project / "out/report.json").read_text())["scenarios"]
     passed = {scenario["target"] for scenario in scenarios if scenario["status"] == "passed"}
