@@ -1,7 +1,7 @@
-"""The whole catalog, against behavex at several of its settings."""
+"""The whole catalog, against behavex at its best number of processes."""
 
 from behavex_peer import behavex
-from compare import compare, timed
+from compare import compare, fastest, timed
 from samples_project import ONLOOKER, samples_project
 
 
@@ -10,5 +10,5 @@ def main() -> None:
         ours = timed([ONLOOKER, "run"], root)
         # Builds the extension, for all alike.
         ours()
-        peers = {f"behavex, {count} processes": behavex(root, count, "scenario") for count in (4, 8)}
+        peers = fastest({f"behavex, {count} processes": behavex(root, count, "scenario") for count in (5, 8, 12)})
         compare("The whole catalog", {"onlooker run": ours, **peers})

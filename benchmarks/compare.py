@@ -23,6 +23,14 @@ def timed(command: Sequence[str | Path], cwd: Path, env: Mapping[str, str] | Non
     return run
 
 
+def fastest(settings: Mapping[str, Contender]) -> dict[str, Contender]:
+    """Tries each of a peer's settings once, and keeps its best."""
+    seconds = {name: contender() for name, contender in settings.items()}
+    print("\nTried: " + "; ".join(f"{name}: {each:.1f} s" for name, each in seconds.items()), flush=True)
+    best = min(seconds, key=seconds.__getitem__)
+    return {best: settings[best]}
+
+
 def compare(title: str, contenders: Mapping[str, Contender], rounds: int = 3, unit: str = "s") -> dict[str, float]:
     """Prints each median, its range, and its ratio to the first contender's."""
     results: dict[str, list[float]] = {name: [] for name in contenders}

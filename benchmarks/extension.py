@@ -4,11 +4,10 @@ import os
 import shutil
 import subprocess
 import sys
-from math import ceil
 from pathlib import Path
 
 from behavex_peer import behavex
-from compare import Contender, compare, timed
+from compare import Contender, compare, fastest, timed
 from onlooker.runner.schedule import usable_cores
 from onlooker_drivers.browser import find_browser
 from onlooker_drivers.node import NODE
@@ -48,12 +47,14 @@ def main(count: int = 20, rounds: int = 3) -> None:
     with samples_project(catalog=False) as root:
         sample = root / "samples" / "extension"
         subprocess.run([sys.executable, sample / "build.py"], check=True, capture_output=True)
-        write_features(root / "features", [STEPS] * count, ceil(count / cores))
-        contenders = {"onlooker run --no-html": timed([ONLOOKER, "run", "--no-html"], root)}
-        for workers in (cores, cores + 1):
-            peer = playwright_test(root.with_name("peer"), sample, count, workers)
-            contenders[f"@playwright/test, {workers} workers"] = peer
-        contenders[f"behavex, {cores} processes, on Onlooker's driver"] = behavex(root, cores, "feature")
+        write_features(root / "features", [STEPS] * count, per_file=1)
+        peer = root.with_name("peer")
+        counts = (cores, cores + 1)
+        contenders = {
+            "onlooker run --no-html": timed([ONLOOKER, "run", "--no-html"], root),
+            **fastest({f"@playwright/test, {n} workers": playwright_test(peer, sample, count, n) for n in counts}),
+            **fastest({f"behavex, {n} processes": behavex(root, n, "feature") for n in counts}),
+        }
         compare(f"{count} extension scenarios", contenders, rounds)
 
 

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from behavex_peer import behavex
-from compare import compare, timed
+from compare import compare, fastest, timed
 from memory import peak_megabytes
 from samples_project import BEHAVE, ONLOOKER, samples_project, write_features
 
@@ -19,7 +19,7 @@ def main() -> None:
         quick = {
             "behave (no report.html)": timed([BEHAVE], root),
             "onlooker run, one scenario alone": timed([ONLOOKER, "run", "features/from-0001.feature"], root),
-            **{f"behavex, {count} processes": behavex(root, count, "feature") for count in (5, 8, 14)},
+            **fastest({f"behavex, {count} processes": behavex(root, count, "feature") for count in (10, 14, 20)}),
         }
         compare(f"{COUNT} streaming Slack scenarios", ours | quick)
         serial = {
