@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from pathlib import Path
 
 from support.projects import BIN, REPO
 
@@ -33,7 +34,7 @@ def test_the_wheel_runs_the_samples_in_a_clean_environment_elsewhere(tmp_path):
     run(tmp_path / "env/bin/onlooker", "init", "--samples", cwd=project)
     with tempfile.TemporaryDirectory() as temp:
         said = run("env", f"TMPDIR={temp}", tmp_path / "env/bin/onlooker", "run", "--results", "out", cwd=project)
-        assert os.listdir(temp) == []
+        assert list(Path(temp).iterdir()) == []
 
     scenarios = json.loads((project / "out/report.json").read_text())["scenarios"]
     passed = {scenario["target"] for scenario in scenarios if scenario["status"] == "passed"}
