@@ -14,6 +14,7 @@ from typing import Any
 from uuid import uuid4
 
 import allure
+from allure_behave.formatter import AllureFormatter
 
 import onlooker
 from onlooker.needs import unmet
@@ -22,6 +23,9 @@ from onlooker.settings import load_settings
 from onlooker.suite.cases import needs_of
 from onlooker_drivers.keeper import LocalKeeper
 from onlooker_drivers.rig import Rig
+
+# As it ships, the formatter fails on a scenario under a Rule.
+AllureFormatter.rule = lambda self, rule: self._wrap_scenario(rule.scenarios)
 
 
 class AllureEvidence:
