@@ -84,6 +84,11 @@ def find_light_browser(choice: str | None = None) -> str:
     return find_browser(choice)
 
 
+def has_real_display() -> bool:
+    """On Linux, whether there is a screen for a window."""
+    return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
 def playwright() -> "AbstractContextManager[Playwright]":
     """For `rig.worker.once`: a process can hold only one synchronous Playwright."""
     from playwright.sync_api import sync_playwright

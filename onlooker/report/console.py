@@ -15,7 +15,7 @@ from rich.progress_bar import ProgressBar
 from rich.text import Text
 
 from onlooker.report.outlet import Outlet
-from onlooker.report.record import Entry, Report, exit_code, headline, printable, run_errors, title
+from onlooker.report.record import Entry, Report, exit_code, file_and_line, headline, printable, run_errors, title
 from onlooker_drivers.text import counted
 
 _COLOURS = {"passed": "green", "failed": "red", "broken": "yellow", "skipped": "dim", "flaky": "magenta"}
@@ -91,7 +91,7 @@ class Display(AbstractContextManager["Display"]):
             self.say(f"passed {passed} of {len(repeated)} times: {repeated[0]['name']}")
 
     def _location(self, entry: Entry, line: int | None = None) -> str:
-        file, _, own_line = entry["location"].rpartition(":")
+        file, own_line = file_and_line(entry)
         return f"{relpath(self._root / file)}:{line or own_line}"
 
     def __exit__(self, *_: object) -> None:

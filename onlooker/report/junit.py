@@ -3,7 +3,7 @@
 from collections import defaultdict
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from onlooker.report.record import Attempt, Entry, Report, run_errors, title
+from onlooker.report.record import Attempt, Entry, Report, file_and_line, run_errors, title
 
 _FINAL = {"failed": "failure", "broken": "error", "skipped": "skipped"}
 
@@ -12,7 +12,7 @@ def junit_xml(report: Report) -> bytes:
     root = Element("testsuites", name="Onlooker", time=_seconds(report["duration_ms"]))
     by_file: dict[str, list[Entry]] = defaultdict(list)
     for entry in report["scenarios"]:
-        by_file[entry["location"].rpartition(":")[0]].append(entry)
+        by_file[file_and_line(entry)[0]].append(entry)
     for file, entries in by_file.items():
         time = _seconds(sum(entry["duration_ms"] for entry in entries))
         suite = SubElement(root, "testsuite", name=entries[0]["feature"], file=file, time=time)
@@ -30,10 +30,12 @@ def junit_xml(report: Report) -> bytes:
 
 
 def _case(entry: Entry) -> Element:
-    file, _, line = entry["location"].rpartition(":")
+    file, line = file_and_line(entry)
     # CI systems fold cases of equal class and name into one, which could hide a failure. The id tells them apart.
     name = title({**entry, "name": entry["id"].removeprefix(f"{file} > ")})
-    case = Element("testcase", name=name, classname=file, file=file, line=line, time=_seconds(entry["duration_ms"]))
+    case = Element(
+        "testcase", name=name, classname=file, file=file, line=str(line), time=_seconds(entry["duration_ms"])
+    )
     if entry["status"] in _FINAL:
         _problem(case, _FINAL[entry["status"]], entry)
     for earlier in entry["attempts"][:-1]:

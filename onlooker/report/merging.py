@@ -7,7 +7,7 @@ from pathlib import Path
 
 from onlooker.report.allure_results import attachment_names, write_attempt
 from onlooker.report.folder import ALLURE_RESULTS, ResultsFolder, stored_file
-from onlooker.report.record import FORMAT_VERSION, Attempt, Entry, Report
+from onlooker.report.record import FORMAT_VERSION, Attempt, Entry, Report, file_and_line
 from onlooker_drivers.errors import SetupError
 
 
@@ -96,12 +96,7 @@ def _joined_entries(runs: list[StoredRun]) -> list[Entry]:
     for entries in by_id.values():
         for number, entry in enumerate(entries, 1):
             entry["repetition"] = number if len(entries) > 1 else 0
-    return sorted((entry for entries in by_id.values() for entry in entries), key=_file_order)
-
-
-def _file_order(entry: Entry) -> tuple[str, int]:
-    file, _, line = entry["location"].rpartition(":")
-    return file, int(line)
+    return sorted((entry for entries in by_id.values() for entry in entries), key=file_and_line)
 
 
 def _copy_attempt(run: StoredRun, entry: Entry, attempt: Attempt, folder: ResultsFolder) -> None:

@@ -91,6 +91,11 @@ def exit_code(report: Report) -> int:
     return 2 if counts["broken"] or run_errors(report) else 0
 
 
+def file_and_line(entry: Entry) -> tuple[str, int]:
+    file, _, line = entry["location"].rpartition(":")
+    return file, int(line)
+
+
 def title(entry: Entry) -> str:
     return f"{entry['name']} (run {entry['repetition']})" if entry["repetition"] else entry["name"]
 

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from onlooker_drivers.browser import has_real_display
 from onlooker_drivers.errors import SetupError
 from onlooker_drivers.processes import Process
 from onlooker_drivers.rig import Rig, Run
@@ -15,20 +16,16 @@ _SIZE = "1440x900x24"
 
 def lacks_display() -> bool:
     """Whether a desktop app would have nowhere to draw: Linux, with neither a display nor Xvfb."""
-    return sys.platform == "linux" and not _has_real_display() and not shutil.which("Xvfb")
+    return sys.platform == "linux" and not has_real_display() and not shutil.which("Xvfb")
 
 
 def virtual_display(rig: Rig) -> str | None:
     """The worker's own Xvfb, so that no two apps share focus or a clipboard. None stands for the person's screen."""
     if lacks_display():
         raise SetupError("The desktop app has no display to draw on. Run `onlooker setup`, or install Xvfb.")
-    if sys.platform != "linux" or not shutil.which("Xvfb") or (rig.run.headed and _has_real_display()):
+    if sys.platform != "linux" or not shutil.which("Xvfb") or (rig.run.headed and has_real_display()):
         return None
     return rig.worker.once(_xvfb, rig.run)
-
-
-def _has_real_display() -> bool:
-    return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
 
 @contextmanager

@@ -1,13 +1,12 @@
 """Lets a person sign in to Slack once, in a browser that they can see."""
 
-import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
 from playwright.sync_api import BrowserContext, Error, sync_playwright
 
-from onlooker_drivers.browser import LEAN_SWITCHES, find_browser
+from onlooker_drivers.browser import LEAN_SWITCHES, find_browser, has_real_display
 from onlooker_drivers.errors import SetupError
 from onlooker_drivers.rig import Run
 from onlooker_drivers.slack.live.profile import Profile
@@ -21,7 +20,7 @@ _PATIENCE = 15 * 60
 def sign_in(settings: LiveSettings, run: Run, say: Callable[[str], None]) -> Path:
     """Returns, with the profile's folder, as soon as Slack's client is on screen."""
     profile = Profile.of(settings, run)
-    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+    if sys.platform == "linux" and not has_real_display():
         raise SetupError(
             "Signing in needs a display, and there is none. Sign in on a machine that has one and copy the file to "
             f"{profile.session}, or set SLACK_USER_TOKEN to run without a browser."
