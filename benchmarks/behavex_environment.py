@@ -21,8 +21,8 @@ from onlooker.needs import unmet
 from onlooker.runner.scratch import open_run
 from onlooker.settings import load_settings
 from onlooker.suite.cases import needs_of
-from onlooker_drivers.keeper import LocalKeeper
-from onlooker_drivers.rig import Rig
+from onlooker_drivers.core.scenario_context import ScenarioContext
+from onlooker_drivers.core.shared_resources import WorkerResources
 
 # As it ships, the formatter fails on a scenario under a Rule.
 AllureFormatter.rule = lambda self, rule: self._wrap_scenario(rule.scenarios)
@@ -42,7 +42,7 @@ class AllureEvidence:
 def _kept() -> Any:
     # This file is run anew for each unit of work; a module that it imports is not.
     if "benchmark" not in vars(onlooker):
-        keeper = LocalKeeper()
+        keeper = WorkerResources()
         settings, root = load_settings(Path(os.environ["BENCHMARK_PROJECT"]))
         vars(onlooker)["benchmark"] = keeper, settings, keeper.enter_context(open_run(settings, root))
         Finalize(None, keeper.close, exitpriority=1)
@@ -52,8 +52,8 @@ def _kept() -> Any:
 def before_scenario(context: Any, scenario: Any) -> None:
     keeper, settings, run = _kept()
     folder = Path(tempfile.mkdtemp(dir=run.scratch, prefix=""))
-    rig = Rig(run, uuid4().hex[:8], folder, AllureEvidence(), keeper, keeper, ExitStack())
-    context.onlooker = onlooker.World(settings, rig)
+    scenario = ScenarioContext(run, uuid4().hex[:8], folder, AllureEvidence(), keeper, keeper, ExitStack())
+    context.onlooker = onlooker.World(settings, scenario)
     if reason := unmet(needs_of(scenario), settings, live=False):
         scenario.skip(reason)
 
@@ -67,6 +67,6 @@ def after_step(context: Any, step: Any) -> None:
 
 
 def after_scenario(context: Any, scenario: Any) -> None:
-    with context.onlooker.rig.cleanups:
+    with context.onlooker.scenario.cleanups:
         for driver in reversed(context.onlooker.drivers):
             driver.finish(scenario.status.has_failed())

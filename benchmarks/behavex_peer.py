@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from compare import Contender, timed
-from onlooker_drivers.folders import CACHE
+from onlooker_drivers.core.user_folders import CACHE
 
 _PACKAGES = CACHE / "behavex-4.6.8"
 _SETTINGS = """\

@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 import psutil
 from playwright.sync_api import Page, Playwright, expect, sync_playwright
 
-from onlooker_drivers.screen import deadline
-from onlooker_drivers.waiting import eventually
+from onlooker_drivers.browser import playwright_internals
+from onlooker_drivers.core.waiting import eventually
 
 
 def scenario(page: Page, number: int) -> None:
@@ -37,7 +37,7 @@ def in_a_fresh_app(playwright: Playwright, start: str, number: int, home: Path) 
         with playwright.chromium.connect_over_cdp(f"ws://127.0.0.1:{port}{path}", no_defaults=True) as browser:
             context = browser.contexts[0]
             while not (main := [page for page in context.pages if page.url.endswith("/index.html")]):
-                deadline.pause(context, 0.01)
+                playwright_internals.pause(context, 0.01)
             scenario(main[0], number)
     finally:
         # The app alone is killed, so that xvfb-run can remove its display.

@@ -9,9 +9,9 @@ from pathlib import Path
 from behavex_peer import behavex
 from compare import Contender, compare, fastest, timed
 from onlooker.runner.schedule import usable_cores
-from onlooker_drivers.browser import find_browser
-from onlooker_drivers.node import NODE
-from onlooker_drivers.processes import free_port
+from onlooker_drivers.browser.launch import find_browser
+from onlooker_drivers.core.node import NODE
+from onlooker_drivers.core.processes import free_port
 from samples_project import ONLOOKER, samples_project, write_features
 from support.npm import npm_packages
 

@@ -14,19 +14,19 @@ from slack_sdk import WebClient
 
 from onlooker.runner.scratch import open_run
 from onlooker.settings import load_settings
-from onlooker_drivers.browser import LEAN_SWITCHES, find_light_browser
-from onlooker_drivers.slack.answers import LONG_QUESTION, long_answer
-from onlooker_drivers.slack.local import LocalStage, local_stage
-from onlooker_drivers.slack.plan import Plan
+from onlooker_drivers.browser.launch import LEAN_SWITCHES, find_light_browser
+from onlooker_drivers.scripted_model.answer_plan import AnswerPlan
+from onlooker_drivers.scripted_model.long_answers import LONG_QUESTION, long_answer
+from onlooker_drivers.slack.local.workspace import LocalBotHost, local_bot_host
 
 INTERVAL = 0.7
 EQUAL_SAMPLES = 4
 
 
-def run_case(stage: LocalStage, page: Page, key: str) -> list[str]:
+def run_case(stage: LocalBotHost, page: Page, key: str) -> list[str]:
     given, place = stage.slack.credentials(), stage.slack.open_space(key)
     client = WebClient(given.bot_token, base_url=given.api_url)
-    question = stage.borrow_cue(key, LONG_QUESTION, Plan(long_answer()).script())
+    question = stage.reserve_prompt(key, LONG_QUESTION, AnswerPlan(long_answer()).script())
     ts = stage.slack.post(place.person.id, place.channel, f"<@{given.bot_user_id}> {question}")
     samples: list[str] = []
     start = time.monotonic()
@@ -37,7 +37,7 @@ def run_case(stage: LocalStage, page: Page, key: str) -> list[str]:
         if len(samples) == 3:
             screenshot(page, samples[-1], f"{key}-middle")
     screenshot(page, samples[-1], f"{key}-end")
-    stage.give_cues_back(key)
+    stage.release_prompts(key)
     assert "```" in samples[-1] and all(text.count("```") % 2 == 0 for text in samples)
     return samples
 
@@ -50,7 +50,7 @@ def screenshot(page: Page, text: str, name: str) -> None:
 def main(count: int) -> None:
     settings, root = load_settings(Path.cwd())
     assert settings.slack
-    with open_run(settings, root) as run, local_stage(settings.slack, run) as stage, sync_playwright() as playwright:
+    with open_run(settings, root) as run, local_bot_host(settings.slack, run) as stage, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_light_browser(), args=LEAN_SWITCHES)
         page = browser.new_page(viewport={"width": 640, "height": 800})
         cases = [run_case(stage, page, f"case-{number}") for number in range(count)]

@@ -6,7 +6,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from memory import peak_megabytes
-from onlooker_drivers.browser import find_light_browser
+from onlooker_drivers.browser.launch import find_light_browser
 from samples_project import ONLOOKER, samples_project, write_features
 from streaming import STREAMING
 

@@ -16,9 +16,9 @@ import orjson
 from slack_sdk import WebClient
 
 from compare import compare
-from onlooker_drivers.local_slack.workspace import local_slack
-from onlooker_drivers.processes import Process, free_port
-from onlooker_drivers.slack.journal import Version
+from onlooker_drivers.core.processes import Process, free_port
+from onlooker_drivers.slack.local.server.control import local_slack
+from onlooker_drivers.slack.model.journal import MessageVersion
 from support.npm import npm_packages
 
 CONNECTIONS = 8
@@ -73,7 +73,7 @@ def serve(pipe: Connection) -> None:
             pipe.send((credentials.api_url, credentials.bot_token, slack.open_space(key).channel))
             pipe.recv()
             entries = slack.close_space(key, since=0)
-            pipe.send(sum(isinstance(entry, Version) and entry.cause == "chat.update" for entry in entries))
+            pipe.send(sum(isinstance(entry, MessageVersion) and entry.cause == "chat.update" for entry in entries))
 
 
 @contextmanager

@@ -12,8 +12,8 @@ from behave.runner import Context
 from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary, given, parameter_type, then, when
 from onlooker.world import World, world
-from onlooker_drivers.errors import ProductFault, SetupError, Unavailable
-from onlooker_drivers.evidence import Media
+from onlooker_drivers.core.errors import ProductFault, SetupError, Unavailable
+from onlooker_drivers.core.evidence import Media
 
 __all__ = [
     "Context",

@@ -12,16 +12,16 @@ from dotenv import dotenv_values
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.settings import Seconds, SettingsSection
+from onlooker_drivers.core.text import did_you_mean
 from onlooker_drivers.desktop.settings import DesktopSettings
-from onlooker_drivers.errors import SetupError
 from onlooker_drivers.extension.settings import ExtensionSettings
 from onlooker_drivers.services.settings import ServiceSettings
-from onlooker_drivers.settings import Seconds, Section
 from onlooker_drivers.slack.settings import SlackSettings
-from onlooker_drivers.text import did_you_mean
 
 
-class Settings(Section):
+class Settings(SettingsSection):
     browser: str | None = None
     step_timeout: Seconds = 10
     scenario_timeout: Seconds = 300

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, TypeVar
 
 from behave.runner import Context
 
-from onlooker_drivers.errors import SetupError, Unavailable
-from onlooker_drivers.evidence import Evidence
+from onlooker_drivers.core.errors import SetupError, Unavailable
+from onlooker_drivers.core.evidence import Evidence
 
 if TYPE_CHECKING:
     from onlooker.settings import Settings
+    from onlooker_drivers.core.scenario_context import Driver, ScenarioContext
     from onlooker_drivers.desktop.driver import DesktopDriver
     from onlooker_drivers.extension.driver import ExtensionDriver
-    from onlooker_drivers.rig import Driver, Rig
     from onlooker_drivers.screen.driver import Screen
     from onlooker_drivers.screen.surfaces import Surfaces
     from onlooker_drivers.services.driver import Services
@@ -23,33 +23,33 @@ S = TypeVar("S")
 
 
 class World:
-    def __init__(self, settings: "Settings", rig: "Rig") -> None:
+    def __init__(self, settings: "Settings", scenario: "ScenarioContext") -> None:
         self.settings = settings
-        self.rig = rig
+        self.scenario = scenario
         self.drivers: list[Driver] = []
         self._surfaces: Surfaces | None = None
 
     @property
     def evidence(self) -> Evidence:
-        return self.rig.evidence
+        return self.scenario.evidence
 
     @cached_property
     def services(self) -> "Services":
         from onlooker_drivers.services.driver import Services
 
-        return self._adopt(Services(self.settings.services, self.rig))
+        return self._adopt(Services(self.settings.services, self.scenario))
 
     @cached_property
     def slack(self) -> "SlackDriver":
         from onlooker_drivers.slack.driver import SlackDriver
 
-        return self._adopt(SlackDriver(self._section(self.settings.slack, "slack"), self.rig))
+        return self._adopt(SlackDriver(self._section(self.settings.slack, "slack"), self.scenario))
 
     @cached_property
     def desktop(self) -> "DesktopDriver":
         from onlooker_drivers.desktop.driver import DesktopDriver
 
-        self._surfaces = driver = DesktopDriver(self._section(self.settings.desktop, "desktop"), self.rig)
+        self._surfaces = driver = DesktopDriver(self._section(self.settings.desktop, "desktop"), self.scenario)
         return self._adopt(driver)
 
     @cached_property
@@ -57,7 +57,7 @@ class World:
         from onlooker_drivers.extension.driver import ExtensionDriver
 
         section = self._section(self.settings.extension, "extension")
-        self._surfaces = driver = ExtensionDriver(section, self.rig, self.services)
+        self._surfaces = driver = ExtensionDriver(section, self.scenario, self.services)
         return self._adopt(driver)
 
     @property
@@ -69,7 +69,7 @@ class World:
             raise SetupError(
                 'Nothing is on screen yet. Start with `Given the desktop app is open` or `Given the page "…" is open`.'
             )
-        return Screen(self._surfaces, self.rig)
+        return Screen(self._surfaces, self.scenario)
 
     def _section(self, section: S | None, name: str) -> S:
         """A target's settings, once the backends that it may need are up."""

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from onlooker.cli import slack
-from onlooker.report.outlet import spell_out_unwritable_characters
-from onlooker_drivers.errors import SetupError
+from onlooker.report.stdout import spell_out_unwritable_characters
+from onlooker_drivers.core.errors import SetupError
 
 app = typer.Typer(
     help="End-to-end tests, in Gherkin, of what people see in a Slack bot, an Electron app or a Chrome extension.",
@@ -70,7 +70,7 @@ def lint(paths: Paths = None, tags: Tags = None, name: Names = None) -> None:
     """Find mistakes in feature files, without starting anything."""
     from onlooker.cli.behave_arguments import configuration, selecting
     from onlooker.suite.loading import Suite
-    from onlooker_drivers.text import counted
+    from onlooker_drivers.core.text import counted
 
     suite = Suite(configuration([*selecting(tags, name), "--", *(paths or [])]))
     suite.load_code()
@@ -89,9 +89,9 @@ def steps(
     catalog = load_catalog(words or [])
     if editor:
         from onlooker.cli.editor import prepare_editor
-        from onlooker.report.memory import Memory
+        from onlooker.report.history import History
 
-        print(prepare_editor(Memory(Path.cwd())))
+        print(prepare_editor(History(Path.cwd())))
     else:
         print(as_markdown(catalog) if markdown else as_text(catalog))
 

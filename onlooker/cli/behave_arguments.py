@@ -5,7 +5,7 @@ import re
 from behave.configuration import Configuration
 from behave.exception import ConfigError, TagExpressionError
 
-from onlooker_drivers.errors import SetupError
+from onlooker_drivers.core.errors import SetupError
 
 
 def selecting(tags: list[str] | None, names: list[str] | None) -> list[str]:

@@ -14,8 +14,8 @@ from onlooker.cli.behave_arguments import configuration
 from onlooker.suite.definitions import all_definitions
 from onlooker.suite.loading import NoProject, Suite
 from onlooker.vocabulary import OWN_SUBJECT, PARAMETER_TYPES, Sentence
-from onlooker_drivers.errors import SetupError
-from onlooker_drivers.text import did_you_mean
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.text import did_you_mean
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from onlooker.report.memory import Memory
+from onlooker.report.history import History
 from onlooker.suite.definitions import all_definitions
 from onlooker.vocabulary import OWN_SUBJECT, PARAMETER_TYPES, Sentence
 
@@ -14,7 +14,7 @@ _RENAMED = {"int": "whole"}
 _OPTIONAL = re.compile(r"\(([^()]*)\)")
 
 
-def prepare_editor(memory: Memory) -> str:
+def prepare_editor(memory: History) -> str:
     """Writes the library's sentences where the extension can find them, and returns its settings."""
     library = [each for each in all_definitions() if isinstance(each, Sentence) and each.subject != OWN_SUBJECT]
     stubs = [

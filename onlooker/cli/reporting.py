@@ -5,19 +5,19 @@ from pathlib import Path
 
 from onlooker.report.console import Display
 from onlooker.report.folder import new_results_path, open_results
+from onlooker.report.history import History
 from onlooker.report.html import HtmlReport
-from onlooker.report.memory import Memory
 from onlooker.report.merging import find_runs, merge, missing_shards
 from onlooker.report.record import exit_code
 from onlooker.report.writing import write_report
 from onlooker.settings import find_settings
-from onlooker_drivers.errors import SetupError
+from onlooker_drivers.core.errors import SetupError
 
 
 def make_report(folders: list[Path], results: Path | None) -> int:
     settings = find_settings(Path.cwd())
     root = settings.parent if settings else Path.cwd()
-    memory = Memory(root)
+    memory = History(root)
     folders = folders or list(filter(None, [memory.last_results()]))
     if not folders:
         raise SetupError("Nothing has run here yet. Name the results folder of a run.")

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from onlooker_drivers.errors import SetupError
+from onlooker_drivers.core.errors import SetupError
 
 if TYPE_CHECKING:
-    from onlooker_drivers.rig import Run
+    from onlooker_drivers.core.scenario_context import RunContext
     from onlooker_drivers.slack.settings import SlackSettings
 
 app = typer.Typer(help="Sign in to live Slack, or chat with the bot in the local one.", no_args_is_help=True)
@@ -31,7 +31,7 @@ def login() -> None:
 @app.command()
 def serve(port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 0) -> None:
     """Start the local Slack and the bot, and chat with it in a browser."""
-    from onlooker_drivers.local_slack.client.serving import serve_chat
+    from onlooker_drivers.slack.local.client.serve import serve_chat
 
     with _project(interrupted=0) as (settings, run):
         serve_chat(settings, run, port, _say)
@@ -42,7 +42,7 @@ def _say(line: str) -> None:
 
 
 @contextmanager
-def _project(*, interrupted: int) -> Iterator[tuple["SlackSettings", "Run"]]:
+def _project(*, interrupted: int) -> Iterator[tuple["SlackSettings", "RunContext"]]:
     """`interrupted` is the exit code on Ctrl-C or SIGTERM, which leave nothing running."""
     from onlooker.runner.children import STOP_SIGNALS
     from onlooker.runner.scratch import open_run

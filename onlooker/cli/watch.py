@@ -14,7 +14,7 @@ from watchfiles import Change, DefaultFilter, watch
 
 from onlooker.settings import Settings, load_settings
 from onlooker.suite.selection import split_line
-from onlooker_drivers.errors import SetupError
+from onlooker_drivers.core.errors import SetupError
 
 # Only what people edit: a file that the product writes while it runs would start the next run.
 _SOURCES = {".feature", ".py", ".toml", ".ini", ".html", ".css", ".vue", ".svelte", ".yaml", ".yml"}

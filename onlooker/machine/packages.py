@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from onlooker_drivers.errors import SetupError
+from onlooker_drivers.core.errors import SetupError
 
 Say = Callable[[str], None]
 

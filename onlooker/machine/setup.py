@@ -8,7 +8,7 @@ from onlooker.machine.doctor import browser_finding, wants_xvfb
 from onlooker.machine.packages import Say, attempt, install_package
 from onlooker.report.allure_install import ALLURE_VERSION, install_allure
 from onlooker.settings import Settings, find_settings, load_settings
-from onlooker_drivers.errors import SetupError
+from onlooker_drivers.core.errors import SetupError
 
 
 def set_up(say: Say) -> None:

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from onlooker_drivers.errors import SetupError
-from onlooker_drivers.folders import CACHE
-from onlooker_drivers.node import NPM
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.node import NPM
+from onlooker_drivers.core.user_folders import CACHE
 
 ALLURE_VERSION = "3.18.0"
 _SOURCES = sorted((Path(__file__).parent / "allure").iterdir())

@@ -14,9 +14,9 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.text import Text
 
-from onlooker.report.outlet import Outlet
 from onlooker.report.record import Entry, Report, exit_code, file_and_line, headline, printable, run_errors, title
-from onlooker_drivers.text import counted
+from onlooker.report.stdout import SafeStdout
+from onlooker_drivers.core.text import counted
 
 _COLOURS = {"passed": "green", "failed": "red", "broken": "yellow", "skipped": "dim", "flaky": "magenta"}
 _RUNNING_SHOWN = 8
@@ -26,7 +26,9 @@ class Display(AbstractContextManager["Display"]):
     def __init__(self, root: Path, rerun_flags: Sequence[str] = ()) -> None:
         self._root = root
         self._rerun_flags = rerun_flags
-        self._console = Console(file=cast(TextIO, Outlet()), markup=False, highlight=False, emoji=False, soft_wrap=True)
+        self._console = Console(
+            file=cast(TextIO, SafeStdout()), markup=False, highlight=False, emoji=False, soft_wrap=True
+        )
         # Refreshed by the runner and not by a thread, because the runner forks.
         self._live = Live(
             console=self._console, auto_refresh=False, transient=True, redirect_stdout=False, redirect_stderr=False

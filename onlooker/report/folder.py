@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from onlooker_drivers.errors import SetupError
+from onlooker_drivers.core.errors import SetupError
 
 ALLURE_RESULTS = "allure-results"
 _INDEX = ".onlooker-files"

@@ -12,10 +12,10 @@ from typing import Any
 from onlooker.report.allure_install import HOME, install_allure
 from onlooker.report.allure_results import ENVIRONMENT, RUN_RESULT, with_steps
 from onlooker.report.folder import ResultsFolder, stored_file
-from onlooker.report.memory import Memory
+from onlooker.report.history import History
 from onlooker.report.record import Report
-from onlooker_drivers.errors import SetupError
-from onlooker_drivers.node import NODE
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.node import NODE
 
 # A browser reads the whole file before it shows anything.
 PASSING_BUDGET = 25_000_000
@@ -58,7 +58,7 @@ class HtmlReport(AbstractContextManager["HtmlReport"]):
             start_new_session=True,
         )
 
-    def write(self, folder: ResultsFolder, report: Report, memory: Memory) -> Path | None:
+    def write(self, folder: ResultsFolder, report: Report, memory: History) -> Path | None:
         if self._node is None:
             return None
         output = self._scratch / "allure-report"

@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 
 from onlooker.report.record import Report, exit_code, headline, run_errors, title
-from onlooker_drivers.text import shorten
+from onlooker_drivers.core.text import shorten
 
 # GitHub drops a summary of over 1 MiB.
 _MOST_SHOWN = 50

@@ -8,7 +8,7 @@ from pathlib import Path
 from onlooker.report.allure_results import attachment_names, write_attempt
 from onlooker.report.folder import ALLURE_RESULTS, ResultsFolder, stored_file
 from onlooker.report.record import FORMAT_VERSION, Attempt, Entry, Report, file_and_line
-from onlooker_drivers.errors import SetupError
+from onlooker_drivers.core.errors import SetupError
 
 
 @dataclass(frozen=True)

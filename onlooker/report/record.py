@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import Any, Literal, NotRequired, TypedDict
 
-from onlooker_drivers.redaction import redact
+from onlooker_drivers.core.redaction import redact
 
 FORMAT_VERSION = 1
 Status = Literal["passed", "failed", "broken", "skipped"]

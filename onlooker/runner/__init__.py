@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 from behave.api.runner import ITestRunner
 from behave.configuration import Configuration
 
-from onlooker.report.outlet import spell_out_unwritable_characters
+from onlooker.report.stdout import spell_out_unwritable_characters
 
 
 class Runner(ITestRunner):  # type: ignore[misc]

@@ -17,16 +17,16 @@ from behave.runner import Context
 from onlooker.report.allure_results import AllureResult, result_path
 from onlooker.report.record import Attempt, Status, StepEntry, printable
 from onlooker.runner.children import Stopped
-from onlooker.runner.plan import Plan
+from onlooker.runner.plan import RunPlan
 from onlooker.runner.recording import Recording
 from onlooker.suite.cases import Case
 from onlooker.suite.loading import Suite
 from onlooker.world import World
-from onlooker_drivers.errors import SetupError, Unavailable
-from onlooker_drivers.evidence import Media
-from onlooker_drivers.keeper import Keeper
-from onlooker_drivers.rig import Rig
-from onlooker_drivers.text import shorten
+from onlooker_drivers.core.errors import SetupError, Unavailable
+from onlooker_drivers.core.evidence import Media
+from onlooker_drivers.core.scenario_context import ScenarioContext
+from onlooker_drivers.core.shared_resources import Resources
+from onlooker_drivers.core.text import shorten
 
 _LONGEST_MESSAGE = 20_000
 
@@ -85,11 +85,13 @@ def verdict(problems: list[Problem]) -> Problem:
     return Problem(faults[0].status, printable(message), "\n".join(fault.trace for fault in faults).strip())
 
 
-def samples_file(plan: Plan, key: str) -> Path:
+def samples_file(plan: RunPlan, key: str) -> Path:
     return plan.run.scratch / f"{key}.samples"
 
 
-def unseen_outcome(plan: Plan, suite: Suite, case: Case, key: str, why: Problem, started: float, begun: int) -> Outcome:
+def unseen_outcome(
+    plan: RunPlan, suite: Suite, case: Case, key: str, why: Problem, started: float, begun: int
+) -> Outcome:
     """For a scenario that was skipped, or whose worker could not say how it ended, after `begun` steps."""
     recording = Recording(case, key, suite.config, plan.folder)
     steps: list[StepEntry] = []
@@ -103,14 +105,21 @@ class ScenarioAttempt(Formatter):  # type: ignore[misc]
     """It follows the steps as a behave formatter, and judges by the errors themselves, not by behave's statuses."""
 
     def __init__(
-        self, plan: Plan, suite: Suite, case: Case, key: str, shared: Keeper, kept: Keeper, on_step: Callable[[], None]
+        self,
+        plan: RunPlan,
+        suite: Suite,
+        case: Case,
+        key: str,
+        shared: Resources,
+        kept: Resources,
+        on_step: Callable[[], None],
     ) -> None:
         self._plan, self._suite, self._case, self._on_step = plan, suite, case, on_step
         self._recording = Recording(case, key, suite.config, plan.folder)
         # A short path, because sockets are made below it.
         folder = plan.run.scratch / key.partition("-")[0]
-        self._rig = Rig(plan.run, key, folder, self._recording, shared, kept, ExitStack())
-        self._world = World(plan.settings, self._rig)
+        self._scenario_context = ScenarioContext(plan.run, key, folder, self._recording, shared, kept, ExitStack())
+        self._world = World(plan.settings, self._scenario_context)
         self._steps: list[StepEntry] = []
         self.problems: list[Problem] = []
         self._known = 0
@@ -118,21 +127,21 @@ class ScenarioAttempt(Formatter):  # type: ignore[misc]
 
     def run(self, report: Callable[[Outcome], None]) -> None:
         started = time.time()
-        self._rig.folder.mkdir()
-        self._rig.cleanups.callback(shutil.rmtree, self._rig.folder, ignore_errors=True)
-        with self._rig.cleanups:
+        self._scenario_context.folder.mkdir()
+        self._scenario_context.cleanups.callback(shutil.rmtree, self._scenario_context.folder, ignore_errors=True)
+        with self._scenario_context.cleanups:
             try:
                 with self._alone_in_its_feature():
                     self._run_and_finish()
                 with self._noting_errors():
-                    self._rig.cleanups.close()
+                    self._scenario_context.cleanups.close()
             except BaseException as error:
                 # The runner knows why it stopped this worker, and says so.
                 self.problems.insert(0, Problem("broken", "") if isinstance(error, Stopped) else Problem.of(error))
                 if isinstance(error, Stopped):
                     raise
             finally:
-                samples_file(self._plan, self._rig.key).write_text(json.dumps(self._recording.samples))
+                samples_file(self._plan, self._scenario_context.key).write_text(json.dumps(self._recording.samples))
                 report(_outcome(self._case, self._recording, verdict(self.problems), started, self._steps))
 
     def _run_and_finish(self) -> None:

@@ -13,7 +13,7 @@ from typing import Any
 
 import psutil
 
-from onlooker_drivers import ownership
+from onlooker_drivers.core import process_tree
 
 STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 GRACE = 5.0
@@ -29,7 +29,7 @@ class Child:
         context: Any = multiprocessing.get_context(start_method)
         self.pipe: Connection
         self.pipe, theirs = context.Pipe()
-        self._mark = ownership.new_mark()
+        self._mark = process_tree.new_mark()
         sys.stdout.flush()
         self._process = context.Process(target=_live, args=(os.getpid(), self._mark, main, theirs, *args))
         self._process.start()
@@ -68,7 +68,7 @@ class Child:
         if self.exit_code != 0:
             with suppress(psutil.Error):
                 alive = [psutil.Process(self._process.pid)] if self.exit_code is None else []
-                ownership.end_all(self._mark, alive, grace=0)
+                process_tree.end_all(self._mark, alive, grace=0)
         self._process.join()
         self.pipe.close()
 
@@ -84,7 +84,7 @@ def _live(parent: int, mark: str, main: Callable[..., None], *args: Any) -> None
         os.setsid()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, _stop)
-    ownership.add_mark(os.environ, mark)
+    process_tree.add_mark(os.environ, mark)
     threading.Thread(target=_follow_parent, args=(parent, mark), daemon=True).start()
     code = 1
     try:
@@ -96,7 +96,7 @@ def _live(parent: int, mark: str, main: Callable[..., None], *args: Any) -> None
         sys.excepthook(*sys.exc_info())
     finally:
         if code:
-            ownership.end_all(mark, grace=0)
+            process_tree.end_all(mark, grace=0)
         with suppress(OSError):
             sys.stdout.flush()
         # A thread that a step left running must not keep the process alive.
@@ -112,7 +112,7 @@ def _follow_parent(parent: int, mark: str) -> None:
     """A runner that was killed outright can clean up nothing, so each child does it for itself."""
     with suppress(psutil.Error):
         runner = psutil.Process(parent)
-        while ownership.is_alive(runner):
+        while process_tree.is_alive(runner):
             time.sleep(1)
-    ownership.end_all(mark)
+    process_tree.end_all(mark)
     os._exit(1)

@@ -12,8 +12,8 @@ from multiprocessing.connection import Client, Connection, Listener
 from typing import Any, cast
 
 from onlooker.runner.children import GRACE, Child
-from onlooker_drivers.errors import SetupError
-from onlooker_drivers.keeper import LateFault, P, T, Witness, identity
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.shared_resources import LateFault, LateFaultSource, P, T, identity
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def _host(pipe: Connection, address: str, key: bytes, recipe: bytes) -> None:
         while pipe.recv() == "testify":
             try:
                 witness = None if thing.exception() else thing.result()
-                pipe.send(list(witness.late_faults()) if isinstance(witness, Witness) else [])
+                pipe.send(list(witness.late_faults()) if isinstance(witness, LateFaultSource) else [])
             except Exception as error:
                 pipe.send(f"{type(error).__name__}: {error}")
 
@@ -141,7 +141,7 @@ class _StandIn:
         return Client(self._address, authkey=self._key)
 
 
-class RemoteKeeper:
+class SharedResources:
     """The worker's side."""
 
     def __init__(self, ask: Callable[[Share], str], key: bytes) -> None:

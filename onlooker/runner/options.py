@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
 
-from onlooker_drivers.errors import SetupError
+from onlooker_drivers.core.errors import SetupError
 
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0", "")
 

@@ -6,19 +6,19 @@ from dataclasses import dataclass, field
 from onlooker.report.folder import ResultsFolder
 from onlooker.runner.options import Options
 from onlooker.settings import Settings
-from onlooker_drivers.redaction import keep_secret
-from onlooker_drivers.rig import Run
+from onlooker_drivers.core.redaction import keep_secret
+from onlooker_drivers.core.scenario_context import RunContext
 
 _SECRET_NAME = re.compile(r"(TOKEN|SECRET|PASSWORD|API_?KEY|COOKIE)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Plan:
+class RunPlan:
     arguments: list[str]
     """behave's command line, from which a spawned worker loads the project again."""
     options: Options
     settings: Settings
-    run: Run
+    run: RunContext
     folder: ResultsFolder
     key: bytes = field(repr=False)
     """Proves to a shared thing's host that a caller belongs to this run."""

@@ -11,8 +11,8 @@ from onlooker.report.console import Display
 from onlooker.runner.attempt import Outcome, Problem, unseen_outcome
 from onlooker.runner.children import GRACE, Child
 from onlooker.runner.hosting import Hosts, Share
-from onlooker.runner.ledger import Ledger
-from onlooker.runner.plan import Plan
+from onlooker.runner.plan import RunPlan
+from onlooker.runner.results import RunResults
 from onlooker.runner.schedule import Limits, Schedule, only_waits
 from onlooker.runner.worker import Farewell, Job, StepBegan, work
 from onlooker.suite.cases import Case
@@ -36,16 +36,16 @@ class _Worker(Child):
 class Pool:
     def __init__(
         self,
-        plan: Plan,
+        plan: RunPlan,
         suite: Suite,
         cases: list[Case],
         limits: Limits,
-        ledger: Ledger,
+        results: RunResults,
         hosts: Hosts,
         display: Display,
     ) -> None:
         self._plan, self._suite, self._cases, self._limits = plan, suite, cases, limits
-        self._ledger, self._hosts, self._display = ledger, hosts, display
+        self._results, self._hosts, self._display = results, hosts, display
         self._workers: list[_Worker] = []
         self._next_tick = 0.0
 
@@ -57,7 +57,7 @@ class Pool:
                 self._cancel(_INTERRUPTED)
                 for worker in self._busy():
                     self._stop(worker, _INTERRUPTED)
-            elif self._suite.config.stop and self._ledger.has_failure():
+            elif self._suite.config.stop and self._results.has_failure():
                 self._cancel(Problem("skipped", "the run stopped at its first failure"))
             self._listen(0 if self._start_one() else _TICK)
 
@@ -82,7 +82,7 @@ class Pool:
 
     def _cancel(self, why: Problem) -> None:
         for index in self._schedule.drain():
-            self._ledger.settle(index, why)
+            self._results.settle(index, why)
 
     def _start_one(self) -> bool:
         """One at a time, so that the first worker's request for the bot need not wait until all are forked."""
@@ -92,7 +92,7 @@ class Pool:
         case = self._cases[index]
         worker = self._free_worker(only_waits(case.needs))
         worker.index, worker.steps_begun = index, 0
-        worker.job = Job(case.id, case.repetition, self._ledger.new_key(index), time.time())
+        worker.job = Job(case.id, case.repetition, self._results.new_key(index), time.time())
         worker.deadline = time.monotonic() + self._plan.settings.scenario_timeout
         worker.send(worker.job)
         return True
@@ -126,7 +126,7 @@ class Pool:
         if now > self._next_tick:
             self._next_tick = now + _TICK
             running = [(self._cases[w.index or 0].name, time.time() - w.job.started) for w in self._busy()]
-            self._display.progress(len(self._ledger.final), len(self._cases), sorted(running, key=lambda r: -r[1]))
+            self._display.progress(len(self._results.final), len(self._cases), sorted(running, key=lambda r: -r[1]))
 
     def _hear(self, worker: _Worker, message: object) -> None:
         if isinstance(message, Share):
@@ -135,8 +135,8 @@ class Pool:
             worker.steps_begun += 1
         elif isinstance(message, Farewell):
             worker.said_farewell = True
-            if message.errors and message.errors not in self._ledger.errors:
-                self._ledger.errors.append(message.errors)
+            if message.errors and message.errors not in self._results.errors:
+                self._results.errors.append(message.errors)
         elif isinstance(message, Outcome):
             if message.attempt["status"] == "broken" and not message.attempt["message"]:
                 # Stopped from outside: it ends itself, and must be given no more work.
@@ -151,7 +151,7 @@ class Pool:
     def _record(self, worker: _Worker, outcome: Outcome) -> None:
         index, worker.index = worker.index, None
         assert index is not None
-        if self._ledger.record(index, worker.job.key, outcome, may_retry=worker.stopped_because is not _INTERRUPTED):
+        if self._results.record(index, worker.job.key, outcome, may_retry=worker.stopped_because is not _INTERRUPTED):
             self._schedule.retry(index)
 
     def _stop(self, worker: _Worker, why: Problem) -> None:
@@ -171,4 +171,4 @@ class Pool:
             outcome = unseen_outcome(self._plan, self._suite, case, job.key, why, job.started, worker.steps_begun)
             self._record(worker, outcome)
         elif not worker.said_farewell and not worker.stopped_because:
-            self._ledger.errors.append(f"Before its after_all hook had ended, a worker {death}")
+            self._results.errors.append(f"Before its after_all hook had ended, a worker {death}")

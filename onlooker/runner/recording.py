@@ -19,7 +19,7 @@ from onlooker.report.allure_results import AllureResult, attachment_names
 from onlooker.report.folder import ALLURE_RESULTS, ResultsFolder
 from onlooker.report.record import Attachment, Status, printable, printable_tree
 from onlooker.suite.cases import Case
-from onlooker_drivers.evidence import Media
+from onlooker_drivers.core.evidence import Media
 
 _PICTURES = (Media.PNG, Media.JPEG, Media.SVG)
 _MOST_HEADLINES = 3

@@ -7,22 +7,22 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from onlooker.settings import Settings, load_variables
-from onlooker_drivers import ownership
-from onlooker_drivers.rig import Run
+from onlooker_drivers.core import process_tree
+from onlooker_drivers.core.scenario_context import RunContext
 
 
 @contextmanager
-def open_run(settings: Settings, root: Path, **flags: bool) -> Iterator[Run]:
+def open_run(settings: Settings, root: Path, **flags: bool) -> Iterator[RunContext]:
     """When it ends, so does every process that was started meanwhile."""
     variables = load_variables(root)
     variables.pop("TMPDIR", None)
-    mark = ownership.new_mark()
-    ownership.add_mark(os.environ, mark)
+    mark = process_tree.new_mark()
+    process_tree.add_mark(os.environ, mark)
     # A short name, because sockets are made below it.
     with tempfile.TemporaryDirectory(prefix="onl", ignore_cleanup_errors=True) as scratch:
         # Playwright and Chromium leave traces and profiles in the temporary folder, above all when they are killed.
         os.environ["TMPDIR"] = scratch
         try:
-            yield Run(root, Path(scratch).resolve(), variables, settings.browser, settings.step_timeout, **flags)
+            yield RunContext(root, Path(scratch).resolve(), variables, settings.browser, settings.step_timeout, **flags)
         finally:
-            ownership.end_all(mark, grace=0.5)
+            process_tree.end_all(mark, grace=0.5)

@@ -19,25 +19,25 @@ from behave.configuration import Configuration
 from onlooker.needs import unmet
 from onlooker.report.console import Display
 from onlooker.report.folder import new_results_path, open_results
+from onlooker.report.history import History
 from onlooker.report.html import HtmlReport
-from onlooker.report.memory import Memory
 from onlooker.report.record import FORMAT_VERSION, Report, Shard, exit_code, printable
 from onlooker.report.writing import write_report
 from onlooker.runner.attempt import Problem
 from onlooker.runner.behave_outputs import dry_run, write_behave_outputs
 from onlooker.runner.children import STOP_SIGNALS
 from onlooker.runner.hosting import Hosts
-from onlooker.runner.ledger import Ledger
 from onlooker.runner.options import Options
-from onlooker.runner.plan import Plan
+from onlooker.runner.plan import RunPlan
 from onlooker.runner.pool import Pool
+from onlooker.runner.results import RunResults
 from onlooker.runner.schedule import Limits, Schedule, usable_cores
 from onlooker.runner.scratch import open_run
 from onlooker.settings import load_settings
 from onlooker.suite.cases import Case
 from onlooker.suite.loading import Suite
-from onlooker_drivers.errors import SetupError
-from onlooker_drivers.text import counted
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.text import counted
 
 _LONGEST_LOG = 20_000_000
 
@@ -55,7 +55,7 @@ def run_features(config: Configuration, arguments: list[str]) -> int:
                 if config.dry_run:
                     return dry_run(suite)
                 settings, root = load_settings(suite.base)
-                cases, shard = _narrowed(suite.select(root), options, Memory(root))
+                cases, shard = _narrowed(suite.select(root), options, History(root))
                 flags = {"live": options.live, "headed": options.headed, "approve": options.approve}
                 run = stack.enter_context(open_run(settings, root, **flags))
             except SetupError as error:
@@ -64,7 +64,7 @@ def run_features(config: Configuration, arguments: list[str]) -> int:
                 raise
             folder = folder or stack.enter_context(open_results(new_results_path(root)))
             interrupted = stack.enter_context(_noting_signals())
-            plan = Plan(arguments, options, settings, run, folder, secrets.token_bytes(32))
+            plan = RunPlan(arguments, options, settings, run, folder, secrets.token_bytes(32))
             return _run(plan, suite, cases, _report(started) | {"shard": shard, "rerun": options.failed}, interrupted)
     except SetupError as error:
         print(printable(str(error)))
@@ -73,7 +73,7 @@ def run_features(config: Configuration, arguments: list[str]) -> int:
     return 2
 
 
-def _narrowed(cases: list[Case], options: Options, memory: Memory) -> tuple[list[Case], Shard | None]:
+def _narrowed(cases: list[Case], options: Options, memory: History) -> tuple[list[Case], Shard | None]:
     shard = None
     if options.shard:
         index, total = options.shard
@@ -93,19 +93,19 @@ def _narrowed(cases: list[Case], options: Options, memory: Memory) -> tuple[list
     return cases, shard
 
 
-def _run(plan: Plan, suite: Suite, cases: list[Case], report: Report, interrupted: Callable[[], bool]) -> int:
+def _run(plan: RunPlan, suite: Suite, cases: list[Case], report: Report, interrupted: Callable[[], bool]) -> int:
     plan.keep_secrets()
-    memory = Memory(plan.run.root)
+    memory = History(plan.run.root)
     flags = [f"--{name}" for name in ("live", "headed") if getattr(plan.options, name)]
     with Display(plan.run.root, flags) as display, ExitStack() as stack:
         html = stack.enter_context(HtmlReport(plan.run.scratch, display.say)) if plan.options.html else None
-        ledger = Ledger(plan, suite, cases, display)
-        _execute(plan, suite, cases, ledger, display, interrupted)
-        report["scenarios"], report["errors"] = ledger.entries(), ledger.errors
-        report["environment"] |= ledger.notes
+        results = RunResults(plan, suite, cases, display)
+        _execute(plan, suite, cases, results, display, interrupted)
+        report["scenarios"], report["errors"] = results.entries(), results.errors
+        report["environment"] |= results.notes
         report["duration_ms"] = round(time.time() * 1000) - report["started_ms"]
         _copy_logs(plan)
-        write_report(plan.folder, report, ledger.samples_of)
+        write_report(plan.folder, report, results.samples_of)
         write_behave_outputs(suite, cases, report, plan.folder)
         memory.remember(report, plan.folder.path)
         display.summary(report)
@@ -115,16 +115,21 @@ def _run(plan: Plan, suite: Suite, cases: list[Case], report: Report, interrupte
 
 
 def _execute(
-    plan: Plan, suite: Suite, cases: list[Case], ledger: Ledger, display: Display, interrupted: Callable[[], bool]
+    plan: RunPlan,
+    suite: Suite,
+    cases: list[Case],
+    results: RunResults,
+    display: Display,
+    interrupted: Callable[[], bool],
 ) -> None:
     runnable = []
     for index, case in enumerate(cases):
         if reason := unmet(case.needs, plan.settings, plan.run.live):
-            ledger.settle(index, Problem("skipped", reason))
+            results.settle(index, Problem("skipped", reason))
         else:
             runnable.append(index)
     # One that has never run may be the longest of all.
-    durations = {name: last["duration_ms"] for name, last in Memory(plan.run.root).scenarios().items()}
+    durations = {name: last["duration_ms"] for name, last in History(plan.run.root).scenarios().items()}
     runnable.sort(key=lambda index: -durations.get(cases[index].id, float("inf")))
     conversations = plan.settings.slack.conversations if plan.settings.slack else 1
     if plan.options.start_method == "fork":
@@ -133,16 +138,16 @@ def _execute(
         conversations = min(conversations, 4 * usable_cores())
     limits = Limits.for_run(suite.config.jobs, conversations)
     hosts = Hosts(plan.options.start_method, lambda number: _address(plan.run.scratch, number), plan.key)
-    pool = Pool(plan, suite, cases, limits, ledger, hosts, display)
+    pool = Pool(plan, suite, cases, limits, results, hosts, display)
     try:
         pool.run(Schedule(limits, [case.needs for case in cases], runnable), interrupted)
         if not interrupted():
             faults, errors = hosts.late_faults()
-            ledger.errors += map(printable, errors)
+            results.errors += map(printable, errors)
             for fault in faults:
-                ledger.add_late_fault(fault)
+                results.add_late_fault(fault)
         else:
-            ledger.errors.append("The run was interrupted.")
+            results.errors.append("The run was interrupted.")
         pool.dismiss(interrupted)
     finally:
         pool.abandon()
@@ -174,8 +179,8 @@ def _report(started: float) -> Report:
     )
 
 
-def _copy_logs(plan: Plan) -> None:
-    from onlooker_drivers.processes import read_tail
+def _copy_logs(plan: RunPlan) -> None:
+    from onlooker_drivers.core.processes import read_tail
 
     for log in sorted(plan.run.log("any").parent.glob("*.log")):
         plan.folder.write(f"logs/{log.name}", read_tail(log, _LONGEST_LOG))

@@ -9,11 +9,11 @@ from behave.configuration import Configuration
 
 from onlooker.runner.attempt import Problem, ScenarioAttempt, unseen_outcome, verdict
 from onlooker.runner.children import Stopped
-from onlooker.runner.hosting import RemoteKeeper, Share
-from onlooker.runner.plan import Plan
+from onlooker.runner.hosting import Share, SharedResources
+from onlooker.runner.plan import RunPlan
 from onlooker.suite.cases import Case
 from onlooker.suite.loading import Suite
-from onlooker_drivers.keeper import LocalKeeper
+from onlooker_drivers.core.shared_resources import WorkerResources
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Farewell:
     errors: str
 
 
-def work(pipe: Connection, plan: Plan, inherited: tuple[Suite, list[Case]] | None) -> None:
+def work(pipe: Connection, plan: RunPlan, inherited: tuple[Suite, list[Case]] | None) -> None:
     if inherited is None:
         plan.keep_secrets()
         suite = Suite(Configuration(plan.arguments))
@@ -43,7 +43,7 @@ def work(pipe: Connection, plan: Plan, inherited: tuple[Suite, list[Case]] | Non
 
 
 class _Worker:
-    def __init__(self, pipe: Connection, plan: Plan, suite: Suite, cases: list[Case]) -> None:
+    def __init__(self, pipe: Connection, plan: RunPlan, suite: Suite, cases: list[Case]) -> None:
         self._pipe, self._plan, self._suite = pipe, plan, suite
         self._cases = {case.id: case for case in cases}
         self._lock = threading.RLock()
@@ -53,8 +53,8 @@ class _Worker:
 
     def run(self) -> None:
         suite = self._suite
-        shared = RemoteKeeper(self._ask, self._plan.key)
-        with LocalKeeper() as kept:
+        shared = SharedResources(self._ask, self._plan.key)
+        with WorkerResources() as kept:
             suite.run_hook("before_all")
             unready = self._problems
             while job := self._pipe.recv():

@@ -8,7 +8,7 @@ from pathlib import Path
 from onlooker.settings import find_settings
 from onlooker.starter.recognising import Section, place_to_ask, recognise
 from onlooker.suite.cases import TARGET_TITLES
-from onlooker_drivers.errors import SetupError
+from onlooker_drivers.core.errors import SetupError
 
 _HERE = Path(__file__).parent
 _TEMPLATES = _HERE / "templates"

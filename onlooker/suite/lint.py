@@ -12,7 +12,7 @@ from behave.model import Scenario, ScenarioOutline, Step
 from onlooker.suite.definitions import all_definitions, definitions_of, is_check, is_defined
 from onlooker.suite.parsing import STEP_KINDS, FeatureFile, Mistake, keyword_hint, keywords
 from onlooker.vocabulary import QUOTED, Sentence
-from onlooker_drivers.text import did_you_mean
+from onlooker_drivers.core.text import did_you_mean
 
 
 def mistakes_in(file: FeatureFile, selected: list[Scenario], config: Configuration) -> Iterator[Mistake]:

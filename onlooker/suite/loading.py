@@ -14,8 +14,8 @@ from onlooker.suite.lint import mistakes_in
 from onlooker.suite.parsing import Mistake, read_feature
 from onlooker.suite.selection import expand_lists, located, scenarios_at, split_line, wanted_lines, why_nothing_matches
 from onlooker.vocabulary import registry
-from onlooker_drivers.errors import SetupError
-from onlooker_drivers.text import counted
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.text import counted
 
 _MISTAKES_SHOWN = 50
 

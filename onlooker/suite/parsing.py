@@ -9,7 +9,7 @@ from behave.model import Feature, Step
 from behave.parser import Parser, ParserError, State
 
 from onlooker.vocabulary import QUOTED
-from onlooker_drivers.text import did_you_mean
+from onlooker_drivers.core.text import did_you_mean
 
 MAX_BYTES = 5_000_000
 STEP_KINDS = ("given", "when", "then", "and", "but")

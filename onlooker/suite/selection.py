@@ -10,8 +10,8 @@ from behave.configuration import Configuration
 from behave.model import Feature, Scenario, ScenarioOutline
 
 from onlooker.suite.parsing import FeatureFile, Mistake
-from onlooker_drivers.errors import SetupError
-from onlooker_drivers.text import did_you_mean
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.text import did_you_mean
 
 WHOLE_FILE = 0
 

@@ -7,7 +7,7 @@ from hamcrest import assert_that
 
 from onlooker.vocabulary import QUOTED, Vocabulary, parameter_type, unquote
 from onlooker.world import world
-from onlooker_drivers.errors import SetupError
+from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.screen.surfaces import Place
 from onlooker_steps.matchers.looks import looks_like
 from onlooker_steps.screen import places  # noqa: F401  (it defines {where})
@@ -35,9 +35,11 @@ def looks_as_approved(context: Context, name: str, place: Place, percent: float,
     Example: Then the screen looks like the approved picture "clock" within 0.1%, apart from "Time"
     """
     # Pillow and Playwright are too slow to import for commands that only read the sentences.
-    from onlooker_drivers.looks.album import Album
+    from onlooker_drivers.screen.approved_pictures import ApprovedPictures
 
     if percent >= 100:
         raise SetupError(f"Any screen is within {percent:g}% of any picture. Use a tolerance such as 0.5%.")
     check, current = looks_like(name, percent), world(context)
-    assert_that(Album(current.screen, current.rig, place, masks).compare_with(name, check.matches), check)
+    assert_that(
+        ApprovedPictures(current.screen, current.scenario, place, masks).compare_with(name, check.matches), check
+    )

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from onlooker_drivers.errors import SetupError
+from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.slack.bot.access import SlackAccess
 from onlooker_drivers.slack.bot.environment import DUMMY_KEY, PLAN_VARIABLE, REAL_SLACK_API, bot_environment
 from onlooker_drivers.slack.bot.process import Bot

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from aiohttp import web
 
-from onlooker_drivers.background import BackgroundLoop
+from onlooker_drivers.core.background_loop import BackgroundLoop
 from onlooker_drivers.slack.bot import environment
 from onlooker_drivers.slack.bot.access import SlackAccess
 from onlooker_drivers.slack.bot.process import Bot

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from onlooker.report.html import PASSING_BUDGET
-from onlooker_drivers.browser import find_light_browser
+from onlooker_drivers.browser.launch import find_light_browser
 from support.plain import PlainProject
 
 FEATURE = """

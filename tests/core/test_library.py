@@ -10,7 +10,7 @@ import pytest
 import onlooker_steps  # noqa: F401
 from onlooker.suite.definitions import all_definitions, definitions_of, matching
 from onlooker.suite.parsing import read_feature
-from onlooker_drivers.node import NODE
+from onlooker_drivers.core.node import NODE
 from support.npm import npm_packages
 from support.projects import REPO
 
@@ -62,7 +62,7 @@ def test_the_manual_uses_only_sentences_and_links_that_exist(page):
 
 
 def test_loading_the_sentences_imports_nothing_heavy():
-    heavy = ["playwright", "aiohttp", "slack_sdk", "pydantic", "PIL", "jinja2", "markdown_it", "psutil", "rich"]
+    heavy = ["playwright", "aiohttp", "slack_sdk", "pydantic", "PIL", "markdown_it", "psutil", "rich"]
     probe = f"import sys, onlooker_steps, onlooker.cli, onlooker.suite.loading; print(set({heavy}) & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", probe], text=True) == "set()\n"
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import playwright
 import pytest
 
-from onlooker_drivers.browser import LEAN_SWITCHES
-from onlooker_drivers.processes import free_port
+from onlooker_drivers.browser.launch import LEAN_SWITCHES
+from onlooker_drivers.core.processes import free_port
 
 # It stands in for the system's package manager: each package becomes a program that prints a version.
 APT_GET = """#!/bin/sh

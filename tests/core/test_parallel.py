@@ -5,8 +5,8 @@ import pytest
 
 from onlooker.needs import Need
 from onlooker.runner.schedule import Limits, Schedule
-from onlooker_drivers import ownership
-from onlooker_drivers.waiting import eventually
+from onlooker_drivers.core import process_tree
+from onlooker_drivers.core.waiting import eventually
 from support.plain import assert_one_truth
 from support.projects import Running
 
@@ -108,7 +108,7 @@ def test_nothing_outlives_a_runner_that_is_killed_outright(plain, tmp_path_facto
     running = plain.start(html=True, env={"TMPDIR": str(tmp_path_factory.mktemp("t"))})
     plain.wait_for("hanging")
     running.process.kill()
-    assert eventually(lambda: not ownership.marked(running.mark), timeout=60)
+    assert eventually(lambda: not process_tree.marked(running.mark), timeout=60)
     assert not (running.wait().results / "report.json").exists()
 
 

@@ -4,9 +4,9 @@ import sys
 import psutil
 import pytest
 
-from onlooker_drivers import ownership
-from onlooker_drivers.errors import SetupError
-from onlooker_drivers.processes import Process, read_tail
+from onlooker_drivers.core import process_tree
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.processes import Process, read_tail
 
 DAEMON = """
 import os, signal, time
@@ -29,7 +29,7 @@ def test_stopping_ends_a_daemon_that_left_its_parent_and_ignores_requests(tmp_pa
     process = start(tmp_path, "{python}", "-c", DAEMON)
     daemon = psutil.Process(int(process.wait_until(process.output, doing="printing", timeout=60)))
     process.stop(grace=0.1)
-    assert not ownership.is_alive(daemon)
+    assert not process_tree.is_alive(daemon)
     assert process.exit_code is not None
 
 

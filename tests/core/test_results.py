@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from onlooker.report.memory import Memory
+from onlooker.report.history import History
 from support.plain import assert_one_truth
 from support.projects import Finished
 
@@ -87,7 +87,7 @@ def test_only_a_rerun_of_failures_can_turn_a_failure_flaky(plain):
 
 
 def test_a_skip_does_not_make_a_failure_forgotten(tmp_path):
-    memory = Memory(tmp_path)
+    memory = History(tmp_path)
     for status in ("failed", "skipped"):
         memory.remember({"scenarios": [{"id": "a", "status": status, "duration_ms": 1}]}, tmp_path)
     assert memory.scenarios()["a"]["status"] == "failed"

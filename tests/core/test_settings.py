@@ -1,7 +1,7 @@
 import pytest
 
 from onlooker.settings import load_settings, load_variables
-from onlooker_drivers.errors import SetupError
+from onlooker_drivers.core.errors import SetupError
 
 
 @pytest.mark.parametrize(

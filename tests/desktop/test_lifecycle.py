@@ -9,10 +9,10 @@ from pathlib import Path
 import psutil
 import pytest
 
-from onlooker_drivers import ownership
-from onlooker_drivers.browser import find_browser
-from onlooker_drivers.node import NODE, NPM
-from onlooker_drivers.waiting import eventually
+from onlooker_drivers.browser.launch import find_browser
+from onlooker_drivers.core import process_tree
+from onlooker_drivers.core.node import NODE, NPM
+from onlooker_drivers.core.waiting import eventually
 from support.desktop import NO_DISPLAY, STAND_IN, on_stand_in, settings
 from support.projects import Project
 
@@ -28,7 +28,7 @@ OWN_STEPS = """
     def note(context):
         app = world(context).desktop.open()
         helpers = [each for each in psutil.process_iter(["cmdline"]) if each.info["cmdline"] == ["sleep", "1000"]]
-        folder = str(world(context).rig.folder)
+        folder = str(world(context).scenario.folder)
         ours = [each for each in helpers if each.environ()["HOME"].startswith(folder)]
         facts = {
             "worker": os.getpid(),
@@ -66,7 +66,7 @@ def start(project, ending="", **options):
 
 def assert_nothing_left(run, facts):
     assert not run.survivors
-    assert not list(filter(ownership.is_alive, facts["processes"]))
+    assert not list(filter(process_tree.is_alive, facts["processes"]))
     assert not Path(facts["folder"]).exists()
     with socket.socket() as probe:
         assert probe.connect_ex(("127.0.0.1", facts["port"]))

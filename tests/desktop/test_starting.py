@@ -9,13 +9,13 @@ from unittest.mock import Mock
 
 import pytest
 
-from onlooker_drivers.browser import find_browser
+from onlooker_drivers.browser.launch import find_browser
+from onlooker_drivers.core.errors import ProductFault, SetupError
+from onlooker_drivers.core.scenario_context import RunContext, ScenarioContext
+from onlooker_drivers.core.shared_resources import WorkerResources
 from onlooker_drivers.desktop import display
 from onlooker_drivers.desktop.driver import DesktopDriver
 from onlooker_drivers.desktop.settings import DesktopSettings
-from onlooker_drivers.errors import ProductFault, SetupError
-from onlooker_drivers.keeper import LocalKeeper
-from onlooker_drivers.rig import Rig, Run
 from support.desktop import SHELL, STAND_IN, settings
 from support.projects import Project
 
@@ -31,7 +31,7 @@ const open = async (html, options) => {
 
 @pytest.fixture(scope="module")
 def worker():
-    with LocalKeeper() as keeper:
+    with WorkerResources() as keeper:
         yield keeper
 
 
@@ -42,12 +42,12 @@ def make(tmp_path, worker):
     def make(command, step_timeout=60, **settings):
         folder = tmp_path / f"scenario-{next(numbers)}"
         folder.mkdir()
-        run = Run(tmp_path, tmp_path, step_timeout=step_timeout)
-        rig = Rig(run, "key", folder, Mock(), cleanups, worker, cleanups)
+        run = RunContext(tmp_path, tmp_path, step_timeout=step_timeout)
+        scenario = ScenarioContext(run, "key", folder, Mock(), cleanups, worker, cleanups)
         table = {"command": list(map(str, command)), "start_timeout": 120, **settings}
-        return DesktopDriver(DesktopSettings.model_validate(table, context={"root": tmp_path}), rig)
+        return DesktopDriver(DesktopSettings.model_validate(table, context={"root": tmp_path}), scenario)
 
-    with LocalKeeper() as cleanups:
+    with WorkerResources() as cleanups:
         yield make
 
 

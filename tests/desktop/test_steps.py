@@ -11,7 +11,7 @@ HERE = Path(__file__).parent
 OWN_STEPS = """
     from onlooker.vocabulary import when
     from onlooker.world import world
-    from onlooker_drivers.waiting import eventually
+    from onlooker_drivers.core.waiting import eventually
 
     @when("the app has loaded a page titled {string}")
     def loaded(context, title):

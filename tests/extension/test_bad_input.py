@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from onlooker_drivers.errors import SetupError
+from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.extension.package import opened_package
 from onlooker_drivers.extension.shortcuts import read_shortcut, wanted_shortcut
 from support.extensions import small_project

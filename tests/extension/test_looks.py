@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from onlooker_drivers.errors import SetupError
-from onlooker_drivers.looks.album import approved_path
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.screen.approved_pictures import approved_path
 from support.extensions import HERE, small_project
 
 

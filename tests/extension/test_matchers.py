@@ -1,7 +1,7 @@
 import pytest
 
 from onlooker_drivers.extension.observations import Highlights, Passage, Request
-from onlooker_drivers.looks.likeness import Likeness
+from onlooker_drivers.screen.picture_difference import PictureDifference
 from onlooker_steps.matchers import extension, highlights
 from onlooker_steps.matchers.looks import looks_like
 
@@ -27,7 +27,7 @@ def request(body, is_whole=True):
         (extension.do_not_carry("é b"), (request("q=%C3%A9+b"),), "it is in"),
         (extension.do_not_carry("é b"), (request('["\\u00e9\\nb"]'),), "it is in"),
         (extension.holds("local", "k", 1), {"local": {}, "sync": {"k": 1}}, '"k" in sync storage'),
-        (looks_like("a", 0), Likeness((1, 1), (1, 1)), "the masks cover all of it"),
+        (looks_like("a", 0), PictureDifference((1, 1), (1, 1)), "the masks cover all of it"),
     ],
 )
 def test_a_fault_is_named(check, seen, fault):

@@ -4,8 +4,8 @@ import socket
 
 import pytest
 
-from onlooker_drivers.local_slack.facts import STANDING
-from onlooker_drivers.local_slack.faults import READS, RateLimit
+from onlooker_drivers.slack.local.server.control_types import STANDING
+from onlooker_drivers.slack.model.faults import READS, RateLimit
 from support.stand_in import SAMPLE_BOT
 
 FEATURE = """
@@ -83,7 +83,7 @@ def test_a_profile_inside_the_project(workspace):
 
 def test_a_sign_in_that_has_expired(workspace):
     workspace.sign_in()
-    workspace.client.door.expire_sessions()
+    workspace.client.sign_in.expire_sessions()
     # Were it found by waiting for the client, this would take longer than a test may.
     refused(workspace, "sign-in to Slack has expired", "onlooker slack login", live={"page_timeout": 3000})
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 import pytest
 from pydantic import ValidationError
 
-from onlooker_drivers.slack.journal import Version
-from onlooker_drivers.slack.live.budget import Budget
-from onlooker_drivers.slack.live.settings import LiveSettings
-from onlooker_drivers.slack.live.sights import Sight
-from onlooker_drivers.slack.live.track import LAG, Track
-from onlooker_drivers.slack.pictures.html import reading_of
+from onlooker_drivers.slack.live.drawn_message import DrawnMessage
+from onlooker_drivers.slack.live.rate_limit import ReadRateLimit
+from onlooker_drivers.slack.live.version_merging import LAG, VersionMerger
+from onlooker_drivers.slack.live_settings import LiveSettings
+from onlooker_drivers.slack.model.journal import MessageVersion
+from onlooker_drivers.slack.render.message_html import reading_of
 
 
 def drawn(text):
@@ -24,14 +24,14 @@ def drawn(text):
 
 class Message:
     def __init__(self):
-        self.track = Track()
+        self.track = VersionMerger()
         self.versions = []
 
     def page(self, at, text):
-        self.track.sights.append(Sight(at, "C", "1", "0", blocks=text and drawn(text)))
+        self.track.sights.append(DrawnMessage(at, "C", "1", "0", blocks=text and drawn(text)))
 
     def poll(self, at, text, **more):
-        polled = Version(at + 0.1, "C", "1", "U", "0", "sample", text, **more)
+        polled = MessageVersion(at + 0.1, "C", "1", "U", "0", "sample", text, **more)
         self.versions += self.track.polled(polled, at, watched=True)
 
     @property
@@ -112,13 +112,13 @@ def test_a_message_that_polls_no_longer_list_is_deleted(message):
 
 
 def test_the_budget_spaces_calls_after_a_burst_and_counts_each_method_by_itself():
-    budget = Budget(60, clock=lambda: 1000)
+    budget = ReadRateLimit(60, clock=lambda: 1000)
     assert [budget.reserve("replies") for _ in range(13)] == [0] * 10 + [1, 2, 3]
     assert budget.reserve("history") == 0
 
 
 def test_a_429_holds_back_every_scenario():
-    budget = Budget(60, clock=lambda: 1000)
+    budget = ReadRateLimit(60, clock=lambda: 1000)
     budget.bar("replies", 30)
     assert [budget.reserve("replies") for _ in range(2)] == [30, 31]
     assert budget.barred_for("replies") == 30

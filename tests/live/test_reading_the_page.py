@@ -6,10 +6,10 @@ from importlib.resources import files
 import pytest
 from playwright.sync_api import sync_playwright
 
-from onlooker_drivers.browser import LEAN_SWITCHES, find_light_browser
-from onlooker_drivers.slack.live.settings import Selectors
+from onlooker_drivers.browser.launch import LEAN_SWITCHES, find_light_browser
+from onlooker_drivers.reply.reading import FlawKind, Link, Mention
+from onlooker_drivers.slack.live_settings import Selectors
 from onlooker_drivers.slack.markup.reader import read
-from onlooker_drivers.slack.markup.reading import FlawKind, Link, Mention
 
 WATCH = files("onlooker_drivers.slack.live").joinpath("watch.js").read_text()
 

@@ -4,9 +4,9 @@ import time
 
 import pytest
 
-from onlooker_drivers.local_slack.facts import STANDING
-from onlooker_drivers.local_slack.faults import RateLimit
-from onlooker_drivers.slack.journal import Refusal
+from onlooker_drivers.slack.local.server.control_types import STANDING
+from onlooker_drivers.slack.model.faults import RateLimit
+from onlooker_drivers.slack.model.journal import RefusedCall
 from support.deployed_bot import CLOSED, deployed_bot
 
 BOT = "quiet_time = 3\nreply_timeout = 40"
@@ -69,7 +69,7 @@ def test_scenarios_share_one_budget_and_stay_within_slacks_limit(workspace):
     steps = 'Scenario: Eager\nWhen I ask the bot "code"\nThen code fences stay balanced'
     run = run_live(workspace, steps, code, args=["--repeat", 2], reads_per_minute=50, sample_interval=0.01)
     run.assert_passed()
-    assert not [entry for entry in workspace.slack.read(STANDING).entries if isinstance(entry, Refusal)]
+    assert not [entry for entry in workspace.slack.read(STANDING).entries if isinstance(entry, RefusedCall)]
     assert "share one budget" in "".join(path.read_text() for path in run.results.rglob("*.txt"))
 
 

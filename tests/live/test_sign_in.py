@@ -9,9 +9,9 @@ import pytest
 import yaml
 from playwright.sync_api import sync_playwright
 
-from onlooker_drivers.browser import find_browser
-from onlooker_drivers.processes import Process, child_environment
-from onlooker_drivers.rig import Run
+from onlooker_drivers.browser.launch import find_browser
+from onlooker_drivers.core.processes import Process, child_environment
+from onlooker_drivers.core.scenario_context import RunContext
 from onlooker_drivers.slack.live.doctor import examine
 from onlooker_drivers.slack.settings import SlackSettings
 from support.deployed_bot import CLOSED, deployed_bot
@@ -45,7 +45,7 @@ def test_one_login_serves_two_runs_at_once(workspace, display, tmp_path):
         port = (workspace.profile.folder / "browser/DevToolsActivePort").read_text().split()[0]
         with sync_playwright() as playwright:
             [page] = playwright.chromium.connect_over_cdp(f"http://127.0.0.1:{port}").contexts[0].pages
-            page.locator("#password").fill(workspace.client.door.password)
+            page.locator("#password").fill(workspace.client.sign_in.password)
             page.evaluate("setTimeout(() => document.forms[0].requestSubmit())")
     finally:
         done = login.wait(120)
@@ -69,7 +69,7 @@ def test_login_with_no_display_says_what_to_do(workspace):
 def test_a_sign_in_that_expires_in_mid_reply_is_no_fault_of_the_bot(workspace):
     def expire(asked):
         asked.wait_for_a_page()
-        workspace.client.door.expire_sessions()
+        workspace.client.sign_in.expire_sessions()
 
     workspace.sign_in()
     project = workspace.project("reply_timeout = 3000", page_timeout=3000)
@@ -107,7 +107,7 @@ def test_no_output_file_holds_a_credential(workspace):
 
 def findings(workspace, **env):
     settings = SlackSettings(live=workspace.live_section())
-    run = Run(workspace.folder / "project", workspace.folder, workspace.env(**env), live=True)
+    run = RunContext(workspace.folder / "project", workspace.folder, workspace.env(**env), live=True)
     return {finding.subject: finding for finding in examine(settings, run)}
 
 
@@ -121,7 +121,7 @@ def test_the_doctor_passes_a_healthy_workspace_and_writes_nothing(workspace):
 
 def test_the_doctor_gives_the_fix_for_each_problem(workspace):
     workspace.sign_in()
-    workspace.client.door.expire_sessions()
+    workspace.client.sign_in.expire_sessions()
     token = workspace.slack.issue_token(scopes=["channels:history"])
     found = findings(workspace, SLACK_BOT_TOKEN=token, SLACK_USER_TOKEN="xoxp-1-not-the-right-one")
     problems = {subject: finding.detail for subject, finding in found.items() if not finding.ok}

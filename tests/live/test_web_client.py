@@ -10,10 +10,10 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from slack_sdk import WebClient
 
-from onlooker_drivers.browser import LEAN_SWITCHES, find_light_browser
-from onlooker_drivers.local_slack.facts import STANDING
-from onlooker_drivers.slack.journal import Action
-from onlooker_drivers.waiting import eventually
+from onlooker_drivers.browser.launch import LEAN_SWITCHES, find_light_browser
+from onlooker_drivers.core.waiting import eventually
+from onlooker_drivers.slack.local.server.control_types import STANDING
+from onlooker_drivers.slack.model.journal import Activity
 from support.projects import Running
 from support.stand_in import SAMPLE_BOT
 
@@ -50,7 +50,7 @@ def plain(text):
 
 def actions(workspace, count):
     def done():
-        return [(each.kind, each.text) for each in workspace.slack.read(STANDING).entries if isinstance(each, Action)]
+        return [(each.kind, each.text) for each in workspace.slack.read(STANDING).entries if isinstance(each, Activity)]
 
     return eventually(done, lambda seen: len(seen) >= count, timeout=30)
 
@@ -102,7 +102,7 @@ def test_a_visitor_needs_the_password(page, workspace):
 
 
 def test_an_expired_session_goes_back_to_the_sign_in_page(chat, workspace):
-    workspace.client.door.expire_sessions()
+    workspace.client.sign_in.expire_sessions()
     expect(chat).to_have_url(re.compile("/sign-in$"))
 
 

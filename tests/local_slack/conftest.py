@@ -2,8 +2,8 @@ import threading
 
 import pytest
 
-from onlooker_drivers.local_slack import courier, interactions
-from onlooker_drivers.local_slack.workspace import local_slack
+from onlooker_drivers.slack.local.server import event_delivery, interactions
+from onlooker_drivers.slack.local.server.control import local_slack
 from support.slack_space import Ear, Space
 
 
@@ -13,7 +13,7 @@ def slack(monkeypatch):
     monkeypatch.setenv("SKIP_SLACK_SDK_WARNING", "1")
     monkeypatch.setenv("SLACKCLIENT_SKIP_DEPRECATION", "1")
     # Slack's 3 s would make a busy machine look like a slow bot. The tests of these limits set their own.
-    monkeypatch.setattr(courier, "ACK_SECONDS", 60)
+    monkeypatch.setattr(event_delivery, "ACK_SECONDS", 60)
     monkeypatch.setattr(interactions, "TRIGGER_SECONDS", 60)
     with local_slack() as running:
         yield running

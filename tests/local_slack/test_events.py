@@ -9,11 +9,11 @@ from slack_sdk.signature import SignatureVerifier
 from slack_sdk.socket_mode.aiohttp import SocketModeClient
 from slack_sdk.web.async_client import AsyncWebClient
 
-from onlooker_drivers.background import BackgroundLoop
-from onlooker_drivers.errors import ProductFault, SetupError
-from onlooker_drivers.local_slack import courier, sockets
-from onlooker_drivers.slack.journal import Delivery, Version
-from onlooker_drivers.waiting import eventually
+from onlooker_drivers.core.background_loop import BackgroundLoop
+from onlooker_drivers.core.errors import ProductFault, SetupError
+from onlooker_drivers.core.waiting import eventually
+from onlooker_drivers.slack.local.server import event_delivery, socket_mode
+from onlooker_drivers.slack.model.journal import Delivery, MessageVersion
 from support.slack_space import PATIENCE, Space, is_event, refused
 
 MANIFEST = """
@@ -77,8 +77,8 @@ def test_an_event_waits_for_a_socket(space, request):
 
 
 def test_an_event_is_retried_three_times_with_its_id(space, ear, monkeypatch):
-    monkeypatch.setattr(courier, "ACK_SECONDS", 0.05)
-    monkeypatch.setattr(courier, "RETRY_PAUSES", (0, 0, 0))
+    monkeypatch.setattr(event_delivery, "ACK_SECONDS", 0.05)
+    monkeypatch.setattr(event_delivery, "RETRY_PAUSES", (0, 0, 0))
     space.ask()
     requests = sorted((ear.next(ack=False) for _ in range(4)), key=lambda request: request.retry_attempt)
     assert [(each.retry_attempt, each.retry_reason) for each in requests] == [
@@ -117,7 +117,7 @@ def test_the_async_socket_client_hears_events(space):
 
 
 def test_a_socket_says_hello_pings_and_pongs_up_to_ten_connections(space, monkeypatch):
-    monkeypatch.setattr(sockets, "PING_SECONDS", 0.05)
+    monkeypatch.setattr(socket_mode, "PING_SECONDS", 0.05)
     url = space.bot.apps_connections_open(app_token=space.credentials.app_token)["url"]
 
     async def connect():
@@ -186,7 +186,7 @@ def test_a_command_comes_as_a_form_and_its_answer_is_shown(space, webhook):
     space.slack.slash_command(space.person.id, space.channel, "/agent", "do it")
     payload, _ = heard.get(timeout=PATIENCE)
     assert (payload["command"], payload["text"]) == ("/agent", "do it")
-    (shown,) = space.wait_for(Version)
+    (shown,) = space.wait_for(MessageVersion)
     assert (shown.text, shown.ephemeral_to, shown.cause) == ("On it", space.person.id, "ack")
 
 
@@ -231,7 +231,7 @@ def test_only_an_event_that_may_be_waiting_its_turn_gets_more_time(slack, space,
     space.ask("first")
     ear.event(text="first")
     space.wait_for(Delivery)
-    monkeypatch.setattr(courier, "ACK_SECONDS", 0.3)
+    monkeypatch.setattr(event_delivery, "ACK_SECONDS", 0.3)
     other = Space(slack, "other")
     other.ask("second")
     ear.next(is_event(text="second"), ack=False)

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import pytest
 from slack_sdk.http_retry.builtin_handlers import RateLimitErrorRetryHandler
 
-from onlooker_drivers.local_slack import api, limits
-from onlooker_drivers.local_slack.faults import (
+from onlooker_drivers.slack.local.server import api, rate_limits
+from onlooker_drivers.slack.model.faults import (
     EDITS,
     READS,
     DroppedSocket,
@@ -17,7 +17,7 @@ from onlooker_drivers.local_slack.faults import (
     Redelivery,
     SlowCall,
 )
-from onlooker_drivers.slack.journal import Action, Delivery, Refusal
+from onlooker_drivers.slack.model.journal import Activity, Delivery, RefusedCall
 from support.slack_space import Space, is_event, refused
 
 
@@ -25,7 +25,7 @@ from support.slack_space import Space, is_event, refused
 def clock(monkeypatch):
     """The rate limiter's own, which moves only when it is told to."""
     now = SimpleNamespace(seconds=0.0)
-    monkeypatch.setattr(limits, "time", SimpleNamespace(monotonic=lambda: now.seconds))
+    monkeypatch.setattr(rate_limits, "time", SimpleNamespace(monotonic=lambda: now.seconds))
     return now
 
 
@@ -34,7 +34,7 @@ def test_an_ordinary_bot_is_never_limited(space, clock):
     for number in range(80):
         clock.seconds += 0.5
         space.update(ts, text=str(number))
-    assert space.entries(Refusal) == []
+    assert space.entries(RefusedCall) == []
 
 
 def test_a_bot_that_hammers_is_limited_in_its_own_space_until_retry_after(space, clock):
@@ -50,7 +50,7 @@ def test_a_bot_that_hammers_is_limited_in_its_own_space_until_retry_after(space,
     space.update(ts, text="in time")
     space.slack.set_behaviour(rate_limits=False)
     space.update(ts, text="at will")
-    assert [(each.retry_after, each.injected) for each in space.entries(Refusal)] == [(2, False)]
+    assert [(each.retry_after, each.injected) for each in space.entries(RefusedCall)] == [(2, False)]
 
 
 def test_what_scenarios_share_is_never_limited(space, clock):
@@ -69,8 +69,8 @@ def test_an_injected_rate_limit_holds_for_that_method_and_space(space):
         with refused("ratelimited"):
             space.update(ts, text="struck")
     assert space.slack.unfired(space.key) == []
-    assert [each.injected for each in space.entries(Refusal)] == [True, True]
-    assert [each.kind for each in space.entries(Action)] == ["fault_on", "fault_fired"]
+    assert [each.injected for each in space.entries(RefusedCall)] == [True, True]
+    assert [each.kind for each in space.entries(Activity)] == ["fault_on", "fault_fired"]
     space.post()
     other = Space(space.slack, "other")
     other.update(other.post(), text="unaffected")
@@ -80,7 +80,7 @@ def test_a_client_that_honours_retry_after_gets_through(space):
     space.slack.inject(space.key, RateLimit(methods=READS))
     space.bot.retry_handlers = [RateLimitErrorRetryHandler()]
     assert space.bot.conversations_history(channel=space.channel)["ok"]
-    assert len(space.entries(Refusal)) == 1
+    assert len(space.entries(RefusedCall)) == 1
 
 
 def test_a_failed_call_has_no_effect(space):
@@ -99,7 +99,7 @@ def test_a_slow_call_is_in_flight_and_is_overtaken(space, monkeypatch):
     space.slack.inject(space.key, SlowCall(methods=EDITS, seconds=60))
     with ThreadPoolExecutor() as pool:
         pool.submit(space.update, ts, text="stale")
-        space.wait_for(Action, lambda action: action.kind == "fault_fired")
+        space.wait_for(Activity, lambda action: action.kind == "fault_fired")
         assert space.slack.read(space.key).calls_in_flight == 1
         space.update(ts, text="final")
         overtaken.set()
@@ -113,7 +113,7 @@ def test_an_expired_stream_keeps_what_it_had(space):
     space.append(ts, markdown_text="b")
     with refused("message_not_in_streaming_state"):
         space.append(ts, markdown_text="c")
-    last, (refusal,) = space.versions()[-1], space.entries(Refusal)
+    last, (refusal,) = space.versions()[-1], space.entries(RefusedCall)
     assert (last.stream, last.blocks[0]["text"]) == ("expired", "ab")
     assert (refusal.injected, refusal.blocks[0]["text"]) == (True, "c")
 

@@ -1,9 +1,9 @@
 import pytest
 from slack_sdk.webhook import WebhookClient
 
-from onlooker_drivers.errors import ProductFault
-from onlooker_drivers.local_slack import interactions
-from onlooker_drivers.slack.journal import Refusal, Version, View
+from onlooker_drivers.core.errors import ProductFault
+from onlooker_drivers.slack.local.server import interactions
+from onlooker_drivers.slack.model.journal import MessageVersion, RefusedCall, ViewVersion
 from support.slack_space import plain, refused, section
 
 COLOURS = [{"text": plain(name), "value": name.lower()} for name in ("Red", "Blue")]
@@ -42,7 +42,7 @@ def modal(space, ear):
 
 def test_a_public_answer_shows_the_command_too(space, ear):
     command(space, ear, {"text": "Done", "response_type": "in_channel"})
-    shown = space.wait_for(Version, count=2)
+    shown = space.wait_for(MessageVersion, count=2)
     assert [(each.text, each.ephemeral_to) for each in shown] == [("/agent go", None), ("Done", None)]
 
 
@@ -51,7 +51,7 @@ def test_a_response_url_is_ephemeral_by_default_and_works_five_times(space, ear)
     hook.send(text="private")
     assert [hook.send(text="public", response_type="in_channel").status_code for _ in range(5)] == [200] * 4 + [404]
     assert [each.ephemeral_to for each in space.versions()] == [space.person.id, None, None, None, None]
-    assert space.entries(Refusal)[0].error == "used_url"
+    assert space.entries(RefusedCall)[0].error == "used_url"
 
 
 def test_a_click_names_its_message_which_a_response_can_replace_or_delete(space, ear):
@@ -110,18 +110,18 @@ def test_a_modal_is_rejected_and_then_accepted(space, ear, modal):
         slack.submit_modal(person, {"Name": "Ada"})
     slack.submit_modal(person, {"Comment": "Hm"})
     ear.interaction({"response_action": "errors", "errors": {"a": "Say more"}})
-    assert space.wait_for(View, count=2)[1].errors == (("a", "Say more"),)
+    assert space.wait_for(ViewVersion, count=2)[1].errors == (("a", "Say more"),)
     slack.submit_modal(person, {"Comment": "Lovely", "Team colour": "Red"})
     values = ear.interaction()["view"]["state"]["values"]
     assert (values["a"]["text"]["value"], values["b"]["colour"]["selected_option"]["value"]) == ("Lovely", "red")
-    assert space.wait_for(View, count=3)[2].closed
+    assert space.wait_for(ViewVersion, count=3)[2].closed
 
 
 def test_modals_stack_three_deep_and_close_from_the_top(space, ear, modal):
     second = {**MODAL, "title": plain("Second"), "external_id": ""}
     space.slack.submit_modal(space.person.id, {"Comment": "a"})
     trigger_id = ear.interaction({"response_action": "push", "view": second})["trigger_id"]
-    space.wait_for(View, count=2)
+    space.wait_for(ViewVersion, count=2)
     third = space.bot.views_push(trigger_id=trigger_id, view=second)["view"]
     assert third["root_view_id"] == modal["id"]
     with refused("push_limit_reached"):
@@ -133,7 +133,7 @@ def test_modals_stack_three_deep_and_close_from_the_top(space, ear, modal):
 
 def test_a_view_is_updated_by_either_id_unless_its_hash_is_stale(space, modal):
     space.bot.views_update(external_id="feedback", view={**MODAL, "title": plain("New")}, hash=modal["hash"])
-    assert space.entries(View)[-1].title == "New"
+    assert space.entries(ViewVersion)[-1].title == "New"
     with refused("hash_conflict"):
         space.bot.views_update(view_id=modal["id"], view=MODAL, hash=modal["hash"])
     with refused("invalid_arguments") as answers:
@@ -156,6 +156,6 @@ def test_a_home_tab_is_published_and_clicked(space, ear):
     assert ear.event(type="app_home_opened")["tab"] == "home"
     for blocks in ([section("Empty")], CARD):
         space.bot.views_publish(user_id=space.person.id, view={"type": "home", "blocks": blocks})
-    assert len({view.id for view in space.entries(View)}) == 1
+    assert len({view.id for view in space.entries(ViewVersion)}) == 1
     space.slack.click(space.person.id, "Approve")
     assert ear.interaction()["view"]["type"] == "home"

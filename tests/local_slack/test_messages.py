@@ -1,6 +1,6 @@
 import pytest
 
-from onlooker_drivers.slack.journal import Reaction, Refusal
+from onlooker_drivers.slack.model.journal import Reaction, RefusedCall
 from support.slack_space import plain, refused, section
 
 
@@ -33,7 +33,7 @@ def test_an_edit_is_limited_in_bytes_and_the_refusal_keeps_its_content(space):
     space.update(ts, text="é" * 2000)
     with refused("msg_too_long"):
         space.update(ts, text="é" * 2001)
-    (refusal,) = space.entries(Refusal)
+    (refusal,) = space.entries(RefusedCall)
     assert (refusal.ts, refusal.thread_ts, refusal.text, refusal.injected) == (ts, root, "é" * 2001, False)
     assert "4,002 bytes" in refusal.detail
 

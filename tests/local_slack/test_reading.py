@@ -1,6 +1,6 @@
 import pytest
 
-from onlooker_drivers.local_slack.facts import STANDING
+from onlooker_drivers.slack.local.server.control_types import STANDING
 from onlooker_drivers.slack.markup.reader import read, read_markdown
 from support.slack_space import refused, section
 

@@ -6,11 +6,11 @@ from urllib.request import urlopen
 import pytest
 from aiohttp import web
 
-from onlooker_drivers.keeper import Witness
-from onlooker_drivers.local_slack import model, recorder
-from onlooker_drivers.local_slack.facts import STANDING
-from onlooker_drivers.local_slack.workspace import local_slack
-from onlooker_drivers.slack.journal import Overflow, Version
+from onlooker_drivers.core.shared_resources import LateFaultSource
+from onlooker_drivers.slack.local.server import entities, journal_store
+from onlooker_drivers.slack.local.server.control import local_slack
+from onlooker_drivers.slack.local.server.control_types import STANDING
+from onlooker_drivers.slack.model.journal import JournalOverflow, MessageVersion
 from support.slack_space import PATIENCE, Space, refused, section
 
 
@@ -32,7 +32,7 @@ def test_a_late_write_succeeds_and_is_remembered(space):
     assert space.update(ts, text="stale")["ok"]
     space.post(text="and more")
     (late,) = space.slack.late_faults()
-    assert isinstance(space.slack, Witness)
+    assert isinstance(space.slack, LateFaultSource)
     assert late.scenario_key == space.key
     assert "chat.update" in late.message
     assert "'stale'" in late.message
@@ -63,7 +63,7 @@ def test_closed_spaces_leave_nothing_behind(slack):
     def alive():
         slack.read(STANDING)
         gc.collect()
-        return sum(isinstance(thing, (Version, model.Space)) for thing in gc.get_objects())
+        return sum(isinstance(thing, (MessageVersion, entities.Space)) for thing in gc.get_objects())
 
     before = alive()
     for number in range(100):
@@ -75,13 +75,13 @@ def test_closed_spaces_leave_nothing_behind(slack):
 
 @pytest.mark.parametrize(("limit", "value", "words"), [("MAX_ENTRIES", 5, "more than 5 "), ("MAX_CONTENT", 2000, "MB")])
 def test_a_bot_in_a_loop_fills_the_journal_and_is_then_refused(slack, monkeypatch, limit, value, words):
-    monkeypatch.setattr(recorder, limit, value)
+    monkeypatch.setattr(journal_store, limit, value)
     space = Space(slack, "looping")
     with refused("ratelimited"):
         for _ in range(10):
             space.post(text="a" * 500)
     last = slack.read(space.key).entries[-1]
-    assert isinstance(last, Overflow)
+    assert isinstance(last, JournalOverflow)
     assert words in last.reason
 
 

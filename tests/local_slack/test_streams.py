@@ -1,9 +1,15 @@
 import pytest
 
-from onlooker_drivers.errors import ProductFault
-from onlooker_drivers.local_slack import messages
-from onlooker_drivers.local_slack.methods import streams
-from onlooker_drivers.slack.journal import Prompt, Status, SuggestedPrompts, Title, Version
+from onlooker_drivers.core.errors import ProductFault
+from onlooker_drivers.slack.local.server import messages
+from onlooker_drivers.slack.local.server.methods import streams
+from onlooker_drivers.slack.model.journal import (
+    MessageVersion,
+    SuggestedPrompt,
+    SuggestedPrompts,
+    ThreadStatus,
+    ThreadTitle,
+)
 from support.slack_space import refused, section
 
 
@@ -94,7 +100,7 @@ def test_an_open_stream_only_appends_and_a_stopped_one_only_edits(space):
 def test_a_stream_expires(space, monkeypatch):
     monkeypatch.setattr(streams, "STREAM_SECONDS", 0)
     ts = space.start_stream(markdown_text="a")
-    space.wait_for(Version, lambda version: version.stream == "expired")
+    space.wait_for(MessageVersion, lambda version: version.stream == "expired")
     with refused("message_not_in_streaming_state"):
         space.append(ts, markdown_text="b")
 
@@ -125,7 +131,7 @@ def test_the_stop_button_ends_the_stream_and_tells_the_bot(space, ear):
 
 
 def statuses(space):
-    return [(status.text, status.cause) for status in space.entries(Status)]
+    return [(status.text, status.cause) for status in space.entries(ThreadStatus)]
 
 
 def test_a_reply_in_its_thread_clears_a_status(space):
@@ -141,7 +147,7 @@ def test_a_reply_in_its_thread_clears_a_status(space):
 def test_a_status_lapses(space, monkeypatch):
     monkeypatch.setattr(messages, "STATUS_SECONDS", 0)
     space.bot.assistant_threads_setStatus(channel_id=space.channel, thread_ts=space.ask(), status="is thinking…")
-    assert space.wait_for(Status, lambda status: not status.text)[0].cause == "expiry"
+    assert space.wait_for(ThreadStatus, lambda status: not status.text)[0].cause == "expiry"
 
 
 def test_a_session_outlasts_a_post_but_not_a_stream(space):
@@ -163,8 +169,8 @@ def test_an_assistant_thread_gets_titles_and_prompts(space, ear):
     space.bot.assistant_threads_setTitle(**thread, title="Old way")
     space.bot.agents_sessions_rename(**thread, title="New way")
     space.bot.assistant_threads_setSuggestedPrompts(**thread, prompts=[{"title": "Hi", "message": "Say hi"}])
-    assert [title.text for title in space.entries(Title)] == ["Old way", "New way"]
-    assert space.entries(SuggestedPrompts)[0].prompts == (Prompt("Hi", "Say hi"),)
+    assert [title.text for title in space.entries(ThreadTitle)] == ["Old way", "New way"]
+    assert space.entries(SuggestedPrompts)[0].prompts == (SuggestedPrompt("Hi", "Say hi"),)
     first = space.bot.conversations_replies(channel=space.person.dm, ts=root)["messages"][0]
     assert first["subtype"] == "assistant_app_thread"
     assert space.versions() == []

@@ -1,6 +1,6 @@
 import re
 
-from onlooker_drivers.local_slack.calls import METHODS
+from onlooker_drivers.slack.local.server.calls import METHODS
 from support.projects import REPO
 from support.slack_space import refused
 

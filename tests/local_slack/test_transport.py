@@ -11,10 +11,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from slack_sdk.web.async_client import AsyncWebClient
 
-from onlooker_drivers.local_slack.calls import METHODS
-from onlooker_drivers.local_slack.wire import MAX_REQUEST_BYTES
-from onlooker_drivers.local_slack.workspace import local_slack
-from onlooker_drivers.slack.journal import Refusal
+from onlooker_drivers.slack.local.server.calls import METHODS
+from onlooker_drivers.slack.local.server.control import local_slack
+from onlooker_drivers.slack.local.server.encoding import MAX_REQUEST_BYTES
+from onlooker_drivers.slack.model.journal import RefusedCall
 from support.slack_space import refused, section
 
 FORM = "application/x-www-form-urlencoded"
@@ -72,7 +72,7 @@ def test_the_async_client_writes_and_reads(space):
 
 def test_a_read_ignores_a_json_body(space):
     assert send(space, "conversations.info", json.dumps({"channel": space.channel}))[1]["error"] == "invalid_arguments"
-    assert space.entries(Refusal)[0].detail == "missing required field: channel"
+    assert space.entries(RefusedCall)[0].detail == "missing required field: channel"
 
 
 def test_json_without_a_charset_is_warned_of(space):
@@ -110,7 +110,7 @@ def test_an_unknown_method_is_refused_and_named_once(space):
     with refused("unknown_method"):
         space.bot.pins_add(channel=space.channel, timestamp="1.2")
     assert [refusal.method for refusal in space.slack.stray_refusals()] == ["emoji.list", "pins.add"]
-    assert [refusal.method for refusal in space.entries(Refusal)] == ["pins.add"]
+    assert [refusal.method for refusal in space.entries(RefusedCall)] == ["pins.add"]
 
 
 def test_half_an_emoji_is_recorded_and_read_back(space):

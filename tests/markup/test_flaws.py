@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from onlooker_drivers.reply.reading import FlawKind
 from onlooker_drivers.slack.markup.reader import read, read_markdown
-from onlooker_drivers.slack.markup.reading import FlawKind
 
 CASES = json.loads((Path(__file__).parent / "model-labelled-cases.json").read_text())
 

@@ -4,10 +4,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from onlooker_drivers.reply.reading import Reading
 from onlooker_drivers.slack.markup import commonmark
 from onlooker_drivers.slack.markup.reader import read, read_markdown
-from onlooker_drivers.slack.markup.reading import Reading
-from onlooker_drivers.slack.pictures.body import Pen
+from onlooker_drivers.slack.render.document_html import Pen
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=400)
 REFERENCE = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])

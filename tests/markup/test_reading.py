@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from onlooker_drivers.reply.reading import Code, Link, Mention, Table, Task
 from onlooker_drivers.slack.markup.reader import read, read_markdown
-from onlooker_drivers.slack.markup.reading import Code, Link, Mention, Table, Task
 from support.projects import REPO
 
 
@@ -87,7 +87,7 @@ def test_an_escaped_broadcast_pings_nobody():
 
 
 def test_every_common_block():
-    reading = read("", json.loads((REPO / "tests/pictures/every_block.json").read_text()))
+    reading = read("", json.loads((REPO / "tests/render/every_block.json").read_text()))
     assert reading.flaws == ()
     assert reading.headings == ("Deploy request 🚀", "Checks")
     assert reading.tables == (Table((("Region", "State"), ("eu", "green"))),)

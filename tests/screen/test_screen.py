@@ -5,15 +5,15 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import sync_playwright
 
-from onlooker_drivers.browser import find_light_browser
-from onlooker_drivers.errors import ProductFault, SetupError
+from onlooker_drivers.browser.launch import find_light_browser
+from onlooker_drivers.core.errors import ProductFault, SetupError
+from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.screen.driver import Screen
 from onlooker_drivers.screen.keys import chord
 from onlooker_drivers.screen.notices import Notices
 from onlooker_drivers.screen.sight import occurrences
 from onlooker_drivers.screen.surfaces import Part, Place, Surfaces
 from onlooker_drivers.screen.survey import survey
-from onlooker_drivers.waiting import eventually
 from onlooker_steps.matchers import screen as matchers
 
 HERE = Place()

@@ -5,20 +5,21 @@ from dataclasses import replace
 
 import pytest
 
+from onlooker_drivers.reply.placeholders import role_of_text
+from onlooker_drivers.reply.timeline import Role, SamplingGap
+from onlooker_drivers.reply.words import first_missing, first_repeated, shows_ending, words
+from onlooker_drivers.scripted_model.long_answers import long_answer, prose
 from onlooker_drivers.scripted_model.script import Say, Script
-from onlooker_drivers.slack.answers import long_answer, prose
-from onlooker_drivers.slack.conversation import Conversation
-from onlooker_drivers.slack.exchange import Exchange
-from onlooker_drivers.slack.journal import Gap, Version
-from onlooker_drivers.slack.placeholders import role_of_text
-from onlooker_drivers.slack.timeline import Prompt, Role
-from onlooker_drivers.slack.words import first_missing, first_repeated, shows_ending, words
+from onlooker_drivers.slack.conversation.exchange import Exchange
+from onlooker_drivers.slack.conversation.sorting import Conversation
+from onlooker_drivers.slack.model.journal import MessageVersion
+from onlooker_drivers.slack.model.timeline import Prompt
 from onlooker_steps.matchers.slack import streaming
 from onlooker_steps.matchers.slack.breakage import looks_unbroken
 
 
 def version(at, text, ts="2", **fields):
-    return Version(at, "C", ts, "BOT", "1", text=text, **fields)
+    return MessageVersion(at, "C", ts, "BOT", "1", text=text, **fields)
 
 
 def reply_of(entries, scripted=None):
@@ -95,8 +96,8 @@ def test_a_refrain_is_not_taken_for_the_end():
 def test_a_gap_in_the_sampling_is_no_stall():
     reply = reply_of([version(1, "One"), version(9, "One two")])
     assert not streaming.never_stalls_for(3).matches(reply)
-    assert streaming.never_stalls_for(3).matches(replace(reply, gaps=(Gap(2, 9, "rate limit"),)))
-    assert not streaming.never_stalls_for(3).matches(replace(reply, gaps=(Gap(2, 8, "nothing new after it"),)))
+    assert streaming.never_stalls_for(3).matches(replace(reply, gaps=(SamplingGap(2, 9, "rate limit"),)))
+    assert not streaming.never_stalls_for(3).matches(replace(reply, gaps=(SamplingGap(2, 8, "nothing new after it"),)))
 
 
 def test_text_that_moves_to_the_next_message_is_not_lost():

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from slack_sdk import WebClient
 
-from onlooker_drivers.local_slack.facts import STANDING
-from onlooker_drivers.slack.journal import Version
-from onlooker_drivers.waiting import eventually
+from onlooker_drivers.core.waiting import eventually
+from onlooker_drivers.slack.local.server.control_types import STANDING
+from onlooker_drivers.slack.model.journal import MessageVersion
 from support.stand_in import StandIn
 
 CLOSED = "Here it is:\n```\nretry(job)\n```"
@@ -19,7 +19,7 @@ CLOSED = "Here it is:\n```\nretry(job)\n```"
 @dataclass
 class Asked:
     workspace: StandIn
-    prompt: Version
+    prompt: MessageVersion
 
     def __post_init__(self):
         self.api = WebClient(self.workspace.given.bot_token, self.workspace.given.api_url)
@@ -63,7 +63,7 @@ def deployed_bot(workspace, *behaviours):
     heard, threads = set(), []
 
     def hear(key, entry):
-        if key == STANDING and isinstance(entry, Version) and entry.user == workspace.place.person.id:
+        if key == STANDING and isinstance(entry, MessageVersion) and entry.user == workspace.place.person.id:
             behaviour = by_name.get(entry.text.rpartition(" ")[2])
             if behaviour and entry.ts not in heard:
                 heard.add(entry.ts)

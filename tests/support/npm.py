@@ -6,8 +6,8 @@ from hashlib import sha256
 
 from filelock import FileLock
 
-from onlooker_drivers.folders import CACHE
-from onlooker_drivers.node import NODE, NPM
+from onlooker_drivers.core.node import NODE, NPM
+from onlooker_drivers.core.user_folders import CACHE
 
 
 def npm_packages(*pinned):

@@ -1,9 +1,10 @@
 """Builds replies without a workspace, and collects the evidence drawn from them."""
 
-from onlooker_drivers.slack.journal import Action, Gap, Refusal, Status, Version
-from onlooker_drivers.slack.markup.reading import Reading
-from onlooker_drivers.slack.pictures.html import reading_of
-from onlooker_drivers.slack.timeline import Frame, Prompt, Reply
+from onlooker_drivers.reply.reading import Reading
+from onlooker_drivers.reply.timeline import SamplingGap
+from onlooker_drivers.slack.model.journal import Activity, MessageVersion, RefusedCall, ThreadStatus
+from onlooker_drivers.slack.model.timeline import Prompt, SlackFrame, SlackReply
+from onlooker_drivers.slack.render.message_html import reading_of
 
 START = 1_800_000_000.0
 ROOT = "1800000000.000100"
@@ -18,7 +19,7 @@ ANSWER = "".join(
 
 def version(seconds, text="", message=1, **fields):
     fields = {"thread_ts": ROOT, "text": text, **fields}
-    return Version(START + seconds, "C1", f"1800000001.{message:06}", "UBOT", **fields)
+    return MessageVersion(START + seconds, "C1", f"1800000001.{message:06}", "UBOT", **fields)
 
 
 def streamed(text=ANSWER, steps=12, pause=0.3):
@@ -29,24 +30,40 @@ def streamed(text=ANSWER, steps=12, pause=0.3):
 
 
 def reply_of(*entries, **fields):
-    asked = Action(START, "asked", QUESTION, "UDANA", "C1", ROOT)
-    journal = (asked, Version(START, "C1", ROOT, "UDANA", text=QUESTION), *sorted(entries, key=lambda each: each.at))
+    asked = Activity(START, "asked", QUESTION, "UDANA", "C1", ROOT)
+    journal = (
+        asked,
+        MessageVersion(START, "C1", ROOT, "UDANA", text=QUESTION),
+        *sorted(entries, key=lambda each: each.at),
+    )
 
     def of(kind):
         return tuple(entry for entry in journal if isinstance(entry, kind))
 
     frames, messages = [], {}
-    for number, each in enumerate((each for each in of(Version) if each.user == "UBOT"), 1):
+    for number, each in enumerate((each for each in of(MessageVersion) if each.user == "UBOT"), 1):
         reading = Reading() if each.deleted else reading_of(each)
         message = messages.setdefault(each.ts, len(messages) + 1)
-        frames.append(Frame(number, each.at - START, message, each, reading, reading.flaws))
-    return Reply(
-        Prompt(START, "mention", QUESTION, "UDANA", "C1", ROOT),
-        tuple(frames),
-        refusals=of(Refusal),
-        statuses=of(Status),
-        gaps=of(Gap),
-        actions=of(Action),
+        frames.append(
+            SlackFrame(
+                number=number,
+                seconds=each.at - START,
+                message=message,
+                version=each,
+                reading=reading,
+                flaws=reading.flaws,
+                deleted=each.deleted,
+            )
+        )
+    return SlackReply(
+        prompt=Prompt(START, "mention", QUESTION, "UDANA", "C1", ROOT),
+        question=QUESTION,
+        asked_at=START,
+        frames=tuple(frames),
+        refusals=of(RefusedCall),
+        statuses=of(ThreadStatus),
+        gaps=of(SamplingGap),
+        actions=of(Activity),
         seconds=journal[-1].at - START + 1,
         journal=journal,
         names=NAMES,

@@ -5,7 +5,7 @@ import textwrap
 from collections import defaultdict
 from xml.etree import ElementTree
 
-from onlooker_drivers.waiting import eventually
+from onlooker_drivers.core.waiting import eventually
 from support.projects import Project
 
 STEPS = """
@@ -17,8 +17,8 @@ from behave import when as behave_when
 from PIL import Image
 
 from onlooker import Media, Need, Unavailable, given, then, when, world
-from onlooker_drivers.processes import Process
-from onlooker_drivers.waiting import eventually
+from onlooker_drivers.core.processes import Process
+from onlooker_drivers.core.waiting import eventually
 
 import shared_things
 
@@ -143,28 +143,28 @@ def hangs_deaf(context):
 
 @then("it uses the shared thing")
 def uses_shared(context):
-    rig = world(context).rig
-    assert rig.shared.once(shared_things.server, rig.run).echo(rig.key) == rig.key
+    scenario = world(context).scenario
+    assert scenario.shared.once(shared_things.server, scenario.run).echo(scenario.key) == scenario.key
 
 
 @when("the shared thing will accuse it")
 def accused(context):
-    rig = world(context).rig
-    rig.shared.once(shared_things.server, rig.run).accuse(rig.key)
+    scenario = world(context).scenario
+    scenario.shared.once(shared_things.server, scenario.run).accuse(scenario.key)
 
 
 @when("the shared thing dies")
 def shared_dies(context):
-    rig = world(context).rig
-    rig.shared.once(shared_things.server, rig.run).die()
+    scenario = world(context).scenario
+    scenario.shared.once(shared_things.server, scenario.run).die()
 """
 
 SHARED = """
 import os, signal, sys
 from contextlib import contextmanager
 
-from onlooker_drivers.keeper import LateFault
-from onlooker_drivers.processes import Process
+from onlooker_drivers.core.shared_resources import LateFault
+from onlooker_drivers.core.processes import Process
 
 
 class Server:

@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import count
 from pathlib import Path
 
-from onlooker_drivers import ownership
+from onlooker_drivers.core import process_tree
 
 REPO = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
@@ -45,8 +45,11 @@ class Finished:
         """The scenario's attachments, as paths by name."""
         return {each["name"]: self.results / each["path"] for each in self.scenario(name)["attachments"]}
 
-    def assert_passed(self):
+    def assert_passed(self, skipped=()):
+        """Exit 0, no process left, and no scenario skipped but those named."""
         assert self.exit_code == 0, self.output
+        if self.results and (self.results / "report.json").exists():
+            assert {name for name, status in self.statuses.items() if status == "skipped"} == set(skipped), self.output
         assert not self.survivors
 
     def assert_refused(self, *fragments):
@@ -119,9 +122,9 @@ class Project:
 class Running:
     def __init__(self, command, cwd, env, results):
         self.results = results
-        self.mark = ownership.new_mark()
+        self.mark = process_tree.new_mark()
         environment = {**os.environ, "GITHUB_STEP_SUMMARY": "", **(env or {})}
-        ownership.add_mark(environment, self.mark)
+        process_tree.add_mark(environment, self.mark)
         self.process = subprocess.Popen(
             [BIN / command[0], *map(str, command[1:])],
             cwd=cwd,
@@ -136,7 +139,7 @@ class Running:
     def wait(self, timeout=500):
         try:
             output, _ = self.process.communicate(timeout=timeout)
-            survivors = [process.as_dict(["pid", "cmdline"]) for process in ownership.marked(self.mark)]
+            survivors = [process.as_dict(["pid", "cmdline"]) for process in process_tree.marked(self.mark)]
         finally:
-            ownership.end_all(self.mark, grace=0)
+            process_tree.end_all(self.mark, grace=0)
         return Finished(self.process.returncode, output, self.results, survivors)

@@ -9,8 +9,8 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.socket_mode import SocketModeClient
 from slack_sdk.socket_mode.response import SocketModeResponse
 
-from onlooker_drivers.slack.journal import Version
-from onlooker_drivers.waiting import eventually
+from onlooker_drivers.core.waiting import eventually
+from onlooker_drivers.slack.model.journal import MessageVersion
 
 PATIENCE = 30
 
@@ -55,7 +55,7 @@ class Space:
         return [entry for entry in self.slack.read(self.key).entries if isinstance(entry, kind)]
 
     def versions(self):
-        return [version for version in self.entries(Version) if version.user == self.credentials.bot_user_id]
+        return [version for version in self.entries(MessageVersion) if version.user == self.credentials.bot_user_id]
 
     def wait_for(self, kind, matches=lambda _: True, count=1):
         found = eventually(

@@ -7,11 +7,11 @@ from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
-from onlooker_drivers.local_slack.client.routes import WebClient
-from onlooker_drivers.local_slack.facts import STANDING
-from onlooker_drivers.local_slack.workspace import LocalSlack, local_slack
-from onlooker_drivers.slack.journal import Version
-from onlooker_drivers.slack.live.profile import Profile
+from onlooker_drivers.slack.live.profile import SignInProfile
+from onlooker_drivers.slack.local.client.routes import WebClient
+from onlooker_drivers.slack.local.server.control import LocalSlack, local_slack
+from onlooker_drivers.slack.local.server.control_types import STANDING
+from onlooker_drivers.slack.model.journal import MessageVersion
 from support.projects import REPO, Project
 
 SAMPLE_BOT = f"command = {json.dumps(['{python}', str(REPO / 'samples/bot/app.py')])}"
@@ -26,13 +26,13 @@ class StandIn:
     def __post_init__(self):
         self.given = self.slack.credentials()
         self.place = self.slack.place(STANDING)
-        self.profile = Profile(self.folder / "profile")
+        self.profile = SignInProfile(self.folder / "profile")
 
     def new_session(self):
         """The name and value of a cookie, got from the sign-in form."""
         connection = HTTPConnection(urlsplit(self.given.url).netloc)
         headers = {"Origin": self.given.url, "Content-Type": "application/x-www-form-urlencoded"}
-        connection.request("POST", "/sign-in", urlencode({"password": self.client.door.password}), headers)
+        connection.request("POST", "/sign-in", urlencode({"password": self.client.sign_in.password}), headers)
         cookie = connection.getresponse().headers["Set-Cookie"]
         connection.close()
         return cookie.partition(";")[0].split("=")
@@ -70,7 +70,7 @@ class StandIn:
         }
 
     def versions(self):
-        return [entry for entry in self.slack.read(STANDING).entries if isinstance(entry, Version)]
+        return [entry for entry in self.slack.read(STANDING).entries if isinstance(entry, MessageVersion)]
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 
-from onlooker_drivers.folders import CACHE
+from onlooker_drivers.core.user_folders import CACHE
 
 _CONDA = CACHE / "test-tools"
 

@@ -6,10 +6,10 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from onlooker_drivers.browser import has_real_display
-from onlooker_drivers.errors import SetupError
-from onlooker_drivers.processes import Process
-from onlooker_drivers.rig import Rig, Run
+from onlooker_drivers.browser.launch import has_real_display
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.processes import Process
+from onlooker_drivers.core.scenario_context import RunContext, ScenarioContext
 
 _SIZE = "1440x900x24"
 
@@ -19,17 +19,17 @@ def lacks_display() -> bool:
     return sys.platform == "linux" and not has_real_display() and not shutil.which("Xvfb")
 
 
-def virtual_display(rig: Rig) -> str | None:
+def virtual_display(scenario: ScenarioContext) -> str | None:
     """The worker's own Xvfb, so that no two apps share focus or a clipboard. None stands for the person's screen."""
     if lacks_display():
         raise SetupError("The desktop app has no display to draw on. Run `onlooker setup`, or install Xvfb.")
-    if sys.platform != "linux" or not shutil.which("Xvfb") or (rig.run.headed and has_real_display()):
+    if sys.platform != "linux" or not shutil.which("Xvfb") or (scenario.run.headed and has_real_display()):
         return None
-    return rig.worker.once(_xvfb, rig.run)
+    return scenario.worker.once(_xvfb, scenario.run)
 
 
 @contextmanager
-def _xvfb(run: Run) -> Iterator[str]:
+def _xvfb(run: RunContext) -> Iterator[str]:
     # Xvfb picks a free number and prints it. Without -noreset it would start afresh each time that an app ends.
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", _SIZE, "-nolisten", "tcp", "-noreset"]
     number = run.scratch / f"display-{os.getpid()}"

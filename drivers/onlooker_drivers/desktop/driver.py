@@ -6,7 +6,12 @@ from typing import TypeVar
 
 from playwright.sync_api import Page
 
-from onlooker_drivers.building import ensure_built
+from onlooker_drivers.core.build import ensure_built
+from onlooker_drivers.core.errors import ProductFault, SetupError, Unavailable
+from onlooker_drivers.core.evidence import Media
+from onlooker_drivers.core.processes import read_tail
+from onlooker_drivers.core.scenario_context import Driver, ScenarioContext
+from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.desktop.instance import Instance
 from onlooker_drivers.desktop.launch import Launch, NeverReady, SandboxFailed, may_sandbox
 from onlooker_drivers.desktop.main_process import MainProcess
@@ -15,14 +20,9 @@ from onlooker_drivers.desktop.profile import Profile
 from onlooker_drivers.desktop.settings import DesktopSettings, WindowSettings
 from onlooker_drivers.desktop.window import Window
 from onlooker_drivers.desktop.windows import NOT_THE_APP
-from onlooker_drivers.errors import ProductFault, SetupError, Unavailable
-from onlooker_drivers.evidence import Media
-from onlooker_drivers.processes import read_tail
-from onlooker_drivers.rig import Driver, Rig
 from onlooker_drivers.screen.driver import CHANCE_TO_APPEAR
 from onlooker_drivers.screen.recorder import Recorder
 from onlooker_drivers.screen.surfaces import Place, Surface, Surfaces
-from onlooker_drivers.waiting import eventually
 
 T = TypeVar("T")
 
@@ -30,17 +30,17 @@ T = TypeVar("T")
 class DesktopDriver(Driver, Surfaces):
     """The app starts when it is first needed, so that a scenario can fill its folders before."""
 
-    def __init__(self, settings: DesktopSettings, rig: Rig) -> None:
+    def __init__(self, settings: DesktopSettings, scenario: ScenarioContext) -> None:
         self._settings = settings
-        self._rig = rig
+        self._scenario = scenario
         self._instances: list[Instance] = []
         self._app: Instance | None = None
-        self.profile = Profile(rig)
-        self.recorder = Recorder(rig, self._is_ours)
+        self.profile = Profile(scenario)
+        self.recorder = Recorder(scenario, self._is_ours)
 
     def open(self) -> Instance:
         if self._app is None:
-            ensure_built(self._rig, self._settings, "desktop")
+            ensure_built(self._scenario, self._settings, "desktop")
             self._app = self._start_unless_hopeless()
         return self._app
 
@@ -81,7 +81,7 @@ class DesktopDriver(Driver, Surfaces):
         """The first right observation, or the last. An absence is watched for a while, and must last."""
         app = self.open()
         began = time.monotonic()
-        seen = eventually(look, is_right, timeout=self._rig.run.step_timeout, pause=app.pause)
+        seen = eventually(look, is_right, timeout=self._scenario.run.step_timeout, pause=app.pause)
         if absence and is_right(seen):
             left = began + CHANCE_TO_APPEAR - time.monotonic()
             return eventually(look, lambda seen: not is_right(seen), timeout=left, pause=app.pause)
@@ -130,15 +130,15 @@ class DesktopDriver(Driver, Surfaces):
         for name in ("stdout", "stderr"):
             logs = [read_tail(getattr(instance.launch, name)) for instance in self._instances]
             if any(logs):
-                self._rig.evidence.attach(f"App {name}", "\n--- started again ---\n".join(logs), Media.TEXT)
+                self._scenario.evidence.attach(f"App {name}", "\n--- started again ---\n".join(logs), Media.TEXT)
 
     def _is_ours(self, error: str) -> bool:
         return not error.startswith(NOT_THE_APP) and not any(words in error for words in self._settings.ignore_errors)
 
     def _start_unless_hopeless(self) -> Instance:
         """An app that has never got ready in this run is waited for once, not once for each scenario."""
-        has_started = self._rig.run.scratch / "desktop-has-started"
-        never_ready = self._rig.run.scratch / "desktop-never-ready"
+        has_started = self._scenario.run.scratch / "desktop-has-started"
+        never_ready = self._scenario.run.scratch / "desktop-never-ready"
         is_plain = not self.profile.is_seeded
         if is_plain and not has_started.exists() and never_ready.exists():
             raise SetupError(never_ready.read_text(encoding="utf-8"))
@@ -146,7 +146,7 @@ class DesktopDriver(Driver, Surfaces):
             app = self._start()
         except NeverReady as error:
             if is_plain:
-                draft = self._rig.folder / never_ready.name
+                draft = self._scenario.folder / never_ready.name
                 draft.write_text(str(error), encoding="utf-8")
                 draft.replace(never_ready)
             raise
@@ -154,7 +154,7 @@ class DesktopDriver(Driver, Surfaces):
         return app
 
     def _start(self) -> Instance:
-        sandbox_fails = self._rig.run.scratch / "desktop-sandbox-fails"
+        sandbox_fails = self._scenario.run.scratch / "desktop-sandbox-fails"
         if may_sandbox(self._settings) and not sandbox_fails.exists():
             try:
                 return self._launch(sandbox=True)
@@ -163,14 +163,14 @@ class DesktopDriver(Driver, Surfaces):
                     raise
                 self._instances[-1].launch.process.stop(grace=0)
                 sandbox_fails.touch()
-        self._rig.evidence.note("Desktop sandbox", "off")
+        self._scenario.evidence.note("Desktop sandbox", "off")
         return self._launch(sandbox=False)
 
     def _launch(self, *, sandbox: bool) -> Instance:
-        logs = self._rig.folder / f"launch-{len(self._instances) + 1}"
-        launch = Launch(self._settings, self._rig, self.profile, logs, sandbox=sandbox)
-        instance = Instance(launch, self._settings, self._rig, self.recorder)
-        self._rig.cleanups.callback(instance.close)
+        logs = self._scenario.folder / f"launch-{len(self._instances) + 1}"
+        launch = Launch(self._settings, self._scenario, self.profile, logs, sandbox=sandbox)
+        instance = Instance(launch, self._settings, self._scenario, self.recorder)
+        self._scenario.cleanups.callback(instance.close)
         self._instances.append(instance)
         instance.attach()
         return instance

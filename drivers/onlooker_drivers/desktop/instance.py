@@ -7,18 +7,17 @@ from dataclasses import replace
 
 from playwright.sync_api import Browser, Error, Page
 
-from onlooker_drivers import browser
-from onlooker_drivers.background import BackgroundLoop
+from onlooker_drivers.browser import launch, playwright_internals
+from onlooker_drivers.core.background_loop import BackgroundLoop
+from onlooker_drivers.core.errors import ProductFault, SetupError
+from onlooker_drivers.core.scenario_context import ScenarioContext
+from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.desktop import causes, windows
 from onlooker_drivers.desktop.launch import Launch
 from onlooker_drivers.desktop.main_process import MainProcess
 from onlooker_drivers.desktop.settings import DesktopSettings, WindowSettings
 from onlooker_drivers.desktop.window import Window, listed
-from onlooker_drivers.errors import ProductFault, SetupError
-from onlooker_drivers.rig import Rig
-from onlooker_drivers.screen import deadline
 from onlooker_drivers.screen.recorder import Recorder
-from onlooker_drivers.waiting import eventually
 
 _WAIT_FOR_RIVALS = 2
 _SLOWEST_ANSWER = 10
@@ -27,13 +26,15 @@ _WHICH = 'Say which is the main one in [desktop], as in: window = { shows = "tex
 
 
 class Instance:
-    def __init__(self, launch: Launch, settings: DesktopSettings, rig: Rig, recorder: Recorder) -> None:
+    def __init__(
+        self, launch: Launch, settings: DesktopSettings, scenario: ScenarioContext, recorder: Recorder
+    ) -> None:
         self.launch = launch
         self.main_process: MainProcess | None = None
         self._settings = settings
-        self._rig = rig
+        self._scenario = scenario
         self._recorder = recorder
-        self._timeout = rig.run.step_timeout
+        self._timeout = scenario.run.step_timeout
         self._patience = max(self._timeout, _SLOWEST_ANSWER)
         self._browser: Browser | None = None
         self._main: Page | None = None
@@ -43,25 +44,27 @@ class Instance:
     def attach(self) -> None:
         """Returns when the main window shows. Raises SetupError if it does not."""
         # The first time, Playwright starts while the app does.
-        self._rig.worker.once(browser.playwright)
+        self._scenario.worker.once(launch.playwright)
         self._browser = self.launch.wait_for(
             self._connect, "opening its debugging port", lambda: self._why_not_attached
         )
         self._context = self._browser.contexts[0]
         self._recorder.watch(self._context, catch_up=True)
-        self._rig.evidence.note("Desktop app runs on", self._attach_inspector() or f"Chromium {self._browser.version}")
+        self._scenario.evidence.note(
+            "Desktop app runs on", self._attach_inspector() or f"Chromium {self._browser.version}"
+        )
         self._main = self._wait_for_main_window()
 
     def _connect(self) -> Browser | None:
         if address := self.launch.devtools_address():
             try:
                 # Playwright's defaults use browser-wide commands that some Electron builds refuse.
-                return self._rig.worker.once(browser.playwright).chromium.connect_over_cdp(
+                return self._scenario.worker.once(launch.playwright).chromium.connect_over_cdp(
                     address,
                     timeout=self.launch.time_left * 1000,
                     no_defaults=True,
                     is_local=True,
-                    artifacts_dir=self._rig.folder / "playwright",
+                    artifacts_dir=self._scenario.folder / "playwright",
                 )
             except Error as error:
                 reason = error.message.splitlines()[0]
@@ -72,7 +75,7 @@ class Instance:
         if not (address := self.launch.inspector_address()):
             return None
         journal = self.launch.stdout.with_name("main-process.jsonl")
-        main_process = MainProcess(address, self._rig.worker.once(BackgroundLoop), journal, self._patience)
+        main_process = MainProcess(address, self._scenario.worker.once(BackgroundLoop), journal, self._patience)
         try:
             version = main_process.install(self.launch.time_left)
         except ProductFault as fault:
@@ -107,7 +110,7 @@ class Instance:
         return self.launch.wait_for(only_match, f"showing {windows.described(wanted)}", advice, self.pause)
 
     def pause(self, seconds: float) -> None:
-        deadline.pause(self._context, seconds)
+        playwright_internals.pause(self._context, seconds)
 
     @property
     def main_if_open(self) -> Page | None:

@@ -11,16 +11,16 @@ from typing import TypeVar
 
 import psutil
 
-from onlooker_drivers.browser import LEAN_SWITCHES
+from onlooker_drivers.browser.launch import LEAN_SWITCHES
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.processes import Process, child_environment, fill, free_port
+from onlooker_drivers.core.scenario_context import ScenarioContext
+from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.desktop.causes import SANDBOX, STUCK, likely_cause
 from onlooker_drivers.desktop.display import virtual_display
 from onlooker_drivers.desktop.folders import Folder
 from onlooker_drivers.desktop.profile import Profile
 from onlooker_drivers.desktop.settings import DesktopSettings
-from onlooker_drivers.errors import SetupError
-from onlooker_drivers.processes import Process, child_environment, fill, free_port
-from onlooker_drivers.rig import Rig
-from onlooker_drivers.waiting import eventually
 
 T = TypeVar("T")
 
@@ -57,13 +57,15 @@ class SandboxFailed(SetupError):
 class Launch:
     """One run of the app's command."""
 
-    def __init__(self, settings: DesktopSettings, rig: Rig, profile: Profile, logs: Path, *, sandbox: bool) -> None:
+    def __init__(
+        self, settings: DesktopSettings, scenario: ScenarioContext, profile: Profile, logs: Path, *, sandbox: bool
+    ) -> None:
         self._timeout = settings.start_timeout
         data = profile.path(Folder.DATA)
         self._port_file = data / "DevToolsActivePort"
         self._port_file.unlink(missing_ok=True)
         self.stdout, self.stderr = logs / "stdout.log", logs / "stderr.log"
-        display = virtual_display(rig)
+        display = virtual_display(scenario)
         values = {"home": profile.home, "port": free_port()}
         switches = [
             *_SWITCHES,

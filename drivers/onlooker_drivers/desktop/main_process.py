@@ -7,9 +7,9 @@ from typing import Any, Literal
 
 import aiohttp
 
-from onlooker_drivers.background import BackgroundLoop
+from onlooker_drivers.core.background_loop import BackgroundLoop
+from onlooker_drivers.core.errors import ProductFault
 from onlooker_drivers.desktop.menu import MenuItem
-from onlooker_drivers.errors import ProductFault
 
 _AGENT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 

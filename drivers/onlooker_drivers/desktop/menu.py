@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from onlooker_drivers.core.text import fold
 from onlooker_drivers.screen.finding import nearest_of
-from onlooker_drivers.text import fold
 
 
 @dataclass(frozen=True)

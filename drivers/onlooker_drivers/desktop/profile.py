@@ -8,9 +8,9 @@ from tempfile import TemporaryDirectory
 
 from platformdirs import user_cache_path
 
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.scenario_context import ScenarioContext
 from onlooker_drivers.desktop.folders import Folder, SavedFile
-from onlooker_drivers.errors import SetupError
-from onlooker_drivers.rig import Rig
 
 # A socket's path may have 104 bytes on macOS and 108 on Linux, and the single-instance lock adds 46 to this folder's.
 _LONGEST_TEMP = 56
@@ -30,15 +30,15 @@ _CONFIG, _CACHE = {
 
 
 class Profile:
-    def __init__(self, rig: Rig) -> None:
-        self._rig = rig
-        self.home = rig.folder / "home"
+    def __init__(self, scenario: ScenarioContext) -> None:
+        self._scenario = scenario
+        self.home = scenario.folder / "home"
         self.is_seeded = False
         self._folders = {
             Folder.HOME: self.home,
-            Folder.DATA: rig.folder / "data",
+            Folder.DATA: scenario.folder / "data",
             Folder.CONFIG: self.home / _CONFIG,
-            Folder.TEMP: rig.folder / "tmp",
+            Folder.TEMP: scenario.folder / "tmp",
             **{folder: self.home / folder.value for folder in (Folder.DOCUMENTS, Folder.DOWNLOADS, Folder.DESKTOP)},
         }
         for path in [*self._folders.values(), self.home / _CACHE, self.home / ".config"]:
@@ -63,7 +63,7 @@ class Profile:
 
     def copy_in(self, folder: Folder, name: str) -> None:
         """Copies a file of the project, or all that is in a folder. Links are followed, so the app gets copies."""
-        source = self._rig.run.root / name
+        source = self._scenario.run.root / name
         if source.is_dir():
             shutil.copytree(source, self._to_seed(folder, ""), dirs_exist_ok=True)
         elif source.is_file():
@@ -88,7 +88,7 @@ class Profile:
         variables = {
             **_tool_homes(),
             # npx keeps its downloads and logs here.
-            "npm_config_cache": str(self._rig.run.scratch / "npm-cache"),
+            "npm_config_cache": str(self._scenario.run.scratch / "npm-cache"),
             "npm_config_update_notifier": "false",
             "HOME": home,
             "XDG_CONFIG_HOME": str(self.home / ".config"),
@@ -115,7 +115,7 @@ class Profile:
     def _short_way_to(self, folder: Path) -> Path:
         if sys.platform == "win32" or len(bytes(folder)) <= _LONGEST_TEMP:
             return folder
-        link = Path(self._rig.cleanups.enter_context(TemporaryDirectory(prefix="onlooker-", dir="/tmp"))) / "tmp"
+        link = Path(self._scenario.cleanups.enter_context(TemporaryDirectory(prefix="onlooker-", dir="/tmp"))) / "tmp"
         link.symlink_to(folder)
         return link
 

@@ -4,12 +4,12 @@ from typing import Annotated
 
 from pydantic import Field
 
-from onlooker_drivers.settings import BuiltSection, CommandLine, Seconds, Section
+from onlooker_drivers.core.settings import BuiltSection, CommandLine, Seconds, SettingsSection
 
 Words = Annotated[str, Field(pattern=r"\S")]
 
 
-class WindowSettings(Section):
+class WindowSettings(SettingsSection):
     """Which window is the app's own. All that is given must match."""
 
     title: Words | None = None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from onlooker_drivers.text import fold, shorten
+from onlooker_drivers.core.text import fold, shorten
 
 
 @dataclass(frozen=True)

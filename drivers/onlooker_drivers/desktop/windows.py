@@ -5,9 +5,9 @@ from urllib.parse import unquote
 
 from playwright.sync_api import BrowserContext, Error, Page, TimeoutError
 
+from onlooker_drivers.browser import playwright_internals
 from onlooker_drivers.desktop.settings import WindowSettings
 from onlooker_drivers.desktop.window import Window
-from onlooker_drivers.screen import deadline
 from onlooker_drivers.screen.survey import survey
 
 NOT_THE_APP = ("devtools://", "chrome://", "chrome-extension://", "chrome-untrusted://")
@@ -35,11 +35,11 @@ def count_all(context: BrowserContext) -> int:
 
 
 def list_windows(context: BrowserContext, timeout: float) -> dict[Page, Window]:
-    deadline.pause(context, 0)
+    playwright_internals.pause(context, 0)
     windows = {}
     for page in pages_of(context):
         try:
-            windows[page] = Window(*deadline.evaluate(page.main_frame, _STATE, timeout=timeout))
+            windows[page] = Window(*playwright_internals.evaluate(page.main_frame, _STATE, timeout=timeout))
         except Error as error:
             windows[page] = Window("", page.url, loading=True, frozen=isinstance(error, TimeoutError))
     return {page: window for page, window in windows.items() if not page.is_closed()}

@@ -5,29 +5,31 @@ from contextlib import nullcontext, suppress
 
 from playwright.sync_api import Error, Page
 
-from onlooker_drivers.errors import ProductFault, SetupError
+from onlooker_drivers.core.errors import ProductFault, SetupError
+from onlooker_drivers.core.scenario_context import ScenarioContext
+from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.extension.devtools import PATIENCE
 from onlooker_drivers.extension.installed import Installed
 from onlooker_drivers.extension.live_browser import LiveBrowser
 from onlooker_drivers.extension.pages import Pages
 from onlooker_drivers.extension.shortcuts import read_shortcut, wanted_shortcut
 from onlooker_drivers.extension.views import Views
-from onlooker_drivers.rig import Rig
 from onlooker_drivers.screen.surfaces import Place, Surface
-from onlooker_drivers.waiting import eventually
 
 _POPUP = Place(Surface.POPUP)
 _OPENS_A_POPUP = "async (tabId) => (await chrome.action.isEnabled(tabId)) && chrome.action.getPopup({ tabId })"
 
 
 class Controls:
-    def __init__(self, browser: LiveBrowser, installed: Installed, views: Views, pages: Pages, rig: Rig) -> None:
+    def __init__(
+        self, browser: LiveBrowser, installed: Installed, views: Views, pages: Pages, scenario: ScenarioContext
+    ) -> None:
         self._browser = browser
         self._installed = installed
         self._package = installed.package
         self._views = views
         self._pages = pages
-        self._rig = rig
+        self._scenario = scenario
 
     def open_page(self, name: str) -> None:
         address = self._pages.address(name)
@@ -56,7 +58,7 @@ class Controls:
             self._views.in_view = eventually(
                 lambda: self._views.find(_POPUP),
                 lambda popup: popup or self._browser.targets.last_closing > clicked,
-                timeout=self._rig.run.step_timeout,
+                timeout=self._scenario.run.step_timeout,
                 pause=self._browser.pause,
             )
 
@@ -70,7 +72,7 @@ class Controls:
         self._bring_page_to_front()
         tab_id = self._installed.run_on_tab("(tabId) => tabId")
         self._installed.run_in_a_page("(tabId) => chrome.sidePanel.open({ tabId })", tab_id)
-        self._rig.evidence.note("Extension side panel", "real; opened by chrome.sidePanel.open, not from a menu")
+        self._scenario.evidence.note("Extension side panel", "real; opened by chrome.sidePanel.open, not from a menu")
         self._views.look_at(Place(Surface.SIDE_PANEL))
 
     def press_shortcut(self, keys: str) -> None:
@@ -88,7 +90,7 @@ class Controls:
 
     def call_hook(self, name: str, patience: float) -> None:
         self._bring_page_to_front()
-        self._rig.evidence.note("Extension test hook", "called in the worker, which is not what a person does")
+        self._scenario.evidence.note("Extension test hook", "called in the worker, which is not what a person does")
         self._installed.call_hook(name, patience)
 
     def _bring_page_to_front(self) -> Page:

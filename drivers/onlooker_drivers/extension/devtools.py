@@ -14,8 +14,8 @@ from typing import Any
 
 import aiohttp
 
-from onlooker_drivers.background import BackgroundLoop
-from onlooker_drivers.errors import SetupError
+from onlooker_drivers.core.background_loop import BackgroundLoop
+from onlooker_drivers.core.errors import SetupError
 
 Json = dict[str, Any]
 Listener = Callable[[str, Json, str], None]

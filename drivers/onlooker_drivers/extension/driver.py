@@ -7,9 +7,11 @@ from typing import TypeVar
 
 from playwright.sync_api import Error, Page
 
-from onlooker_drivers.browser import playwright
-from onlooker_drivers.building import ensure_built
-from onlooker_drivers.evidence import Media
+from onlooker_drivers.browser.launch import playwright
+from onlooker_drivers.core.build import ensure_built
+from onlooker_drivers.core.evidence import Media
+from onlooker_drivers.core.scenario_context import Driver, ScenarioContext
+from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.extension import reading, timeline
 from onlooker_drivers.extension.controls import Controls
 from onlooker_drivers.extension.devtools import BrowserGone, Refused
@@ -22,11 +24,9 @@ from onlooker_drivers.extension.patience import Patience
 from onlooker_drivers.extension.settings import ExtensionSettings
 from onlooker_drivers.extension.traffic import Traffic, origin_of
 from onlooker_drivers.extension.views import Views
-from onlooker_drivers.rig import Driver, Rig
 from onlooker_drivers.screen.recorder import Recorder
 from onlooker_drivers.screen.surfaces import Place
 from onlooker_drivers.services.driver import Services
-from onlooker_drivers.waiting import eventually
 
 T = TypeVar("T")
 
@@ -36,28 +36,28 @@ _CLOSING_PICTURES = 6
 
 
 class ExtensionDriver(Driver):
-    def __init__(self, settings: ExtensionSettings, rig: Rig, services: Services) -> None:
+    def __init__(self, settings: ExtensionSettings, scenario: ScenarioContext, services: Services) -> None:
         self._step_began = time.monotonic()
         self._settings = settings
-        self._rig = rig
-        ensure_built(rig, settings, "extension")
-        self._package = rig.worker.once(opened_package, settings.path, "path", rig.run.scratch)
-        self._pages = rig.worker.once(served_pages, settings.pages)
+        self._scenario = scenario
+        ensure_built(scenario, settings, "extension")
+        self._package = scenario.worker.once(opened_package, settings.path, "path", scenario.run.scratch)
+        self._pages = scenario.worker.once(served_pages, settings.pages)
         backends: dict[str, str] = {}
         for service, ready_url in services.wait_until_ready("extension"):
             origin = origin_of(ready_url)
             backends |= {origin: origin, service.stands_in_for or origin: origin}
 
         # Playwright is asked for first, so that it ends after the browser.
-        launcher = rig.worker.once(playwright)
-        self._keeper = rig.worker.once(BrowserKeeper, rig.run, settings.switches)
+        launcher = scenario.worker.once(playwright)
+        self._keeper = scenario.worker.once(BrowserKeeper, scenario.run, settings.switches)
         self._browser = browser = self._keeper.browser(launcher)
-        rig.cleanups.callback(self._clear_up)
-        self.recorder = Recorder(rig, is_ours=lambda _: False)
+        scenario.cleanups.callback(self._clear_up)
+        self.recorder = Recorder(scenario, is_ours=lambda _: False)
         self._installed = Installed(browser, self._package, self._uncaught)
         self._traffic = Traffic(browser.devtools, backends, self._pages.saved_copy, self._installed.is_caller)
-        self._patience = Patience(browser, self._traffic, settings, rig.run.step_timeout)
-        self._views = Views(browser, self._package.options_page, rig.run.step_timeout)
+        self._patience = Patience(browser, self._traffic, settings, scenario.run.step_timeout)
+        self._views = Views(browser, self._package.options_page, scenario.run.step_timeout)
         self._install_begun = False
         self._steps: list[timeline.Span] = []
         self._only_looked = False
@@ -77,7 +77,7 @@ class ExtensionDriver(Driver):
             self._state_the_facts()
             # A welcome tab that came later would take the toolbar button's tab, and close the popup.
             if self._package.worker and self._installed.run("() => chrome.runtime.onInstalled.hasListeners()"):
-                at_rest, timeout = self._patience.is_at_rest, self._rig.run.step_timeout
+                at_rest, timeout = self._patience.is_at_rest, self._scenario.run.step_timeout
                 eventually(lambda: at_rest(_WELCOME), timeout=timeout, pause=self._browser.pause)
         return self._installed
 
@@ -108,7 +108,7 @@ class ExtensionDriver(Driver):
 
     @property
     def controls(self) -> Controls:
-        return Controls(self._browser, self.install(), self._views, self._pages, self._rig)
+        return Controls(self._browser, self.install(), self._views, self._pages, self._scenario)
 
     def call_hook(self, name: str) -> None:
         self.controls.call_hook(name, self._settings.backend_timeout)
@@ -154,7 +154,7 @@ class ExtensionDriver(Driver):
     def mentions_in_production(self, name: str) -> Mentions:
         production = self._package
         if path := self._settings.production_path:
-            production = self._rig.worker.once(opened_package, path, "production_path", self._rig.run.scratch)
+            production = self._scenario.worker.once(opened_package, path, "production_path", self._scenario.run.scratch)
         return Mentions(len(production.code_files), tuple(production.files_that_mention(name)))
 
     def after_step(self, step: str, failed: bool) -> None:
@@ -172,13 +172,13 @@ class ExtensionDriver(Driver):
             # An error thrown during the last step may still be on its way.
             for target in [] if failed else self._browser.targets.all():
                 self._browser.targets.catch_up(target)
-            self._installed.check_still_on(self._rig.run.step_timeout)
+            self._installed.check_still_on(self._scenario.run.step_timeout)
             if failed or self.recorder.has_faults:
                 pages = self._views.visible()[:_CLOSING_PICTURES]
         finally:
             self._browser.listen(self._traffic.on_event)
             if self._steps:
-                self._rig.evidence.attach("Timeline", timeline.draw(self._steps, self.requests()), Media.SVG)
+                self._scenario.evidence.attach("Timeline", timeline.draw(self._steps, self.requests()), Media.SVG)
             self.recorder.finish(failed, pages)
         if not self._browser.devtools.connected:
             raise BrowserGone
@@ -203,7 +203,7 @@ class ExtensionDriver(Driver):
             self.recorder.uncaught(source, text)
 
     def _state_the_facts(self) -> None:
-        package, note = self._package, self._rig.evidence.note
+        package, note = self._package, self._scenario.evidence.note
         fresh = self._settings.fresh_browser or package.outlives_a_reset
         note("Extension browser", f"{self._browser.version}, {'new for' if fresh else 'reset after'} each scenario")
         note("Extension permissions", f"{', '.join(package.access) or 'none'} (the manifest's own; none added)")

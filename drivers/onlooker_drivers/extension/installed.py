@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from onlooker_drivers.errors import ProductFault, SetupError
+from onlooker_drivers.core.errors import ProductFault, SetupError
+from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.extension.devtools import PATIENCE, Json, Refused
 from onlooker_drivers.extension.live_browser import OTHER_BROWSER, LiveBrowser
 from onlooker_drivers.extension.package import Package
 from onlooker_drivers.extension.targets import Target, describe_exception
-from onlooker_drivers.waiting import eventually
 
 _ANY_EXTENSION = "chrome-extension://"
 

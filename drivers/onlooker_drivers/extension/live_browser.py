@@ -10,14 +10,14 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Error, Page, Playwright
 
-from onlooker_drivers.browser import LEAN_SWITCHES, find_browser
-from onlooker_drivers.errors import SetupError
+from onlooker_drivers.browser import playwright_internals
+from onlooker_drivers.browser.launch import LEAN_SWITCHES, find_browser
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.scenario_context import RunContext
+from onlooker_drivers.core.text import shorten
+from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.extension.devtools import PATIENCE, BrowserGone, DevTools, Json, Listener, Refused
 from onlooker_drivers.extension.targets import Target, Targets
-from onlooker_drivers.rig import Run
-from onlooker_drivers.screen import deadline
-from onlooker_drivers.text import shorten
-from onlooker_drivers.waiting import eventually
 
 HIDDEN = "#onlooker"
 """Ends the address of a page that is Onlooker's own, which no person and no extension sees."""
@@ -34,7 +34,7 @@ OTHER_BROWSER = "Set `browser` to a current, full Chromium, Chrome or Edge; a he
 
 
 class LiveBrowser(ExitStack):
-    def __init__(self, playwright: Playwright, run: Run, switches: Sequence[str]) -> None:
+    def __init__(self, playwright: Playwright, run: RunContext, switches: Sequence[str]) -> None:
         super().__init__()
         self.program = find_browser(run.browser)
         try:
@@ -46,7 +46,7 @@ class LiveBrowser(ExitStack):
                 raise SetupError(f"{self.program} cannot test extensions: {cause}\n{OTHER_BROWSER}") from None
             raise
 
-    def _start(self, playwright: Playwright, run: Run, switches: Sequence[str]) -> None:
+    def _start(self, playwright: Playwright, run: RunContext, switches: Sequence[str]) -> None:
         folder = Path(self.enter_context(TemporaryDirectory(dir=run.scratch, ignore_cleanup_errors=True)))
         profile = folder / "profile"
         (profile / "Default").mkdir(parents=True)
@@ -90,7 +90,7 @@ class LiveBrowser(ExitStack):
         """Lets Playwright deliver its events, and ends any wait in a browser that has gone."""
         if not self.devtools.connected:
             raise BrowserGone
-        deadline.pause(self.context, seconds)
+        playwright_internals.pause(self.context, seconds)
 
     def reset(self, origins: Iterable[str]) -> None:
         """Leaves one new tab, and nothing that these origins stored. Raises Refused if it cannot."""
@@ -159,7 +159,7 @@ def _path_that_spares_the_desktop(folder: Path) -> str:
 class BrowserKeeper(AbstractContextManager["BrowserKeeper"]):
     """Holds a worker's browser between scenarios, and starts another when it is gone."""
 
-    def __init__(self, run: Run, switches: Sequence[str]) -> None:
+    def __init__(self, run: RunContext, switches: Sequence[str]) -> None:
         self._run = run
         self._switches = switches
         self._browser: LiveBrowser | None = None

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from onlooker_drivers.errors import ProductFault, SetupError
+from onlooker_drivers.core.errors import ProductFault, SetupError
 
 LARGEST_UNPACKED_MB = 2048
 _CODE = {".js", ".mjs", ".cjs", ".html", ".htm", ".json"}

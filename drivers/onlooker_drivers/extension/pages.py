@@ -8,9 +8,9 @@ from urllib.parse import quote, unquote, urlsplit
 
 from aiohttp import web
 
-from onlooker_drivers.background import BackgroundLoop
-from onlooker_drivers.errors import SetupError
-from onlooker_drivers.text import did_you_mean
+from onlooker_drivers.core.background_loop import BackgroundLoop
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.text import did_you_mean
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
-from onlooker_drivers.errors import ProductFault
+from onlooker_drivers.core.errors import ProductFault
+from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.extension.live_browser import LiveBrowser
 from onlooker_drivers.extension.settings import ExtensionSettings
 from onlooker_drivers.extension.traffic import Traffic
-from onlooker_drivers.waiting import eventually
 
 T = TypeVar("T")
 

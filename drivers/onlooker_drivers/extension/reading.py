@@ -7,11 +7,11 @@ from typing import Any
 
 from playwright.sync_api import Error, Frame, Page, TimeoutError
 
-from onlooker_drivers.errors import ProductFault, SetupError
+from onlooker_drivers.browser import playwright_internals
+from onlooker_drivers.core.errors import ProductFault, SetupError
+from onlooker_drivers.core.text import fold
 from onlooker_drivers.extension.devtools import PATIENCE
 from onlooker_drivers.extension.observations import Highlights, Passage
-from onlooker_drivers.screen import deadline
-from onlooker_drivers.text import fold
 
 _HIGHLIGHTS = Path(__file__).with_name("highlights.js").read_text(encoding="utf-8")
 _OUTLINE = Path(__file__).with_name("outline.js").read_text(encoding="utf-8")
@@ -30,7 +30,9 @@ def outline(page: Page, marks: str) -> tuple[str, ...]:
 def outline_without_extension(page: Page, marks: str) -> tuple[str, ...]:
     """From a private window, where no extension runs. In the tab itself a content script may act before any look."""
     assert page.context.browser
-    size = deadline.evaluate(page.main_frame, "({ width: innerWidth, height: innerHeight })", timeout=PATIENCE)
+    size = playwright_internals.evaluate(
+        page.main_frame, "({ width: innerWidth, height: innerHeight })", timeout=PATIENCE
+    )
     with closing(page.context.browser.new_context(viewport=size)) as private:
         private.add_cookies(page.context.cookies())  # type: ignore[arg-type]
         copy = private.new_page()
@@ -46,7 +48,9 @@ def _in_each_frame(page: Page, function: str, marks: str) -> list[Any]:
     for frame in page.frames:
         try:
             if _is_shown(frame):
-                seen.append(deadline.evaluate(frame, f"({function})({json.dumps(marks)})", timeout=PATIENCE))
+                seen.append(
+                    playwright_internals.evaluate(frame, f"({function})({json.dumps(marks)})", timeout=PATIENCE)
+                )
         except TimeoutError:
             raise ProductFault(f"{frame.url} has been frozen for {PATIENCE} s.") from None
         except Error as error:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from onlooker_drivers.settings import BuiltSection, ProjectPath, Seconds
+from onlooker_drivers.core.settings import BuiltSection, ProjectPath, Seconds
 
 
 class ExtensionSettings(BuiltSection):

@@ -4,7 +4,7 @@ import re
 import sys
 from dataclasses import dataclass
 
-from onlooker_drivers.errors import SetupError
+from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.extension.devtools import DevTools, Json
 
 _MODIFIERS = {"alt": 1, "option": 1, "ctrl": 2, "control": 2, "macctrl": 2, "command": 4, "cmd": 4, "shift": 8}

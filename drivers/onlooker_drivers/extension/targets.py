@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from onlooker_drivers.errors import ProductFault
+from onlooker_drivers.core.errors import ProductFault
 from onlooker_drivers.extension.devtools import PATIENCE, DevTools, Json, Refused
 
 _FOLLOWED = [{"type": kind} for kind in ("page", "other", "iframe", "webview", "background_page", "service_worker")]

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
+from onlooker_drivers.core.text import shorten
 from onlooker_drivers.extension.observations import Request
-from onlooker_drivers.text import shorten
 
 _MOST_ROWS = 200
 _ROW, _LABELS, _BARS, _TIMES = 22, 520, 300, 120

@@ -8,7 +8,7 @@ from http import HTTPStatus
 from math import inf
 from urllib.parse import urlsplit
 
-from onlooker_drivers.errors import ProductFault
+from onlooker_drivers.core.errors import ProductFault
 from onlooker_drivers.extension.devtools import DevTools, Json
 from onlooker_drivers.extension.observations import Request, Trouble
 

@@ -5,13 +5,13 @@ from urllib.parse import urljoin, urlsplit
 
 from playwright.sync_api import Error, Page
 
-from onlooker_drivers.errors import ProductFault
+from onlooker_drivers.browser import playwright_internals
+from onlooker_drivers.core.errors import ProductFault
+from onlooker_drivers.core.text import fold
+from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.extension.devtools import PATIENCE
 from onlooker_drivers.extension.live_browser import HIDDEN, LiveBrowser
-from onlooker_drivers.screen import deadline
 from onlooker_drivers.screen.surfaces import Place, Surface
-from onlooker_drivers.text import fold
-from onlooker_drivers.waiting import eventually
 
 # One file may serve as popup, side panel and tab, so its address says nothing.
 _KIND = """async () => {
@@ -70,7 +70,7 @@ class Views:
             return "hidden"
         if page.url.startswith("chrome-extension://") and page not in self._kinds:
             with suppress(Error):
-                if kind := deadline.evaluate(page.main_frame, _KIND, timeout=PATIENCE):
+                if kind := playwright_internals.evaluate(page.main_frame, _KIND, timeout=PATIENCE):
                     self._kinds[page] = kind
             return self._kinds.get(page, "hidden")
         return self._kinds.get(page, "window")
@@ -78,5 +78,5 @@ class Views:
 
 def _title(page: Page) -> str:
     with suppress(Error):
-        return str(deadline.evaluate(page.main_frame, "document.title", timeout=PATIENCE))
+        return str(playwright_internals.evaluate(page.main_frame, "document.title", timeout=PATIENCE))
     return ""

@@ -7,16 +7,16 @@ from typing import TypeVar
 
 from playwright.sync_api import ElementHandle, Error, Page
 
-from onlooker_drivers.errors import ProductFault, SetupError
-from onlooker_drivers.rig import Rig
+from onlooker_drivers.core.errors import ProductFault, SetupError
+from onlooker_drivers.core.scenario_context import ScenarioContext
+from onlooker_drivers.core.text import shorten
+from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.screen import finding
 from onlooker_drivers.screen.finding import Kind
 from onlooker_drivers.screen.keys import chord
 from onlooker_drivers.screen.sight import Sight, Thing, plain
 from onlooker_drivers.screen.surfaces import Place, Surfaces
 from onlooker_drivers.screen.survey import element_of, is_on_top, survey
-from onlooker_drivers.text import shorten
-from onlooker_drivers.waiting import eventually
 
 CHANCE_TO_APPEAR = 1.0
 _AT_REST = 0.25
@@ -31,9 +31,9 @@ Judge = Callable[[Sight], object]
 
 
 class Screen:
-    def __init__(self, surfaces: Surfaces, rig: Rig) -> None:
+    def __init__(self, surfaces: Surfaces, scenario: ScenarioContext) -> None:
         self._surfaces = surfaces
-        self._timeout = rig.run.step_timeout
+        self._timeout = scenario.run.step_timeout
         self._latest = Sight()
         self.recorder = surfaces.recorder
 

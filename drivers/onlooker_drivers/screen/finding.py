@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from heapq import nlargest
 
+from onlooker_drivers.core.text import shorten
 from onlooker_drivers.screen.sight import CONTROLS, DIALOGS, FIELDS, Sight, Thing, occurrences, plain
 from onlooker_drivers.screen.surfaces import Part
-from onlooker_drivers.text import shorten
 
 _LISTED = 6
 _COMPARED = 2000

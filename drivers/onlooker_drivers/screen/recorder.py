@@ -8,12 +8,12 @@ from typing import Any
 
 from playwright.sync_api import BrowserContext, ConsoleMessage, Dialog, Error, Page, Request, WebError
 
-from onlooker_drivers.errors import ProductFault
-from onlooker_drivers.evidence import Media
-from onlooker_drivers.rig import Rig
+from onlooker_drivers.core.errors import ProductFault
+from onlooker_drivers.core.evidence import Media
+from onlooker_drivers.core.scenario_context import ScenarioContext
+from onlooker_drivers.core.text import counted, shorten
 from onlooker_drivers.screen.camera import picture
 from onlooker_drivers.screen.notices import Notices
-from onlooker_drivers.text import counted, shorten
 
 _CONSOLE_LINES = 1000
 _MOST_STAGES = 30
@@ -23,9 +23,9 @@ _AWAITED_REQUESTS = {"document", "fetch", "xhr", "script"}
 
 
 class Recorder:
-    def __init__(self, rig: Rig, is_ours: Callable[[str], bool] = lambda _: True) -> None:
+    def __init__(self, scenario: ScenarioContext, is_ours: Callable[[str], bool] = lambda _: True) -> None:
         """`is_ours` gets an uncaught error's page address and stack, and says whether the product is to blame."""
-        self._rig = rig
+        self._scenario = scenario
         self._is_ours = is_ours
         self._began = time.monotonic()
         self._console: deque[str] = deque(maxlen=_CONSOLE_LINES)
@@ -39,7 +39,7 @@ class Recorder:
         """What the browser's own alert, confirm and prompt boxes have said."""
         self.cancel_next_alert = False
         self.notices = Notices()
-        rig.cleanups.callback(self.release)
+        scenario.cleanups.callback(self.release)
 
     def watch(self, context: BrowserContext, *, catch_up: bool = False) -> None:
         """Follows the context's pages, present and future, until `release`. The context may outlive the scenario.
@@ -88,7 +88,7 @@ class Recorder:
 
     def is_loading(self) -> bool:
         """Whether an answer that may change the screen is on its way. A request left open for long is not one."""
-        oldest = time.monotonic() - self._rig.run.step_timeout
+        oldest = time.monotonic() - self._scenario.run.step_timeout
         return any(began > oldest and _is_awaited(request) for request, began in self._requests.items())
 
     def stage(self, name: str, page: Page, *, headline: bool = False) -> None:
@@ -96,11 +96,11 @@ class Recorder:
         if self._stages >= _MOST_STAGES and not headline:
             return
         with suppress(Error):
-            shot = picture(page, _CLOSING_PICTURE_SECONDS if headline else self._rig.run.step_timeout)
+            shot = picture(page, _CLOSING_PICTURE_SECONDS if headline else self._scenario.run.step_timeout)
             if headline or shot != self._last_picture:
                 self._stages += 1
                 self._last_picture = shot
-                self._rig.evidence.attach(f"{self._stages:02} {name}", shot, Media.PNG, headline=headline)
+                self._scenario.evidence.attach(f"{self._stages:02} {name}", shot, Media.PNG, headline=headline)
 
     @property
     def has_faults(self) -> bool:
@@ -113,7 +113,7 @@ class Recorder:
                 self.stage(f"At the end: {_short_address(page.url)}", page, headline=True)
         self._stop_trace(keep=failed or self.has_faults)
         if self._console:
-            self._rig.evidence.attach("Console", "\n".join(self._console), Media.TEXT)
+            self._scenario.evidence.attach("Console", "\n".join(self._console), Media.TEXT)
         if faults := list(self._faults):
             more = [f"… and {counted(len(faults) - _FAULTS_LISTED, 'more fault')}"] * (len(faults) > _FAULTS_LISTED)
             raise ProductFault("\n".join(faults[:_FAULTS_LISTED] + more))
@@ -121,11 +121,11 @@ class Recorder:
     def _stop_trace(self, keep: bool) -> None:
         context, self._traced = self._traced, None
         if context:
-            path = self._rig.folder / "trace.zip"
+            path = self._scenario.folder / "trace.zip"
             with suppress(Error):
                 context.tracing.stop(path=path if keep else None)
                 if keep:
-                    self._rig.evidence.attach("Playwright trace", path.read_bytes(), Media.ZIP)
+                    self._scenario.evidence.attach("Playwright trace", path.read_bytes(), Media.ZIP)
 
     def _listen(self, source: Any, event: str, listener: Callable[[Any], object]) -> None:
         source.on(event, listener)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from onlooker_drivers.text import fold, shorten
+from onlooker_drivers.core.text import fold, shorten
 
 if TYPE_CHECKING:
     from playwright.sync_api import Frame

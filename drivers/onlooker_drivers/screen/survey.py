@@ -8,7 +8,7 @@ from typing import Any
 
 from playwright.sync_api import ElementHandle, Error, Frame, Page, TimeoutError
 
-from onlooker_drivers.screen import deadline
+from onlooker_drivers.browser import playwright_internals
 from onlooker_drivers.screen.sight import CONTROLS, Sight, Thing
 
 _SURVEY = "() => ({})(({})())".format(
@@ -57,7 +57,7 @@ def _pick(frame: Frame, index: int, typed: str | None = None) -> ElementHandle:
 class _FrameSurvey:
     def __init__(self, frame: Frame, timeout: float) -> None:
         self._frame = frame
-        self._found: dict[str, Any] = json.loads(deadline.evaluate(frame, _SURVEY, timeout=timeout))
+        self._found: dict[str, Any] = json.loads(playwright_internals.evaluate(frame, _SURVEY, timeout=timeout))
         self._shown: list[str] = self._found["pieces"]
         self._written = [self._found["sources"].get(str(index), piece) for index, piece in enumerate(self._shown)]
         self._inner: dict[int, _FrameSurvey] = {}

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import orjson
 
-from onlooker_drivers.scripted_model.record import Message
-from onlooker_drivers.scripted_model.wire import Block, Events, Json, Wire, text_of
+from onlooker_drivers.scripted_model.api_format import ApiFormat, Events, Json, OutputBlock, text_of
+from onlooker_drivers.scripted_model.record import ModelMessage
 
 _SIGNATURE = "scripted"
 _DELTAS = {
@@ -24,20 +24,20 @@ _ERRORS = {
 }
 
 
-class AnthropicMessages(Wire):
+class AnthropicMessages(ApiFormat):
     name = "Anthropic Messages"
     id_prefix = "msg_"
 
-    def _read_messages(self) -> Iterator[Message]:
+    def _read_messages(self) -> Iterator[ModelMessage]:
         if system := self.request.get("system"):
-            yield Message("system", text_of(system))
+            yield ModelMessage("system", text_of(system))
         for message in self.request["messages"]:
             content = message["content"]
             for part in () if isinstance(content, str) else content:
                 if part["type"] == "tool_result":
-                    yield Message("tool", text_of(part.get("content")), part["tool_use_id"])
+                    yield ModelMessage("tool", text_of(part.get("content")), part["tool_use_id"])
             if text := text_of(content):
-                yield Message(message["role"], text)
+                yield ModelMessage(message["role"], text)
 
     @staticmethod
     def error(status: int, message: str) -> Json:
@@ -57,14 +57,14 @@ class AnthropicMessages(Wire):
     def begin(self) -> Events:
         yield {"type": "message_start", "message": {**self.whole(), "stop_reason": None}}
 
-    def open_block(self, block: Block) -> Events:
+    def open_block(self, block: OutputBlock) -> Events:
         yield {"type": "content_block_start", "index": self.index, "content_block": _content(block)}
 
-    def add(self, block: Block, piece: str) -> Events:
+    def add(self, block: OutputBlock, piece: str) -> Events:
         kind, field = _DELTAS[block.kind]
         yield self._delta({"type": kind, field: piece})
 
-    def close_block(self, block: Block) -> Events:
+    def close_block(self, block: OutputBlock) -> Events:
         if block.kind == "reasoning":
             yield self._delta({"type": "signature_delta", "signature": _SIGNATURE})
         yield {"type": "content_block_stop", "index": self.index}
@@ -81,7 +81,7 @@ class AnthropicMessages(Wire):
         return {"type": "content_block_delta", "index": self.index, "delta": delta}
 
 
-def _content(block: Block) -> Json:
+def _content(block: OutputBlock) -> Json:
     if block.kind == "tool":
         return {"type": "tool_use", "id": block.call_id, "name": block.tool, "input": orjson.loads(block.text or "{}")}
     if block.kind == "reasoning":

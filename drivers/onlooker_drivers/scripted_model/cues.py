@@ -10,9 +10,9 @@ from typing import Any
 
 from rich.emoji import Emoji
 
-from onlooker_drivers.scripted_model.record import Call, Message, Record
+from onlooker_drivers.core.text import fold
+from onlooker_drivers.scripted_model.record import ModelCall, ModelMessage, ModelRecord
 from onlooker_drivers.scripted_model.script import Say, Script
-from onlooker_drivers.text import fold
 
 DEFAULT_ANSWER = "This is the scripted model's default answer."
 CALLS_KEPT = 50
@@ -29,14 +29,14 @@ class Take:
     """One call, while it changes."""
 
     id: str
-    call: Call
+    call: ModelCall
     pieces: list[str] = field(default_factory=list)
     progress: list[tuple[float, int]] = field(default_factory=list)
 
     def note(self, **changes: Any) -> None:
         self.call = replace(self.call, **changes)
 
-    def snapshot(self) -> Call:
+    def snapshot(self) -> ModelCall:
         return replace(self.call, sent="".join(self.pieces), progress=tuple(self.progress))
 
 
@@ -49,8 +49,8 @@ class Cued:
     """How many calls have come to each failure, by its place in the script."""
     forgotten: bool = False
 
-    def record(self) -> Record:
-        return Record(tuple(take.snapshot() for take in self.takes))
+    def record(self) -> ModelRecord:
+        return ModelRecord(tuple(take.snapshot() for take in self.takes))
 
 
 def cue_key(text: str) -> str:
@@ -89,16 +89,16 @@ class Cues:
     def release(self, cue: str, hold: str) -> None:
         self._cued[cue_key(cue)].released.add(hold)
 
-    def record(self, cue: str) -> Record:
+    def record(self, cue: str) -> ModelRecord:
         cued = self._cued.get(cue_key(cue))
-        return cued.record() if cued else Record()
+        return cued.record() if cued else ModelRecord()
 
     def forget(self, cues: Iterable[str]) -> None:
         for cue in cues:
             if cued := self._cued.pop(cue_key(cue), None):
                 cued.forgotten = True
 
-    def match(self, messages: Sequence[Message]) -> tuple[Cued, list[Message]]:
+    def match(self, messages: Sequence[ModelMessage]) -> tuple[Cued, list[ModelMessage]]:
         """The script of the latest cue, and the tool results that follow that cue."""
         results = []
         for message in reversed(messages):
@@ -112,10 +112,10 @@ class Cues:
                     return self._cued[max(found)[-1]], results
         return self._default, []
 
-    def conversation_of(self, call_id: str) -> tuple[Message, ...] | None:
+    def conversation_of(self, call_id: str) -> tuple[ModelMessage, ...] | None:
         """What an earlier call was told and what it answered, for a request that only refers to it."""
         for cued in (*self._cued.values(), self._default):
             for take in cued.takes:
                 if take.id == call_id:
-                    return (*take.call.messages, Message("assistant", "".join(take.pieces)))
+                    return (*take.call.messages, ModelMessage("assistant", "".join(take.pieces)))
         return None

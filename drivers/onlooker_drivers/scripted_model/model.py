@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from onlooker_drivers.background import BackgroundLoop
+from onlooker_drivers.core.background_loop import BackgroundLoop
+from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.scripted_model.cues import Cues
-from onlooker_drivers.scripted_model.record import Record
+from onlooker_drivers.scripted_model.record import ModelRecord
 from onlooker_drivers.scripted_model.script import Script
 from onlooker_drivers.scripted_model.server import application
-from onlooker_drivers.waiting import eventually
 
 
 class ScriptedModel:
@@ -31,7 +31,7 @@ class ScriptedModel:
         """Lets calls past the Hold of that name, now and later."""
         self._background.call(lambda: self._cues.release(cue, hold))
 
-    def record(self, cue: str) -> Record:
+    def record(self, cue: str) -> ModelRecord:
         """Empty for a cue with no script."""
         return self._background.call(lambda: self._cues.record(cue))
 
@@ -39,7 +39,7 @@ class ScriptedModel:
         """Whether a call came to a Hold or a Stall in time. All that precedes it has then been sent."""
         return eventually(lambda: any(call.held for call in self.record(cue).calls), timeout=timeout)
 
-    def wait_until_idle(self, cue: str, timeout: float) -> Record:
+    def wait_until_idle(self, cue: str, timeout: float) -> ModelRecord:
         """The record, once no call is in flight or time is up."""
         return eventually(lambda: self.record(cue), lambda record: not record.in_flight, timeout=timeout)
 

@@ -5,24 +5,24 @@ from collections.abc import Iterator
 
 import orjson
 
-from onlooker_drivers.scripted_model.record import Message
-from onlooker_drivers.scripted_model.wire import Block, Events, Json, Wire, text_of
+from onlooker_drivers.scripted_model.api_format import ApiFormat, Events, Json, OutputBlock, text_of
+from onlooker_drivers.scripted_model.record import ModelMessage
 
 # OpenAI itself sends no reasoning here. This field is the one that compatible servers use.
 _FIELDS = {"text": "content", "reasoning": "reasoning_content"}
 
 
-def openai_message(item: Json) -> Message:
+def openai_message(item: Json) -> ModelMessage:
     role = "system" if item["role"] == "developer" else item["role"]
-    return Message(role, text_of(item.get("content")), item.get("tool_call_id") or "")
+    return ModelMessage(role, text_of(item.get("content")), item.get("tool_call_id") or "")
 
 
-class ChatCompletions(Wire):
+class ChatCompletions(ApiFormat):
     name = "OpenAI chat completions"
     id_prefix = "chatcmpl-"
     last_frame = b"data: [DONE]\n\n"
 
-    def _read_messages(self) -> Iterator[Message]:
+    def _read_messages(self) -> Iterator[ModelMessage]:
         return map(openai_message, self.request["messages"])
 
     def frame(self, event: Json) -> bytes:
@@ -41,17 +41,17 @@ class ChatCompletions(Wire):
     def begin(self) -> Events:
         yield self._chunk({"role": "assistant", "content": ""})
 
-    def open_block(self, block: Block) -> Events:
+    def open_block(self, block: OutputBlock) -> Events:
         if block.kind == "tool":
             yield self._tool_chunk(_tool_call(block))
 
-    def add(self, block: Block, piece: str) -> Events:
+    def add(self, block: OutputBlock, piece: str) -> Events:
         if block.kind == "tool":
             yield self._tool_chunk({"function": {"arguments": piece}})
         else:
             yield self._chunk({_FIELDS[block.kind]: piece})
 
-    def close_block(self, block: Block) -> Events:
+    def close_block(self, block: OutputBlock) -> Events:
         yield from ()
 
     def end(self) -> Events:
@@ -80,5 +80,5 @@ class ChatCompletions(Wire):
         return self._chunk({"tool_calls": [{"index": index, **call}]})
 
 
-def _tool_call(block: Block) -> Json:
+def _tool_call(block: OutputBlock) -> Json:
     return {"id": block.call_id, "type": "function", "function": {"name": block.tool, "arguments": block.text}}

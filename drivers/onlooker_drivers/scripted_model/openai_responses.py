@@ -4,9 +4,9 @@ import time
 from collections.abc import Iterator
 from itertools import count
 
+from onlooker_drivers.scripted_model.api_format import ApiFormat, Events, Json, OutputBlock, text_of
 from onlooker_drivers.scripted_model.openai_chat import openai_message
-from onlooker_drivers.scripted_model.record import Message
-from onlooker_drivers.scripted_model.wire import Block, Events, Json, Wire, text_of
+from onlooker_drivers.scripted_model.record import ModelMessage
 
 _ITEM_PREFIXES = {"text": "msg", "reasoning": "rs", "tool": "fc"}
 _CONTENT_EVENTS = {"text": "output_text", "reasoning": "reasoning_summary_text", "tool": "function_call_arguments"}
@@ -14,7 +14,7 @@ _PART_EVENTS = {"text": "content_part", "reasoning": "reasoning_summary_part"}
 _PLACES: dict[str, Json] = {"text": {"content_index": 0, "logprobs": []}, "reasoning": {"summary_index": 0}, "tool": {}}
 
 
-class Responses(Wire):
+class Responses(ApiFormat):
     name = "OpenAI Responses"
     id_prefix = "resp_"
 
@@ -22,13 +22,13 @@ class Responses(Wire):
         super().__init__(request)
         self._sequence = count()
 
-    def _read_messages(self) -> Iterator[Message]:
+    def _read_messages(self) -> Iterator[ModelMessage]:
         if instructions := self.request.get("instructions"):
-            yield Message("system", instructions)
+            yield ModelMessage("system", instructions)
         items = self.request["input"]
         for item in [{"role": "user", "content": items}] if isinstance(items, str) else items:
             if item.get("type") == "function_call_output":
-                yield Message("tool", text_of(item["output"]), item["call_id"])
+                yield ModelMessage("tool", text_of(item["output"]), item["call_id"])
             elif "role" in item:
                 yield openai_message(item)
 
@@ -68,15 +68,15 @@ class Responses(Wire):
         yield {"type": "response.created", "response": response}
         yield {"type": "response.in_progress", "response": response}
 
-    def open_block(self, block: Block) -> Events:
+    def open_block(self, block: OutputBlock) -> Events:
         yield self._item_event("added")
         if block.kind != "tool":
             yield self._event(block, f"{_PART_EVENTS[block.kind]}.added", part=_part(block))
 
-    def add(self, block: Block, piece: str) -> Events:
+    def add(self, block: OutputBlock, piece: str) -> Events:
         yield self._event(block, f"{_CONTENT_EVENTS[block.kind]}.delta", delta=piece)
 
-    def close_block(self, block: Block) -> Events:
+    def close_block(self, block: OutputBlock) -> Events:
         done = f"{_CONTENT_EVENTS[block.kind]}.done"
         if block.kind == "tool":
             yield self._event(block, done, name=block.tool, arguments=block.text)
@@ -106,12 +106,12 @@ class Responses(Wire):
         item = self._item(self.index, done=stage == "done")
         return {"type": f"response.output_item.{stage}", "output_index": self.index, "item": item}
 
-    def _event(self, block: Block, kind: str, **fields: object) -> Json:
+    def _event(self, block: OutputBlock, kind: str, **fields: object) -> Json:
         place = {"item_id": self._item_id(self.index), "output_index": self.index, **_PLACES[block.kind]}
         return {"type": f"response.{kind}", **place, **fields}
 
 
-def _part(block: Block) -> Json:
+def _part(block: OutputBlock) -> Json:
     if block.kind == "reasoning":
         return {"type": "summary_text", "text": block.text}
     return {"type": "output_text", "text": block.text, "annotations": [], "logprobs": []}

@@ -5,11 +5,11 @@ from typing import Literal
 
 from onlooker_drivers.scripted_model.script import Failure
 
-Outcome = Literal["in flight", "answered", "called a tool", "failed", "hung up"]
+CallOutcome = Literal["in flight", "answered", "called a tool", "failed", "hung up"]
 
 
 @dataclass(frozen=True)
-class Message:
+class ModelMessage:
     role: str
     """system, user, assistant or tool, whichever API was used."""
     text: str
@@ -18,15 +18,15 @@ class Message:
 
 
 @dataclass(frozen=True)
-class Call:
+class ModelCall:
     api: str
-    messages: tuple[Message, ...]
+    messages: tuple[ModelMessage, ...]
     tools: tuple[str, ...]
     """The names of the tools on offer."""
     streaming: bool
     started: float
     ended: float | None = None
-    outcome: Outcome = "in flight"
+    outcome: CallOutcome = "in flight"
     """`failed` is a scripted failure; `hung up` means that the bot left before the end, also during a Stall."""
     held: bool = False
     """It is waiting at a Hold or a Stall."""
@@ -44,10 +44,10 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Record:
+class ModelRecord:
     """The calls that matched one cue, oldest first."""
 
-    calls: tuple[Call, ...] = ()
+    calls: tuple[ModelCall, ...] = ()
 
     @property
     def in_flight(self) -> bool:

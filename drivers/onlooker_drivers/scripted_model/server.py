@@ -4,15 +4,15 @@ import orjson
 from aiohttp import web
 
 from onlooker_drivers.scripted_model.anthropic_messages import AnthropicMessages
+from onlooker_drivers.scripted_model.api_format import ApiFormat
 from onlooker_drivers.scripted_model.cues import Cues
 from onlooker_drivers.scripted_model.openai_chat import ChatCompletions
 from onlooker_drivers.scripted_model.openai_responses import Responses
-from onlooker_drivers.scripted_model.performance import Performance
-from onlooker_drivers.scripted_model.wire import Wire
+from onlooker_drivers.scripted_model.playback import Playback
 
 LARGEST_REQUEST = 32 * 1024 * 1024
 
-_WIRES: dict[str, type[Wire]] = {
+_WIRES: dict[str, type[ApiFormat]] = {
     "chat/completions": ChatCompletions,
     "responses": Responses,
     "messages": AnthropicMessages,
@@ -35,7 +35,7 @@ def application(cues: Cues) -> web.Application:
             if earlier is None:
                 return _refusal(kind, 400, f"Previous response with id '{previous}' not found.")
             wire.messages = (*earlier, *wire.messages)
-        return await Performance(request, wire, *cues.match(wire.messages)).play()
+        return await Playback(request, wire, *cues.match(wire.messages)).play()
 
     async def list_models(_: web.Request) -> web.Response:
         model = {"id": "scripted", "object": "model", "type": "model", "created": 0, "owned_by": "onlooker"}
@@ -53,5 +53,5 @@ def application(cues: Cues) -> web.Application:
     return app
 
 
-def _refusal(wire: type[Wire], status: int, message: str) -> web.Response:
+def _refusal(wire: type[ApiFormat], status: int, message: str) -> web.Response:
     return web.json_response(wire.error(status, message), status=status)

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from onlooker_drivers.evidence import Media
-from onlooker_drivers.rig import Driver, Rig
+from onlooker_drivers.core.evidence import Media
+from onlooker_drivers.core.scenario_context import Driver, ScenarioContext
 from onlooker_drivers.services.running import RunningService, running_service
 from onlooker_drivers.services.settings import ServiceSettings
 
 
 class Services(Driver):
-    def __init__(self, settings: Sequence[ServiceSettings], rig: Rig) -> None:
-        self._rig = rig
+    def __init__(self, settings: Sequence[ServiceSettings], scenario: ScenarioContext) -> None:
+        self._scenario = scenario
         self._settings = {
             f"{number} ({each.name})" if each.name else str(number): each for number, each in enumerate(settings, 1)
         }
@@ -21,13 +21,13 @@ class Services(Driver):
         ready = []
         for name, settings in self._settings.items():
             if target in settings.targets:
-                service = self._rig.shared.once(running_service, self._rig.run, settings, name)
+                service = self._scenario.shared.once(running_service, self._scenario.run, settings, name)
                 ready.append((settings, service.ready_url()))
                 self._used[name] = service
         return ready
 
     def finish(self, failed: bool) -> None:
         for name, service in self._used.items() if failed else ():
-            self._rig.evidence.attach(f"Log of service {name}", service.output() or "(empty)", Media.TEXT)
+            self._scenario.evidence.attach(f"Log of service {name}", service.output() or "(empty)", Media.TEXT)
         for service in self._used.values():
             service.check_running()

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from http.client import HTTPException
 from urllib.request import ProxyHandler, build_opener
 
-from onlooker_drivers.errors import SetupError
-from onlooker_drivers.processes import Process, child_environment, fill, free_port
-from onlooker_drivers.rig import Run
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.processes import Process, child_environment, fill, free_port
+from onlooker_drivers.core.scenario_context import RunContext
 from onlooker_drivers.services.settings import ServiceSettings
 
 _PROBE_TIMEOUT = 5
@@ -33,7 +33,7 @@ class RunningService:
 
 
 @contextmanager
-def running_service(run: Run, settings: ServiceSettings, name: str) -> Iterator[RunningService]:
+def running_service(run: RunContext, settings: ServiceSettings, name: str) -> Iterator[RunningService]:
     port = free_port()
     url = fill(settings.ready_url, port=port)
     if _answers(url):

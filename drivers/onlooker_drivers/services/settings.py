@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator
 
-from onlooker_drivers.settings import CommandLine, CommandSection, Seconds
+from onlooker_drivers.core.settings import CommandLine, CommandSection, Seconds
 
 
 def _web_address(url: str) -> str:

@@ -5,44 +5,45 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Literal
 
-from onlooker_drivers.errors import ProductFault, SetupError, Unavailable
-from onlooker_drivers.local_slack.faults import Fault, Redelivery
-from onlooker_drivers.rig import Driver, Rig
+from onlooker_drivers.core.errors import ProductFault, SetupError, Unavailable
+from onlooker_drivers.core.scenario_context import Driver, ScenarioContext
+from onlooker_drivers.reply.timeline import Role, SamplingGap
+from onlooker_drivers.scripted_model.answer_plan import AnswerPlan
 from onlooker_drivers.scripted_model.script import Hold, Script
-from onlooker_drivers.slack import explanations, hindsight
-from onlooker_drivers.slack.exchange import Exchange
-from onlooker_drivers.slack.journal import Action, Gap
-from onlooker_drivers.slack.local import LocalWorkspace
-from onlooker_drivers.slack.pictures.evidence import warm_up
-from onlooker_drivers.slack.plan import Plan
+from onlooker_drivers.slack.conversation import closing_checks, explanations
+from onlooker_drivers.slack.conversation.evidence import show
+from onlooker_drivers.slack.conversation.exchange import Exchange
+from onlooker_drivers.slack.conversation.waiting import ReplyWaiter
+from onlooker_drivers.slack.local.workspace import LocalWorkspace
+from onlooker_drivers.slack.model.faults import Fault, Redelivery
+from onlooker_drivers.slack.model.journal import Activity
+from onlooker_drivers.slack.model.timeline import Prompt, SlackFrame, SlackReply
+from onlooker_drivers.slack.render.reply_evidence import warm_up
 from onlooker_drivers.slack.settings import SlackSettings
-from onlooker_drivers.slack.showing import show
-from onlooker_drivers.slack.timeline import Frame, Prompt, Reply, Role
-from onlooker_drivers.slack.watch import Watch
 from onlooker_drivers.slack.workspace import PINGS_EVERYBODY, Workspace
 
 
 class SlackDriver(Driver):
-    def __init__(self, settings: SlackSettings, rig: Rig) -> None:
+    def __init__(self, settings: SlackSettings, scenario: ScenarioContext) -> None:
         self.settings = settings
-        self._rig = rig
-        warm_up(rig)
-        self.workspace = _open_workspace(settings, rig)
-        rig.cleanups.callback(self._leave)
-        self._backstage = self.workspace.backstage
-        self._scripts_model = self._backstage is not None and settings.model == "scripted"
+        self._scenario = scenario
+        warm_up(scenario)
+        self.workspace = _open_workspace(settings, scenario)
+        scenario.cleanups.callback(self._leave)
+        self._bot_host = self.workspace.bot_host
+        self._scripts_model = self._bot_host is not None and settings.model == "scripted"
         self._closed = self._shown = False
-        self._watch = Watch(self.workspace, settings)
+        self._watch = ReplyWaiter(self.workspace, settings)
         self._exchanges = self._watch.conversation.exchanges
-        self.plan = Plan()
+        self.plan = AnswerPlan()
         """What the model does for the next prompt."""
         self._held: list[Exchange] = []
         self._judged: dict[Exchange, int] = {}
-        self._frozen: dict[Exchange, tuple[object, Reply]] = {}
-        self._culprit: Frame | None = None
+        self._frozen: dict[Exchange, tuple[object, SlackReply]] = {}
+        self._culprit: SlackFrame | None = None
         self._names: Mapping[str, str] = {}
-        rig.evidence.note("Slack", self.workspace.description)
-        rig.evidence.note("Model", "scripted" if self._scripts_model else "the bot's own")
+        scenario.evidence.note("Slack", self.workspace.description)
+        scenario.evidence.note("Model", "scripted" if self._scripts_model else "the bot's own")
 
     def allow(self, seconds: float) -> None:
         self._watch.timeout = seconds
@@ -91,11 +92,11 @@ class SlackDriver(Driver):
         self._cut_short(self.workspace.press_stop)
 
     def restart_bot(self, *, kill: bool) -> None:
-        assert self._backstage, "the step needs a bot that Onlooker started"
+        assert self._bot_host, "the step needs a bot that Onlooker started"
         self._let_the_bot_finish()
         self._watch.raise_any_crash()
         self.workspace.note("the bot is killed" if kill else "the bot is stopped")
-        self._watch.start_number = self._backstage.restart(kill=kill)
+        self._watch.start_number = self._bot_host.restart(kill=kill)
         self.workspace.note("the bot is back")
         for exchange in self._held:
             exchange.cut_short = True
@@ -123,24 +124,24 @@ class SlackDriver(Driver):
             raise SetupError("A slash command leaves no message to edit or reply to. Ask the bot in another way.")
         self._begin(lambda: act(asked))
 
-    def finished_reply(self) -> Reply:
+    def finished_reply(self) -> SlackReply:
         """The reply to the latest prompt, once it is finished."""
         self._latest().wants_answer = True
         return self._judge(self._latest())
 
-    def earlier_reply(self) -> Reply:
+    def earlier_reply(self) -> SlackReply:
         """The reply to the prompt before the latest, once both are finished."""
         self._finished(self._latest())
         if len(self._exchanges) < 2:
             raise SetupError("There is no earlier reply: the bot has been asked only once in this scenario.")
         return self._judge(self._exchanges[-2])
 
-    def unfinished_reply(self) -> Reply:
+    def unfinished_reply(self) -> SlackReply:
         """The latest reply that the scenario cut short, or else the latest of all."""
         self._finished(self._latest())
         return self._judge(next((each for each in reversed(self._exchanges) if each.cut_short), self._latest()))
 
-    def all_replies(self) -> list[Reply]:
+    def all_replies(self) -> list[SlackReply]:
         """Each reply that was due or came anyway. One that ran out of time is among them, with its obstacles."""
         self._refuse_an_unused_plan()
         if not any(each.wants_answer for each in self._exchanges) and self._latest() not in self._judged:
@@ -151,18 +152,18 @@ class SlackDriver(Driver):
         due = [exchange for exchange in self._exchanges if exchange.wants_answer or exchange.shown()]
         return [self._judge(exchange, or_unfinished=True) for exchange in due]
 
-    def silence(self) -> Reply:
+    def silence(self) -> SlackReply:
         """What the bot wrote within the quiet time of the latest prompt, if anything."""
         exchange = self._latest()
         exchange.wants_answer = False
-        if self._backstage is None and not any(each.frames for each in self._exchanges):
+        if self._bot_host is None and not any(each.frames for each in self._exchanges):
             raise ProductFault("Nothing shows that the bot is listening, so silence proves nothing. Ask it first.")
         reply = self._judge(exchange)
         if not reply.frames and (reason := self.workspace.why_unreachable()):
             raise ProductFault(f"{reason} So its silence proves nothing.")
         return reply
 
-    def point_at(self, frame: Frame | None) -> None:
+    def point_at(self, frame: SlackFrame | None) -> None:
         """The version that the failure's screenshot shows."""
         self._culprit = frame
 
@@ -191,12 +192,12 @@ class SlackDriver(Driver):
 
     def _prompt(self, text: str, send: Callable[[str], Prompt]) -> None:
         script = self.plan.script() if self._scripts_model else None
-        self.plan = Plan()
-        if self._rig.run.live and script and PINGS_EVERYBODY.search(script.text):
+        self.plan = AnswerPlan()
+        if self._scenario.run.live and script and PINGS_EVERYBODY.search(script.text):
             raise Unavailable("it could ping a whole channel, and this run is live")
         cue = None
-        if self._backstage and self._scripts_model and text.strip():
-            cue = text = self._backstage.borrow_cue(self._rig.key, text, script)
+        if self._bot_host and self._scripts_model and text.strip():
+            cue = text = self._bot_host.reserve_prompt(self._scenario.key, text, script)
         self._begin(lambda: send(text), cue, script)
 
     def _begin(self, act: Callable[[], Prompt], cue: str | None = None, script: Script | None = None) -> None:
@@ -218,21 +219,21 @@ class SlackDriver(Driver):
         self._prompt(text, lambda words: self.workspace.follow_up(words, earlier.prompt, thread_ts))
 
     def _cut_short(self, act: Callable[[Prompt], None]) -> None:
-        if not self._held or not self._backstage:
+        if not self._held or not self._bot_host:
             raise SetupError("No reply is under way. Start with `Given the bot is in the middle of a long reply`.")
         exchange = self._held[-1]
         exchange.cut_short = True
         act(exchange.prompt)
         # A bot that takes no notice gets the rest of the answer, and shows it.
-        self._backstage.wait_until_idle(exchange.cue or "", self.settings.quiet_time)
+        self._bot_host.wait_until_idle(exchange.cue or "", self.settings.quiet_time)
         exchange.touch(time.time())
         self._release()
 
     def _release(self) -> None:
-        while self._held and self._backstage:
-            self._backstage.release(self._held.pop().cue or "")
+        while self._held and self._bot_host:
+            self._bot_host.release(self._held.pop().cue or "")
 
-    def _finished(self, exchange: Exchange, *, or_unfinished: bool = False) -> Reply:
+    def _finished(self, exchange: Exchange, *, or_unfinished: bool = False) -> SlackReply:
         self._release()
         self._watch.until_finished(exchange)
         if lacking := [tool for call in exchange.model.calls for tool in call.tools_lacking]:
@@ -242,25 +243,27 @@ class SlackDriver(Driver):
             raise ProductFault(explanations.out_of_time(reply, self._watch.timeout))
         return reply
 
-    def _judge(self, exchange: Exchange, *, or_unfinished: bool = False) -> Reply:
+    def _judge(self, exchange: Exchange, *, or_unfinished: bool = False) -> SlackReply:
         self._refuse_an_unused_plan()
         reply = self._finished(exchange, or_unfinished=or_unfinished)
         self._judged.setdefault(exchange, len(reply.frames))
         return reply
 
     def _refuse_an_unused_plan(self) -> None:
-        if self.plan != Plan():
+        if self.plan != AnswerPlan():
             raise SetupError("A step about the model came after the last question, so it did nothing. Move it up.")
 
-    def _freeze(self, exchange: Exchange) -> Reply:
+    def _freeze(self, exchange: Exchange) -> SlackReply:
         journal = self._watch.conversation.journal
         state = (len(journal), exchange.watched_until)
         if exchange not in self._frozen or self._frozen[exchange][0] != state:
-            since = [entry for entry in journal if isinstance(entry, Action | Gap)]
+            since = [entry for entry in journal if isinstance(entry, Activity | SamplingGap)]
             reply = replace(
                 exchange.freeze(),
-                actions=tuple(each for each in since if isinstance(each, Action) and each.at >= exchange.begun_at),
-                gaps=tuple(each for each in since if isinstance(each, Gap) and each.until >= exchange.prompt.at),
+                actions=tuple(each for each in since if isinstance(each, Activity) and each.at >= exchange.begun_at),
+                gaps=tuple(
+                    each for each in since if isinstance(each, SamplingGap) and each.until >= exchange.prompt.at
+                ),
                 sampled=self.workspace.sampled,
                 journal=tuple(journal),
                 names=self._names,
@@ -276,27 +279,29 @@ class SlackDriver(Driver):
         self._closed = True
         watch = bool(self._judged) and all(each.settled_frames is not None for each in self._exchanges)
         self._watch.conversation.take(self.workspace.close(watch=watch))
-        if late := hindsight.late_write(self._judged, self._exchanges):
+        if late := closing_checks.late_write(self._judged, self._exchanges):
             self._culprit = late
-            raise ProductFault(hindsight.describe(late))
-        if self._judged and (reason := hindsight.nothing_proved(unfired, self._exchanges)):
+            raise ProductFault(closing_checks.describe(late))
+        if self._judged and (reason := closing_checks.nothing_proved(unfired, self._exchanges)):
             raise Unavailable(reason)
 
     def _show(self, *, failed: bool) -> None:
         if not self._shown:
             self._shown = True
-            show(self._rig, self.workspace, [self._freeze(each) for each in self._exchanges], failed, self._culprit)
+            show(
+                self._scenario, self.workspace, [self._freeze(each) for each in self._exchanges], failed, self._culprit
+            )
 
     def _leave(self) -> None:
         if not self._closed:
             self.workspace.close(watch=False)
-        if self._backstage:
-            self._backstage.give_cues_back(self._rig.key)
+        if self._bot_host:
+            self._bot_host.release_prompts(self._scenario.key)
 
 
-def _open_workspace(settings: SlackSettings, rig: Rig) -> Workspace:
-    if not rig.run.live:
-        return LocalWorkspace(settings, rig)
+def _open_workspace(settings: SlackSettings, scenario: ScenarioContext) -> Workspace:
+    if not scenario.run.live:
+        return LocalWorkspace(settings, scenario)
     from onlooker_drivers.slack.live.workspace import LiveWorkspace
 
-    return LiveWorkspace(settings, rig)
+    return LiveWorkspace(settings, scenario)

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from onlooker_drivers.settings import CommandLine, CommandSection, ProjectPath, Seconds
-from onlooker_drivers.slack.checks import CheckName
-from onlooker_drivers.slack.live.settings import LiveSettings
+from onlooker_drivers.core.settings import CommandLine, CommandSection, ProjectPath, Seconds
+from onlooker_drivers.reply.check_names import CheckName
+from onlooker_drivers.slack.live_settings import LiveSettings
 
 
 class SlackSettings(CommandSection):

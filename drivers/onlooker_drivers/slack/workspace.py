@@ -6,20 +6,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from onlooker_drivers.errors import Unavailable
-from onlooker_drivers.local_slack.faults import Fault
-from onlooker_drivers.slack.journal import Entry, Refusal, Version
-from onlooker_drivers.slack.timeline import Prompt
+from onlooker_drivers.core.errors import Unavailable
+from onlooker_drivers.slack.model.faults import Fault
+from onlooker_drivers.slack.model.journal import JournalEntry, MessageVersion, RefusedCall
+from onlooker_drivers.slack.model.timeline import Prompt
 
 if TYPE_CHECKING:
-    from onlooker_drivers.slack.backstage import Backstage
+    from onlooker_drivers.slack.bot.bot_host import BotHost
 
 PINGS_EVERYBODY = re.compile(r"(?:<!|@)(?:channel|here|everyone)\b|<!subteam")
 
 
 @dataclass(frozen=True)
-class News:
-    entries: Sequence[Entry] = ()
+class JournalUpdate:
+    entries: Sequence[JournalEntry] = ()
     writes_pending: bool = False
     """A write may have happened, or will, that is not in the journal yet. A reply cannot end meanwhile."""
     events_pending: bool = False
@@ -29,7 +29,7 @@ class News:
 
 
 @dataclass(frozen=True)
-class Photograph:
+class ClientScreenshot:
     """A screenshot of the real client."""
 
     seconds: float
@@ -46,7 +46,7 @@ class Workspace(ABC):
     """For the report: "local (simulated)"."""
     sampled: bool
     bot_user: str
-    backstage: "Backstage | None"
+    bot_host: "BotHost | None"
     """The bot and its model. None for a bot that Onlooker did not start."""
 
     screenshot_offsets: Sequence[float] = ()
@@ -79,21 +79,21 @@ class Workspace(ABC):
         """`command` has its slash."""
 
     @abstractmethod
-    def click(self, label: str, message: Version) -> Prompt:
+    def click(self, label: str, message: MessageVersion) -> Prompt:
         """The driver has seen that this version of the message has the button."""
 
     @abstractmethod
-    def read(self, wait: float) -> News:
+    def read(self, wait: float) -> JournalUpdate:
         """This scenario's entries since the last read, in order. Waits up to `wait` seconds for there to be one.
 
         They include people's own messages and an Action for each thing that they did, and nothing of other scenarios.
         """
 
     @abstractmethod
-    def close(self, *, watch: bool) -> Sequence[Entry]:
+    def close(self, *, watch: bool) -> Sequence[JournalEntry]:
         """Ends the scenario, and gives the entries not read yet. With `watch`, a later write is a late fault."""
 
-    def photographs(self, prompt: Prompt) -> Sequence[Photograph]:
+    def screenshots_of_client(self, prompt: Prompt) -> Sequence[ClientScreenshot]:
         """Those taken at the offsets, then one taken now. With none, the thread is drawn from the journal."""
         return ()
 
@@ -109,11 +109,11 @@ class Workspace(ABC):
         """Why the bot cannot even learn of this prompt, as a sentence, if that is certain."""
         return ""
 
-    def stray_refusals(self) -> Sequence[Refusal]:
+    def stray_refusals(self) -> Sequence[RefusedCall]:
         """The run's calls of methods that the workspace lacks, and refused calls that belong to no scenario."""
         return ()
 
-    def choose(self, option: str, message: Version) -> Prompt:
+    def choose(self, option: str, message: MessageVersion) -> Prompt:
         raise _local_only("choosing from a menu")
 
     def submit_form(self, values: Mapping[str, str], opened_by: Prompt) -> Prompt:

@@ -6,8 +6,8 @@ from hamcrest import assert_that
 from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary, parameter_type
 from onlooker.world import world
+from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.desktop.folders import Folder, SavedFile
-from onlooker_drivers.errors import SetupError
 from onlooker_steps.matchers import desktop as matchers
 from onlooker_steps.matchers.check import Check
 from onlooker_steps.screen.seeing import some_words

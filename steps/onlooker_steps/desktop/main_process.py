@@ -6,8 +6,8 @@ from hamcrest import assert_that
 from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary, parameter_type
 from onlooker.world import world
+from onlooker_drivers.core.errors import ProductFault
 from onlooker_drivers.desktop.folders import Folder
-from onlooker_drivers.errors import ProductFault
 from onlooker_steps.matchers import desktop as matchers
 from onlooker_steps.matchers.screen import include_one_saying
 from onlooker_steps.screen.seeing import some_words

@@ -4,7 +4,7 @@ from behave.runner import Context
 
 from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary
-from onlooker_drivers.errors import SetupError
+from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.extension.observations import Trouble
 from onlooker_steps.extension.checking import at_rest, extension, soon
 from onlooker_steps.matchers import extension as matchers

@@ -7,7 +7,7 @@ from hamcrest import assert_that
 
 from onlooker.needs import Need
 from onlooker.vocabulary import QUOTED, Vocabulary, parameter_type, unquote
-from onlooker_drivers.errors import SetupError
+from onlooker_drivers.core.errors import SetupError
 from onlooker_steps.extension.checking import at_rest, extension, soon
 from onlooker_steps.matchers import extension as matchers
 from onlooker_steps.screen.seeing import some_words

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
+from onlooker_drivers.core.text import fold, shorten
 from onlooker_drivers.desktop.folders import Folder, SavedFile
 from onlooker_drivers.desktop.menu import MenuItem, find_item
 from onlooker_drivers.desktop.window import Window, listed
-from onlooker_drivers.text import fold, shorten
 from onlooker_steps.matchers.check import Check
 
 Windows = tuple[Window, ...]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from urllib.parse import unquote_plus, urlsplit
 
+from onlooker_drivers.core.text import counted, fold, shorten
 from onlooker_drivers.extension.observations import Mentions, Request, Storage
-from onlooker_drivers.text import counted, fold, shorten
 from onlooker_steps.matchers.check import Check
 
 _LISTED = 8

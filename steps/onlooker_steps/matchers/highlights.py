@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from onlooker_drivers.core.text import counted, fold
 from onlooker_drivers.extension.observations import Highlights, Outlines, Passage
-from onlooker_drivers.text import counted, fold
 from onlooker_steps.matchers.check import Check
 from onlooker_steps.matchers.extension import listing
 

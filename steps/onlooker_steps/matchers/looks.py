@@ -1,14 +1,14 @@
 """The matcher for approved pictures."""
 
-from onlooker_drivers.looks.likeness import Likeness
-from onlooker_drivers.text import counted
+from onlooker_drivers.core.text import counted
+from onlooker_drivers.screen.picture_difference import PictureDifference
 from onlooker_steps.matchers.check import Check
 
 _APPROVE = "If the picture in the report is right, approve it with `onlooker run --approve`."
 
 
-def looks_like(name: str, percent: float) -> Check[Likeness]:
-    def fault(seen: Likeness) -> str | None:
+def looks_like(name: str, percent: float) -> Check[PictureDifference]:
+    def fault(seen: PictureDifference) -> str | None:
         if seen.approved_size is None:
             return f"no such picture has been approved. {_APPROVE}"
         if seen.size != seen.approved_size:

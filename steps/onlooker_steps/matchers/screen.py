@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
+from onlooker_drivers.core.text import counted, shorten
 from onlooker_drivers.screen import finding
 from onlooker_drivers.screen.finding import Kind
 from onlooker_drivers.screen.sight import Sight, Thing, occurrences, plain
 from onlooker_drivers.screen.surfaces import Part, Place
-from onlooker_drivers.text import counted, shorten
 from onlooker_steps.matchers.check import Check
 
 _MARGIN = 40

@@ -5,7 +5,7 @@ from hamcrest import assert_that
 
 from onlooker.vocabulary import Vocabulary
 from onlooker.world import world
-from onlooker_drivers.errors import SetupError
+from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.screen.finding import Kind
 from onlooker_drivers.screen.sight import Sight, plain
 from onlooker_drivers.screen.surfaces import Place

@@ -7,8 +7,8 @@ from behave.runner import Context
 from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary, parameter_type
 from onlooker.world import world
-from onlooker_drivers.errors import SetupError
-from onlooker_drivers.slack.answers import LONG_QUESTION, long_answer
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.scripted_model.long_answers import LONG_QUESTION, long_answer
 from onlooker_steps.slack.judging import doc_string
 
 given, when, then = Vocabulary("Slack: asking", Need.SLACK).decorators()

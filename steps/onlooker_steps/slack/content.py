@@ -7,7 +7,7 @@ from behave.runner import Context
 from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary
 from onlooker.world import world
-from onlooker_drivers.errors import SetupError
+from onlooker_drivers.core.errors import SetupError
 from onlooker_steps.matchers.slack import content
 from onlooker_steps.matchers.slack.breakage import looks_unbroken
 from onlooker_steps.slack.judging import expect, expect_reply

@@ -5,8 +5,8 @@ from behave.runner import Context
 from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary
 from onlooker.world import world
-from onlooker_drivers.errors import SetupError
-from onlooker_drivers.slack.answers import LONG_QUESTION, prose, result_of, sum_for
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.scripted_model.long_answers import LONG_QUESTION, prose, result_of, sum_for
 from onlooker_steps.matchers.slack import conversation
 from onlooker_steps.slack.judging import expect, expect_reply
 

@@ -5,7 +5,8 @@ from behave.runner import Context
 from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary
 from onlooker.world import world
-from onlooker_drivers.local_slack.faults import (
+from onlooker_drivers.scripted_model.script import Die, Refuse, Stall
+from onlooker_drivers.slack.model.faults import (
     EDITS,
     ClosedMessage,
     DroppedSocket,
@@ -14,7 +15,6 @@ from onlooker_drivers.local_slack.faults import (
     Redelivery,
     SlowCall,
 )
-from onlooker_drivers.scripted_model.script import Die, Refuse, Stall
 from onlooker_steps.matchers.slack.conversation import was_acknowledged
 from onlooker_steps.slack.judging import expect_reply
 

@@ -6,8 +6,8 @@ from behave.runner import Context
 from hamcrest import assert_that
 
 from onlooker.world import world
-from onlooker_drivers.errors import SetupError
-from onlooker_drivers.slack.timeline import Reply
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.slack.model.timeline import SlackReply
 from onlooker_steps.matchers.check import Check
 from onlooker_steps.matchers.slack.findings import blamed
 
@@ -21,7 +21,7 @@ def expect(context: Context, observation: T, check: Check[T]) -> None:
         assert_that(observation, check)
 
 
-def expect_reply(context: Context, check: Check[Reply]) -> None:
+def expect_reply(context: Context, check: Check[SlackReply]) -> None:
     expect(context, world(context).slack.finished_reply(), check)
 
 

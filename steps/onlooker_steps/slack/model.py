@@ -7,9 +7,9 @@ from behave.runner import Context
 from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary
 from onlooker.world import world
-from onlooker_drivers.errors import SetupError
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.scripted_model.long_answers import code_block, prose
 from onlooker_drivers.scripted_model.script import CallTool, Pause, Think
-from onlooker_drivers.slack.answers import code_block, prose
 from onlooker_steps.matchers.slack.conversation import was_told
 from onlooker_steps.slack.judging import doc_string, expect, table_of_pairs
 

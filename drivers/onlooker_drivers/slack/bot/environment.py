@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from onlooker_drivers.processes import fill
+from onlooker_drivers.core.processes import fill
 from onlooker_drivers.slack.bot.access import SlackAccess
 from onlooker_drivers.slack.settings import SlackSettings
 

@@ -6,8 +6,8 @@ from contextlib import AbstractContextManager
 from itertools import pairwise
 from pathlib import Path
 
-from onlooker_drivers.errors import SetupError
-from onlooker_drivers.processes import Process, fill, free_port
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.processes import Process, fill, free_port
 from onlooker_drivers.slack.bot.access import SlackAccess
 from onlooker_drivers.slack.bot.environment import PLAN_VARIABLE, bot_environment
 from onlooker_drivers.slack.settings import SlackSettings

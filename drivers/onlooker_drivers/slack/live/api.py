@@ -7,8 +7,8 @@ from http.client import HTTPException
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 
-from onlooker_drivers.errors import SetupError
-from onlooker_drivers.slack.journal import Json
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.slack.model.journal import Json
 
 BOT_TOKEN, USER_TOKEN = "SLACK_BOT_TOKEN", "SLACK_USER_TOKEN"
 _TIMEOUT = 8
@@ -33,12 +33,12 @@ class Unreachable(SetupError):
     """A failure that may pass."""
 
 
-class Refused(SetupError):
+class ApiRefused(SetupError):
     error = ""
 
 
 @dataclass(frozen=True)
-class Api:
+class WebApi:
     url: str
     variable: str
     """The name under which the token was found."""
@@ -77,11 +77,11 @@ class Api:
         if not code.isidentifier() or code in _PASSING:
             return self._unreachable(f"{method} got {code if code in _PASSING else f'HTTP {status} and no answer'}")
         if code == "missing_scope":
-            refused = Refused(self.missing_scope(str(data.get("needed")).replace(",", " or ")))
+            refused = ApiRefused(self.missing_scope(str(data.get("needed")).replace(",", " or ")))
         else:
             about = f" for {given['channel']}" if "channel" in given else ""
             cause = f"Slack refused {method}{about} with {self.variable}: {code}."
-            refused = Refused(f"{cause} {_FIXES.get(code, '')}".strip())
+            refused = ApiRefused(f"{cause} {_FIXES.get(code, '')}".strip())
         refused.error = code
         return refused
 

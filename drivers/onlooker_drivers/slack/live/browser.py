@@ -11,16 +11,16 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from playwright.async_api import BrowserContext, Error, async_playwright
 
-from onlooker_drivers.background import BackgroundLoop
-from onlooker_drivers.browser import LEAN_SWITCHES, find_browser, find_light_browser
-from onlooker_drivers.errors import SetupError
-from onlooker_drivers.rig import Run
-from onlooker_drivers.slack.journal import View
-from onlooker_drivers.slack.live.profile import SIGN_IN_AGAIN, Profile
-from onlooker_drivers.slack.live.settings import LiveSettings
-from onlooker_drivers.slack.live.sights import Sight
-from onlooker_drivers.slack.live.tab import Tab, cause_of
-from onlooker_drivers.slack.workspace import Photograph
+from onlooker_drivers.browser.launch import LEAN_SWITCHES, find_browser, find_light_browser
+from onlooker_drivers.core.background_loop import BackgroundLoop
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.scenario_context import RunContext
+from onlooker_drivers.slack.live.drawn_message import DrawnMessage
+from onlooker_drivers.slack.live.profile import SIGN_IN_AGAIN, SignInProfile
+from onlooker_drivers.slack.live.tab import SlackTab, cause_of
+from onlooker_drivers.slack.live_settings import LiveSettings
+from onlooker_drivers.slack.model.journal import ViewVersion
+from onlooker_drivers.slack.workspace import ClientScreenshot
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -40,9 +40,9 @@ class SignedInBrowser:
         self._team = team
         self._bot = bot
         self._numbers = count(1)
-        self._tabs: dict[int, Tab] = {}
-        self._shoots: dict[int, dict[float, list[asyncio.Task[Photograph]]]] = {}
-        self._expired: Tab | None = None
+        self._tabs: dict[int, SlackTab] = {}
+        self._shoots: dict[int, dict[float, list[asyncio.Task[ClientScreenshot]]]] = {}
+        self._expired: SlackTab | None = None
 
     def open(self, channel: str) -> int:
         number = next(self._numbers)
@@ -52,7 +52,9 @@ class SignedInBrowser:
     def close(self, number: int) -> None:
         self._loop.run(self._close(number))
 
-    def use(self, number: int, act: Callable[Concatenate[Tab, P], Awaitable[T]], *args: P.args, **named: P.kwargs) -> T:
+    def use(
+        self, number: int, act: Callable[Concatenate[SlackTab, P], Awaitable[T]], *args: P.args, **named: P.kwargs
+    ) -> T:
         """`act` is a method of Tab."""
 
         async def on_the_loop() -> T:
@@ -82,16 +84,16 @@ class SignedInBrowser:
         async def command() -> float:
             await tab.type(text, names, False)
             at = await tab.press_send(False)
-            tab.eyes.expect_modals(at)
+            tab.state.expect_modals(at)
             return at
 
         return self._loop.run(command())
 
-    def drain(self, number: int) -> tuple[list[Sight], list[View]]:
+    def drain(self, number: int) -> tuple[list[DrawnMessage], list[ViewVersion]]:
         """What the tab has shown since the last time."""
         tab = self._tabs[number]
         tab.check_sign_in()
-        return self._loop.call(tab.eyes.drain)
+        return self._loop.call(tab.state.drain)
 
     def plan_photographs(self, number: int, start: float, offsets: Sequence[float]) -> None:
         def plan() -> None:
@@ -99,27 +101,27 @@ class SignedInBrowser:
 
         self._loop.call(plan)
 
-    def photographs(self, number: int, start: float) -> list[Photograph]:
+    def screenshots_of_client(self, number: int, start: float) -> list[ClientScreenshot]:
         """Waits for those that were planned from `start`, then takes one more."""
 
-        async def collect() -> list[Photograph]:
+        async def collect() -> list[ClientScreenshot]:
             planned = await asyncio.gather(*self._shoots[number].get(start, ()))
             return [*planned, await self._shoot(number, start, time.time() - start)]
 
         return self._loop.run(collect())
 
-    async def _shoot(self, number: int, start: float, offset: float) -> Photograph:
+    async def _shoot(self, number: int, start: float, offset: float) -> ClientScreenshot:
         await asyncio.sleep(start + offset - time.time())
-        return Photograph(offset, await self._tabs[number].photograph(self._bot))
+        return ClientScreenshot(offset, await self._tabs[number].photograph(self._bot))
 
     async def _open(self, number: int, channel: str) -> None:
         if self._expired:
             self._expired.check_sign_in()
         try:
             page = await self._context.new_page()
-            tab = self._tabs[number] = Tab(page, channel, self._settings)
+            tab = self._tabs[number] = SlackTab(page, channel, self._settings)
             self._shoots[number] = {}
-            await page.expose_function("onlookerSaw", lambda report: tab.eyes.take(report))
+            await page.expose_function("onlookerSaw", lambda report: tab.state.take(report))
         except Error as error:
             raise SetupError(f"The signed-in browser could not open a tab: {cause_of(error)}") from None
         try:
@@ -130,7 +132,7 @@ class SignedInBrowser:
 
     async def _close(self, number: int) -> None:
         tab = self._tabs.pop(number)
-        if tab.eyes.signed_out.is_set():
+        if tab.state.signed_out.is_set():
             self._expired = tab
         shoots = [shoot for planned in self._shoots.pop(number).values() for shoot in planned]
         for shoot in shoots:
@@ -141,9 +143,9 @@ class SignedInBrowser:
 
 
 @contextmanager
-def signed_in_browser(settings: LiveSettings, run: Run, team: str, bot: str) -> Iterator[SignedInBrowser]:
-    """For `rig.shared.once`. It starts from a copy of the sign-in, and changes nothing in the profile."""
-    session = Profile.of(settings, run).session
+def signed_in_browser(settings: LiveSettings, run: RunContext, team: str, bot: str) -> Iterator[SignedInBrowser]:
+    """For `scenario.shared.once`. It starts from a copy of the sign-in, and changes nothing in the profile."""
+    session = SignInProfile.of(settings, run).session
     program = find_browser(run.browser) if run.headed else find_light_browser(run.browser)
     stack = AsyncExitStack()
 

@@ -3,38 +3,38 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from onlooker_drivers.errors import SetupError
-from onlooker_drivers.findings import Finding
-from onlooker_drivers.rig import Run
-from onlooker_drivers.slack.live.api import BOT_TOKEN, USER_TOKEN, Refused
+from onlooker_drivers.core.diagnosis import Diagnosis
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.scenario_context import RunContext
+from onlooker_drivers.slack.live.api import BOT_TOKEN, USER_TOKEN, ApiRefused
+from onlooker_drivers.slack.live.bot_host import bot_access
 from onlooker_drivers.slack.live.browser import signed_in_browser
 from onlooker_drivers.slack.live.preflight import Account, bot_account, patiently, readable_channel, user_account
-from onlooker_drivers.slack.live.profile import Profile
+from onlooker_drivers.slack.live.profile import SignInProfile
 from onlooker_drivers.slack.live.sender import NO_WAY_TO_SEND
-from onlooker_drivers.slack.live.settings import LiveSettings
-from onlooker_drivers.slack.live.stage import bot_access
+from onlooker_drivers.slack.live_settings import LiveSettings
 from onlooker_drivers.slack.settings import SlackSettings
 
 
-def examine(settings: SlackSettings, run: Run) -> Iterator[Finding]:
+def examine(settings: SlackSettings, run: RunContext) -> Iterator[Diagnosis]:
     live = settings.live
     try:
         bot = bot_account(live, run)
     except SetupError as problem:
-        yield Finding(BOT_TOKEN, False, str(problem))
+        yield Diagnosis(BOT_TOKEN, False, str(problem))
         return
-    yield Finding(BOT_TOKEN, True, f"the bot {bot.name} in {bot.team_name}")
+    yield Diagnosis(BOT_TOKEN, True, f"the bot {bot.name} in {bot.team_name}")
     user = channel = None
     try:
         user = user_account(live, run, bot)
-        yield Finding(USER_TOKEN, True, f"prompts are sent as {user.name}" if user else "not set: the browser sends")
+        yield Diagnosis(USER_TOKEN, True, f"prompts are sent as {user.name}" if user else "not set: the browser sends")
     except SetupError as problem:
-        yield Finding(USER_TOKEN, False, str(problem))
+        yield Diagnosis(USER_TOKEN, False, str(problem))
     try:
         channel = readable_channel(live, run, bot)
-        yield Finding("Channel", True, f"the bot is in {channel} and can read it")
+        yield Diagnosis("Channel", True, f"the bot is in {channel} and can read it")
     except SetupError as problem:
-        yield Finding("Channel", False, str(problem))
+        yield Diagnosis("Channel", False, str(problem))
     yield _finding("Scopes for direct messages", lambda: _dm_scopes(live, bot, user))
     if user and channel:
         yield _finding("Membership", lambda: _membership(bot, user, channel))
@@ -44,11 +44,11 @@ def examine(settings: SlackSettings, run: Run) -> Iterator[Finding]:
         yield _finding("Sign-in", lambda: _sign_in(live, run, bot, user, channel))
 
 
-def _finding(subject: str, check: Callable[[], str]) -> Finding:
+def _finding(subject: str, check: Callable[[], str]) -> Diagnosis:
     try:
-        return Finding(subject, True, check())
+        return Diagnosis(subject, True, check())
     except SetupError as problem:
-        return Finding(subject, False, str(problem))
+        return Diagnosis(subject, False, str(problem))
 
 
 def _dm_scopes(live: LiveSettings, bot: Account, user: Account | None) -> str:
@@ -60,13 +60,13 @@ def _dm_scopes(live: LiveSettings, bot: Account, user: Account | None) -> str:
     return "granted"
 
 
-def _credentials(settings: SlackSettings, run: Run) -> str:
+def _credentials(settings: SlackSettings, run: RunContext) -> str:
     bot_access(settings, run)
     return "set"
 
 
 def _membership(bot: Account, user: Account, channel: str) -> str:
-    with suppress(Refused):
+    with suppress(ApiRefused):
         cursor = None
         while cursor != "":
             page = patiently(bot.api, "conversations.members", channel=channel, limit=1000, cursor=cursor)
@@ -77,8 +77,8 @@ def _membership(bot: Account, user: Account, channel: str) -> str:
     return "not checked: the bot would need channels:read, or groups:read for a private channel"
 
 
-def _sign_in(live: LiveSettings, run: Run, bot: Account, user: Account | None, channel: str) -> str:
-    profile = Profile.of(live, run)
+def _sign_in(live: LiveSettings, run: RunContext, bot: Account, user: Account | None, channel: str) -> str:
+    profile = SignInProfile.of(live, run)
     if not (live.use_browser and profile.session.exists()):
         if not user:
             raise SetupError(NO_WAY_TO_SEND)

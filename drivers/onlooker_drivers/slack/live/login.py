@@ -6,20 +6,20 @@ from pathlib import Path
 
 from playwright.sync_api import BrowserContext, Error, sync_playwright
 
-from onlooker_drivers.browser import LEAN_SWITCHES, find_browser, has_real_display
-from onlooker_drivers.errors import SetupError
-from onlooker_drivers.rig import Run
-from onlooker_drivers.slack.live.profile import Profile
-from onlooker_drivers.slack.live.settings import LiveSettings, Selectors
+from onlooker_drivers.browser.launch import LEAN_SWITCHES, find_browser, has_real_display
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.scenario_context import RunContext
+from onlooker_drivers.core.waiting import eventually
+from onlooker_drivers.slack.live.profile import SignInProfile
 from onlooker_drivers.slack.live.tab import cause_of
-from onlooker_drivers.waiting import eventually
+from onlooker_drivers.slack.live_settings import LiveSettings, Selectors
 
 _PATIENCE = 15 * 60
 
 
-def sign_in(settings: LiveSettings, run: Run, say: Callable[[str], None]) -> Path:
+def sign_in(settings: LiveSettings, run: RunContext, say: Callable[[str], None]) -> Path:
     """Returns, with the profile's folder, as soon as Slack's client is on screen."""
-    profile = Profile.of(settings, run)
+    profile = SignInProfile.of(settings, run)
     if sys.platform == "linux" and not has_real_display():
         raise SetupError(
             "Signing in needs a display, and there is none. Sign in on a machine that has one and copy the file to "

@@ -4,11 +4,11 @@ import re
 import time
 from dataclasses import dataclass
 
-from onlooker_drivers.errors import SetupError
-from onlooker_drivers.rig import Run
-from onlooker_drivers.slack.journal import Json
-from onlooker_drivers.slack.live.api import BOT_TOKEN, USER_TOKEN, Api, Throttled
-from onlooker_drivers.slack.live.settings import LiveSettings
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.scenario_context import RunContext
+from onlooker_drivers.slack.live.api import BOT_TOKEN, USER_TOKEN, Throttled, WebApi
+from onlooker_drivers.slack.live_settings import LiveSettings
+from onlooker_drivers.slack.model.journal import Json
 
 _WORTH_WAITING = 10
 _ATTEMPTS = 3
@@ -18,7 +18,7 @@ _ATTEMPTS = 3
 class Account:
     """Whose token it is."""
 
-    api: Api
+    api: WebApi
     user: str
     name: str
     team: str
@@ -31,7 +31,7 @@ class Account:
             raise SetupError(self.api.missing_scope(scope))
 
 
-def bot_account(settings: LiveSettings, run: Run) -> Account:
+def bot_account(settings: LiveSettings, run: RunContext) -> Account:
     if not (account := _account(settings, run, BOT_TOKEN, "bot")):
         raise SetupError(
             f"{BOT_TOKEN} is not set. A live run reads with the bot's token (xoxb-…): "
@@ -40,7 +40,7 @@ def bot_account(settings: LiveSettings, run: Run) -> Account:
     return account
 
 
-def user_account(settings: LiveSettings, run: Run, bot: Account) -> Account | None:
+def user_account(settings: LiveSettings, run: RunContext, bot: Account) -> Account | None:
     if account := _account(settings, run, USER_TOKEN, "user"):
         if account.team != bot.team:
             raise SetupError(
@@ -51,7 +51,7 @@ def user_account(settings: LiveSettings, run: Run, bot: Account) -> Account | No
     return account
 
 
-def readable_channel(settings: LiveSettings, run: Run, bot: Account) -> str:
+def readable_channel(settings: LiveSettings, run: RunContext, bot: Account) -> str:
     channel = (settings.channel or run.variables.get("E2E_CHANNEL", "")).strip()
     if not re.fullmatch(r"[CG][A-Z0-9]+", channel):
         problem = f'"{channel}" is not the id of a channel' if channel else "No channel is named"
@@ -65,7 +65,7 @@ def readable_channel(settings: LiveSettings, run: Run, bot: Account) -> str:
     return channel
 
 
-def patiently(api: Api, method: str, **arguments: object) -> Json:
+def patiently(api: WebApi, method: str, **arguments: object) -> Json:
     """Waits out a short rate limit."""
     for _ in range(_ATTEMPTS):
         try:
@@ -90,7 +90,7 @@ def explain_throttling(method: str, seconds: float) -> str:
     )
 
 
-def _account(settings: LiveSettings, run: Run, variable: str, kind: str) -> Account | None:
+def _account(settings: LiveSettings, run: RunContext, variable: str, kind: str) -> Account | None:
     if not (token := run.variables.get(variable, "").strip()):
         return None
     prefix = "xoxb-" if kind == "bot" else "xoxp-"
@@ -99,7 +99,7 @@ def _account(settings: LiveSettings, run: Run, variable: str, kind: str) -> Acco
             f"{variable} is not a {kind} token, which starts with {prefix}. "
             "Copy it from the app's OAuth & Permissions page."
         )
-    api = Api(settings.api_url, variable, token)
+    api = WebApi(settings.api_url, variable, token)
     who = patiently(api, "auth.test")
     scopes = frozenset(who["scopes"]) if who["scopes"] else None
     return Account(api, who["user_id"], who["user"], who["team_id"], who["team"], scopes)

@@ -8,20 +8,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from onlooker_drivers.errors import SetupError
-from onlooker_drivers.folders import DATA
-from onlooker_drivers.rig import Run
-from onlooker_drivers.slack.live.settings import LiveSettings
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.scenario_context import RunContext
+from onlooker_drivers.core.user_folders import DATA
+from onlooker_drivers.slack.live_settings import LiveSettings
 
 SIGN_IN_AGAIN = "Run `onlooker slack login`."
 
 
 @dataclass(frozen=True)
-class Profile:
+class SignInProfile:
     folder: Path
 
     @classmethod
-    def of(cls, settings: LiveSettings, run: Run) -> "Profile":
+    def of(cls, settings: LiveSettings, run: RunContext) -> "SignInProfile":
         if settings.profile and settings.profile.is_relative_to(run.root.resolve()):
             raise SetupError(
                 f"The browser profile {settings.profile} is inside the project, where it could be committed. "

@@ -6,17 +6,18 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from onlooker_drivers.errors import SetupError
-from onlooker_drivers.slack.journal import Entry, Gap, Json, Overflow, Version, View
-from onlooker_drivers.slack.live.polls import Poll, Poller, Stopped, as_polled
-from onlooker_drivers.slack.live.sights import Sight
-from onlooker_drivers.slack.live.track import Track
-from onlooker_drivers.slack.workspace import News
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.reply.timeline import SamplingGap
+from onlooker_drivers.slack.live.drawn_message import DrawnMessage
+from onlooker_drivers.slack.live.polling import Poll, Poller, Stopped, as_polled
+from onlooker_drivers.slack.live.version_merging import VersionMerger
+from onlooker_drivers.slack.model.journal import JournalEntry, JournalOverflow, Json, MessageVersion, ViewVersion
+from onlooker_drivers.slack.workspace import JournalUpdate
 
 MOST_MESSAGES = 2000
 Place = tuple[str, str | None]
 """A channel, and a thread in it or None for its top level."""
-Look = Callable[[], tuple[Sequence[Sight], Sequence[View], Sequence[Place]]]
+Look = Callable[[], tuple[Sequence[DrawnMessage], Sequence[ViewVersion], Sequence[Place]]]
 """Gives what the pages have shown since the last time, and the places that they show."""
 
 
@@ -46,9 +47,9 @@ class Sampler:
         self._thread = threading.Thread(target=self._keep_sampling, daemon=True)
         self._claims: dict[str, Claim] = {}
         self._threads: dict[tuple[str, str], None] = {}
-        self._tracks: dict[Place, dict[str, Track]] = defaultdict(lambda: defaultdict(Track))
-        self._others: dict[tuple[str, str], Version] = {}
-        self._entries: list[Entry] = []
+        self._tracks: dict[Place, dict[str, VersionMerger]] = defaultdict(lambda: defaultdict(VersionMerger))
+        self._others: dict[tuple[str, str], MessageVersion] = {}
+        self._entries: list[JournalEntry] = []
         self._failure: Exception | None = None
         self._as_of = time.time()
         self._is_settled = True
@@ -78,18 +79,18 @@ class Sampler:
             if channel in self._claims:
                 self._claims[channel].since = None
 
-    def add(self, *entries: Entry) -> None:
+    def add(self, *entries: JournalEntry) -> None:
         with self._changed:
             self._entries += entries
 
-    def read(self, wait: float) -> News:
+    def read(self, wait: float) -> JournalUpdate:
         with self._changed:
             if not self._entries and not self._failure:
                 self._changed.wait(wait)
             if self._failure:
                 raise self._failure
             entries, self._entries = self._entries, []
-            return News(entries, writes_pending=not self._is_settled, as_of=self._as_of)
+            return JournalUpdate(entries, writes_pending=not self._is_settled, as_of=self._as_of)
 
     def wait_for_a_fresh_sample(self) -> None:
         asked = time.time()
@@ -126,7 +127,7 @@ class Sampler:
         with self._changed:
             for sight in sights:
                 self._take_sight(sight)
-            entries: list[Entry] = list(views)
+            entries: list[JournalEntry] = list(views)
             for place, poll in polls.items():
                 entries += self._merge(place, poll, place in watched)
             as_of = min(poll.asked_at for poll in polls.values())
@@ -135,20 +136,20 @@ class Sampler:
             self._entries += sorted(entries, key=lambda entry: entry.at)
             tracks = [track for place in polls for track in self._tracks[place].values()]
             if len(tracks) > MOST_MESSAGES:
-                self._entries.append(Overflow(time.time(), f"it wrote more than {MOST_MESSAGES:,} messages"))
+                self._entries.append(JournalOverflow(time.time(), f"it wrote more than {MOST_MESSAGES:,} messages"))
                 self._stop.set()
             self._is_settled = len(threads) == len(self._threads) and all(track.is_settled for track in tracks)
             self._as_of = as_of
             self._changed.notify_all()
 
-    def _gaps(self, until: float, *, is_watched: bool) -> list[Gap]:
+    def _gaps(self, until: float, *, is_watched: bool) -> list[SamplingGap]:
         """A page bridges an ordinary delay, but Slack's refusals are always marked."""
         reason, self._poller.hindrance = self._poller.hindrance, ""
         if not reason and not is_watched and until - self._as_of > 2 * self._interval():
             reason = "no sample could be taken in time: scenarios share one budget of reads"
-        return [Gap(self._as_of, until, reason)] if reason else []
+        return [SamplingGap(self._as_of, until, reason)] if reason else []
 
-    def _take_sight(self, sight: Sight) -> None:
+    def _take_sight(self, sight: DrawnMessage) -> None:
         place = (sight.channel, sight.thread_ts)
         claim = self._claims.get(sight.channel)
         if sight.ts not in self._tracks[place]:
@@ -157,7 +158,7 @@ class Sampler:
                 return
         self._tracks[place][sight.ts].sights.append(sight)
 
-    def _merge(self, place: Place, poll: Poll, watched: bool) -> Iterable[Version | Gap]:
+    def _merge(self, place: Place, poll: Poll, watched: bool) -> Iterable[MessageVersion | SamplingGap]:
         channel, root = place
         tracks = self._tracks[place]
         listed = set()
@@ -177,7 +178,7 @@ class Sampler:
             elif not root and version.user != self._bot and not self._claims[channel].alone:
                 self._claims[channel].shared |= (channel, version.ts) not in self._threads
         for ts in tracks.keys() - listed:
-            unlisted = Version(0, channel, ts, self._bot, root, ephemeral_to="me")
+            unlisted = MessageVersion(0, channel, ts, self._bot, root, ephemeral_to="me")
             versions = tracks[ts].missing(poll.asked_at, poll.answered_at, unlisted)
             if versions and (root or self._owns({"ts": ts}, channel)):
                 yield from versions
@@ -196,7 +197,7 @@ class Sampler:
             self._threads.setdefault((channel, ts))
         return ts in claim.owned
 
-    def _if_changed(self, version: Version) -> list[Version]:
+    def _if_changed(self, version: MessageVersion) -> list[MessageVersion]:
         before = self._others.get((version.channel, version.ts))
         self._others[version.channel, version.ts] = version
         return [] if before and replace(before, at=version.at) == version else [version]

@@ -5,19 +5,19 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
-from onlooker_drivers.errors import SetupError, Unavailable
-from onlooker_drivers.local_slack.stored import as_typed
-from onlooker_drivers.rig import Rig
-from onlooker_drivers.slack.journal import View
-from onlooker_drivers.slack.live.api import USER_TOKEN, Refused
+from onlooker_drivers.core.errors import SetupError, Unavailable
+from onlooker_drivers.core.scenario_context import ScenarioContext
+from onlooker_drivers.slack.live.api import USER_TOKEN, ApiRefused
 from onlooker_drivers.slack.live.browser import SignedInBrowser, signed_in_browser
-from onlooker_drivers.slack.live.link import Link
+from onlooker_drivers.slack.live.drawn_message import DrawnMessage
 from onlooker_drivers.slack.live.preflight import patiently
-from onlooker_drivers.slack.live.profile import SIGN_IN_AGAIN, Profile
+from onlooker_drivers.slack.live.profile import SIGN_IN_AGAIN, SignInProfile
 from onlooker_drivers.slack.live.sampler import Place
-from onlooker_drivers.slack.live.settings import LiveSettings
-from onlooker_drivers.slack.live.sights import Sight
-from onlooker_drivers.slack.live.tab import MENTION, Tab
+from onlooker_drivers.slack.live.shared_state import SharedState
+from onlooker_drivers.slack.live.tab import MENTION, SlackTab
+from onlooker_drivers.slack.live_settings import LiveSettings
+from onlooker_drivers.slack.markup.escaping import as_typed
+from onlooker_drivers.slack.model.journal import ViewVersion
 
 NO_WAY_TO_SEND = (
     f"There is no way to write as a person: no browser is signed in, and {USER_TOKEN} is not set. "
@@ -27,7 +27,7 @@ _MOST_DMS_TRIED = 5
 
 
 class Sender:
-    def __init__(self, settings: LiveSettings, rig: Rig, link: Link) -> None:
+    def __init__(self, settings: LiveSettings, scenario: ScenarioContext, link: SharedState) -> None:
         self._settings = settings
         self._link = link
         parties = link.parties()
@@ -37,9 +37,11 @@ class Sender:
         self._tabs: dict[int, Place] = {}
         """The open ones, oldest first, and what each shows."""
         self._spare: tuple[str, int] | None = None
-        rig.cleanups.callback(self._close_tabs)
-        if settings.use_browser and Profile.of(settings, rig.run).session.exists():
-            self._browser = rig.shared.once(signed_in_browser, settings, rig.run, self._bot.team, self._bot.user)
+        scenario.cleanups.callback(self._close_tabs)
+        if settings.use_browser and SignInProfile.of(settings, scenario.run).session.exists():
+            self._browser = scenario.shared.once(
+                signed_in_browser, settings, scenario.run, self._bot.team, self._bot.user
+            )
             # It finds an expired sign-in before anything is sent.
             self._spare = self._channel, self._browser.open(self._channel)
         elif not self._user:
@@ -75,7 +77,7 @@ class Sender:
             return known
         self._bot.require("im:history")
         for candidate in self._dm_candidates():
-            with suppress(Refused):
+            with suppress(ApiRefused):
                 patiently(self._bot.api, "conversations.history", channel=candidate, limit=1)
                 self._link.learn("dm", candidate)
                 return candidate
@@ -101,7 +103,7 @@ class Sender:
 
     def show(self, tab: int | None, channel: str, root: str | None) -> None:
         if self._browser and tab and root:
-            self._browser.use(tab, Tab.open_thread, root)
+            self._browser.use(tab, SlackTab.open_thread, root)
             self._tabs = {**self._tabs, tab: (channel, root)}
 
     def send(self, tab: int | None, channel: str, thread: str | None, text: str, after: str = "") -> tuple[float, str]:
@@ -126,7 +128,7 @@ class Sender:
             self.names[user] = patiently(self._bot.api, "users.info", user=user)["user"]["name"]
         return self.names
 
-    def look(self) -> tuple[list[Sight], list[View], list[Place]]:
+    def look(self) -> tuple[list[DrawnMessage], list[ViewVersion], list[Place]]:
         """For the sampler's thread. All tabs of a conversation show its top level, and the latest one counts."""
         sights, views, places = [], [], []
         tabs = self._tabs
@@ -146,7 +148,7 @@ class Sender:
             return [patiently(self._user.api, "conversations.open", users=self._bot.user)["channel"]["id"]]
         assert self._browser
         tab = self._spare[1] if self._spare else next(iter(self._tabs))
-        listed = self._browser.use(tab, Tab.direct_messages)
+        listed = self._browser.use(tab, SlackTab.direct_messages)
         return sorted(listed, key=lambda id: self._bot.name.casefold() not in listed[id].casefold())[:_MOST_DMS_TRIED]
 
     def _close_tabs(self) -> None:

@@ -9,11 +9,11 @@ from difflib import SequenceMatcher
 
 from playwright.async_api import Error, Locator, Page
 
-from onlooker_drivers.errors import ProductFault, SetupError
-from onlooker_drivers.slack.live.eyes import Eyes
+from onlooker_drivers.core.errors import ProductFault, SetupError
+from onlooker_drivers.reply.words import letters
+from onlooker_drivers.slack.live.page_state import PageState
 from onlooker_drivers.slack.live.profile import SIGN_IN_AGAIN
-from onlooker_drivers.slack.live.settings import LiveSettings
-from onlooker_drivers.slack.words import letters
+from onlooker_drivers.slack.live_settings import LiveSettings
 
 MENTION = re.compile(r"<@([A-Z0-9]+)>")
 _ALIKE = 0.7
@@ -25,16 +25,16 @@ def cause_of(error: Exception) -> str:
     return str(error).partition("Call log:")[0].strip().splitlines()[0] if str(error) else "time ran out"
 
 
-class Tab:
+class SlackTab:
     def __init__(self, page: Page, channel: str, settings: LiveSettings) -> None:
         self.page = page
-        self.eyes = Eyes(channel)
+        self.state = PageState(channel)
         self._settings = settings
         self._css = settings.selectors
         page.set_default_timeout(settings.page_timeout * 1000)
 
     def check_sign_in(self) -> None:
-        if self.eyes.signed_out.is_set():
+        if self.state.signed_out.is_set():
             raise SetupError(f"The browser's sign-in to Slack has expired. {SIGN_IN_AGAIN}")
 
     async def load(self, url: str) -> None:
@@ -83,24 +83,24 @@ class Tab:
             return await self._click(self._in_pane(in_thread, self._css.send_button).first)
 
     def newest(self, in_thread: bool) -> str:
-        return max(self.eyes.rows[in_thread], default="")
+        return max(self.state.rows[in_thread], default="")
 
     async def own_message(self, typed: str, after: str, in_thread: bool, bot: str) -> str:
         """The ts of the first message since `after` that reads like what was typed."""
         async with self._doing("find the message that it sent", "message", "message_ts_attribute", "message_body"):
             while True:
-                self.eyes.changed.clear()
-                for ts, row in sorted(self.eyes.rows[in_thread].items()):
+                self.state.changed.clear()
+                for ts, row in sorted(self.state.rows[in_thread].items()):
                     alike = SequenceMatcher(None, letters(typed), letters(row["text"])).quick_ratio()
                     if ts > after and row["sender"] != bot and alike >= _ALIKE:
                         return ts
-                await self.eyes.changed.wait()
+                await self.state.changed.wait()
 
     async def open_thread(self, root: str) -> None:
-        if self.eyes.thread == root and self.eyes.rows[True]:
+        if self.state.thread == root and self.state.rows[True]:
             return
         async with self._doing("open a thread", "message", "start_thread", "thread_pane"):
-            self.eyes.thread = root
+            self.state.thread = root
             while True:
                 message = await self._scroll_to(root, in_thread=False)
                 # The button shows only under the pointer, and other scenarios' messages push this one away from it.
@@ -119,7 +119,7 @@ class Tab:
             at = await self._click(message.get_by_role("button", name=label, exact=True).first)
             if confirm:
                 at = await self._click(self._dialog().get_by_role("button", name=confirm, exact=True).last)
-        self.eyes.expect_modals(time.time() if confirm else at)
+        self.state.expect_modals(time.time() if confirm else at)
         return at
 
     async def choose(self, ts: str, thread: str | None, option: str, menu: int) -> float:
@@ -127,7 +127,7 @@ class Tab:
         message = await self._reach(ts, thread)
         async with self._doing(f'choose "{option}"', "menu"):
             at = time.time()
-            self.eyes.expect_modals(at)
+            self.state.expect_modals(at)
             box = message.get_by_role("radio", name=option).or_(message.get_by_role("checkbox", name=option))
             if await box.count():
                 await box.first.check()
@@ -153,10 +153,10 @@ class Tab:
 
     async def photograph(self, bot: str) -> bytes:
         """The thread pane alone; or the conversation, where that is where the bot answers."""
-        top = self.eyes.rows[False]
-        is_flat = len(self.eyes.rows[True]) <= 1 and top and top[max(top)]["sender"] == bot
+        top = self.state.rows[False]
+        is_flat = len(self.state.rows[True]) <= 1 and top and top[max(top)]["sender"] == bot
         async with self._doing("take a screenshot", "thread_pane", "message_list"):
-            if self.eyes.thread and not is_flat:
+            if self.state.thread and not is_flat:
                 box = await self.page.locator(self._css.thread_pane).first.bounding_box()
             else:
                 box = await self._in_pane(False, self._css.message_list).last.bounding_box()
@@ -203,14 +203,14 @@ class Tab:
 
     async def _scroll_to(self, ts: str, *, in_thread: bool) -> Locator:
         """The list is virtual: a message that is far from the screen is not in the page."""
-        css, rows = self._css, self.eyes.rows[in_thread]
+        css, rows = self._css, self.state.rows[in_thread]
         while ts not in rows:
-            self.eyes.changed.clear()
+            self.state.changed.clear()
             if rows:
                 await self._in_pane(in_thread, css.message_list).last.hover()
                 await self.page.mouse.wheel(0, -_SCROLL if ts < max(rows) else _SCROLL)
             with suppress(TimeoutError):
-                await asyncio.wait_for(self.eyes.changed.wait(), 0.1)
+                await asyncio.wait_for(self.state.changed.wait(), 0.1)
         return self._in_pane(in_thread, f':is({css.message})[{css.message_ts_attribute}="{ts}"]').first
 
     def _in_pane(self, in_thread: bool, selector: str) -> Locator:
@@ -222,9 +222,9 @@ class Tab:
 
     def _check_conversation(self) -> None:
         """The client falls back to another conversation when it cannot show the one that was asked for."""
-        if f"/{self.eyes.channel}" not in self.page.url:
+        if f"/{self.state.channel}" not in self.page.url:
             raise SetupError(
-                f"Slack's client shows another conversation than {self.eyes.channel}, so nothing was sent. "
+                f"Slack's client shows another conversation than {self.state.channel}, so nothing was sent. "
                 f"Join it as the person who is signed in, or sign in as somebody else. {SIGN_IN_AGAIN}"
             )
 
@@ -233,7 +233,7 @@ class Tab:
         """Gives up after `page_timeout`, and at once when Slack signs the browser out."""
 
         async def hurry_when_signed_out(limit: asyncio.Timeout) -> None:
-            await self.eyes.signed_out.wait()
+            await self.state.signed_out.wait()
             if not limit.expired():
                 limit.reschedule(0)
 

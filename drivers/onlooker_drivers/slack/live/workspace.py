@@ -6,23 +6,24 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from onlooker_drivers.errors import Unavailable
-from onlooker_drivers.evidence import Media
-from onlooker_drivers.rig import Rig
-from onlooker_drivers.slack.journal import Action, ActionKind, Entry, Gap, Version
+from onlooker_drivers.core.errors import Unavailable
+from onlooker_drivers.core.evidence import Media
+from onlooker_drivers.core.scenario_context import ScenarioContext
+from onlooker_drivers.reply.timeline import SamplingGap
 from onlooker_drivers.slack.live.api import USER_TOKEN
-from onlooker_drivers.slack.live.link import JudgedThread, live_link
-from onlooker_drivers.slack.live.polls import Poller
-from onlooker_drivers.slack.live.profile import Profile
+from onlooker_drivers.slack.live.bot_host import live_bot_host
+from onlooker_drivers.slack.live.channel_lock import ChannelLock
+from onlooker_drivers.slack.live.polling import Poller
+from onlooker_drivers.slack.live.profile import SignInProfile
 from onlooker_drivers.slack.live.sampler import Sampler
 from onlooker_drivers.slack.live.sender import Sender
-from onlooker_drivers.slack.live.stage import live_stage
-from onlooker_drivers.slack.live.tab import Tab
-from onlooker_drivers.slack.live.turns import Turn
-from onlooker_drivers.slack.pictures.html import reading_of
+from onlooker_drivers.slack.live.shared_state import JudgedThread, shared_state
+from onlooker_drivers.slack.live.tab import SlackTab
+from onlooker_drivers.slack.model.journal import Activity, ActivityKind, JournalEntry, MessageVersion
+from onlooker_drivers.slack.model.timeline import Prompt
+from onlooker_drivers.slack.render.message_html import reading_of
 from onlooker_drivers.slack.settings import SlackSettings
-from onlooker_drivers.slack.timeline import Prompt
-from onlooker_drivers.slack.workspace import PINGS_EVERYBODY, News, Photograph, Workspace
+from onlooker_drivers.slack.workspace import PINGS_EVERYBODY, ClientScreenshot, JournalUpdate, Workspace
 
 _STYLE = "where the bot answers a mention"
 
@@ -30,15 +31,15 @@ _STYLE = "where the bot answers a mention"
 class LiveWorkspace(Workspace):
     sampled = True
 
-    def __init__(self, settings: SlackSettings, rig: Rig) -> None:
+    def __init__(self, settings: SlackSettings, scenario: ScenarioContext) -> None:
         live = settings.live
-        self._rig = rig
-        self._link = rig.shared.once(live_link, live, rig.run)
+        self._scenario = scenario
+        self._link = scenario.shared.once(shared_state, live, scenario.run)
         self._parties = self._link.parties()
         self.bot_user = self._parties.bot.user
-        self._locks = Profile.of(live, rig.run).private_folder("turns")
-        self._sender = Sender(live, rig, self._link)
-        self.backstage = rig.shared.once(live_stage, settings, rig.run) if settings.command else None
+        self._locks = SignInProfile.of(live, scenario.run).private_folder("turns")
+        self._sender = Sender(live, scenario, self._link)
+        self.bot_host = scenario.shared.once(live_bot_host, settings, scenario.run) if settings.command else None
         self._stop = threading.Event()
         api, patience = self._parties.bot.api, settings.reply_timeout
         self._poller = Poller(api, self._link, patience, self._stop)
@@ -49,12 +50,12 @@ class LiveWorkspace(Workspace):
             self._sender.look,
             self._stop,
         )
-        self._turn: Turn | None = None
+        self._turn: ChannelLock | None = None
         self._is_learning_style = False
         self._tab_of: dict[float, int] = {}
-        self._gaps: list[Gap] = []
+        self._gaps: list[SamplingGap] = []
         self._first_prompt_at: float | None = None
-        rig.cleanups.callback(self._leave)
+        scenario.cleanups.callback(self._leave)
         watching = "and watched in the page" if self._sender.has_browser else "with no page watched"
         self.description = (
             f"live: {self._parties.bot.team_name} (versions are sampled, by default every "
@@ -94,17 +95,17 @@ class LiveWorkspace(Workspace):
         at = browser.command(tab, typed, self._sender.names_in(typed))
         return self._sent(Prompt(at, "command", typed, "", channel), "commanded", tab)
 
-    def click(self, label: str, message: Version) -> Prompt:
+    def click(self, label: str, message: MessageVersion) -> Prompt:
         browser = self._sender.browser("clicking a button")
         confirm = next(button.confirm for button in reading_of(message).buttons if button.label == label)
         return self._use(
             label,
             "clicked",
             message,
-            lambda tab: browser.use(tab, Tab.click, message.ts, message.thread_ts, label, confirm),
+            lambda tab: browser.use(tab, SlackTab.click, message.ts, message.thread_ts, label, confirm),
         )
 
-    def choose(self, option: str, message: Version) -> Prompt:
+    def choose(self, option: str, message: MessageVersion) -> Prompt:
         browser = self._sender.browser("choosing from a menu")
         menus = [each for each in reading_of(message).selects if each.type not in ("radio_buttons", "checkboxes")]
         menu = next((at for at, each in enumerate(menus) if any(one.label == option for one in each.options)), 0)
@@ -112,13 +113,13 @@ class LiveWorkspace(Workspace):
             option,
             "chose",
             message,
-            lambda tab: browser.use(tab, Tab.choose, message.ts, message.thread_ts, option, menu),
+            lambda tab: browser.use(tab, SlackTab.choose, message.ts, message.thread_ts, option, menu),
         )
 
     def submit_form(self, values: Mapping[str, str], opened_by: Prompt) -> Prompt:
         browser, tab = self._sender.browser("filling in a form"), self._tab_of[opened_by.at]
         text = _harmless(", ".join(values.values()))
-        at = browser.use(tab, Tab.submit, dict(values))
+        at = browser.use(tab, SlackTab.submit, dict(values))
         return self._sent(replace(opened_by, at=at, text=text), "submitted", tab)
 
     def edit(self, prompt: Prompt, text: str) -> Prompt:
@@ -128,31 +129,31 @@ class LiveWorkspace(Workspace):
         return self._sent(replace(edited, kind="noise"), "edited", self._tab_of.get(prompt.at))
 
     def note(self, text: str) -> None:
-        self._sampler.add(Action(time.time(), "note", text))
+        self._sampler.add(Activity(time.time(), "note", text))
 
-    def read(self, wait: float) -> News:
+    def read(self, wait: float) -> JournalUpdate:
         try:
             news = self._sampler.read(wait)
         finally:
             self._learn_style()
-        self._gaps += [entry for entry in news.entries if isinstance(entry, Gap)]
+        self._gaps += [entry for entry in news.entries if isinstance(entry, SamplingGap)]
         return news
 
-    def close(self, *, watch: bool) -> Sequence[Entry]:
+    def close(self, *, watch: bool) -> Sequence[JournalEntry]:
         try:
             if not watch:
                 return ()
             self._sampler.wait_for_a_fresh_sample()
             newest = self._sampler.newest_replies()
-            self._link.keep_an_eye_on([JudgedThread(self._rig.key, *place, ts) for place, ts in newest.items()])
+            self._link.keep_an_eye_on([JudgedThread(self._scenario.key, *place, ts) for place, ts in newest.items()])
             return self.read(0).entries
         finally:
             self._leave()
             self._list_gaps()
 
-    def photographs(self, prompt: Prompt) -> Sequence[Photograph]:
+    def screenshots_of_client(self, prompt: Prompt) -> Sequence[ClientScreenshot]:
         tab = self._tab_of.get(prompt.at)
-        return self._sender.browser("a screenshot").photographs(tab, prompt.at) if tab else ()
+        return self._sender.browser("a screenshot").screenshots_of_client(tab, prompt.at) if tab else ()
 
     def explain_silence(self, prompt: Prompt) -> str:
         if self._parties.user and prompt.kind in ("mention", "message", "dm"):
@@ -182,7 +183,7 @@ class LiveWorkspace(Workspace):
         self._sender.person((channel, ts))
         return self._sent(replace(draft, at=at, ts=ts), "asked", tab)
 
-    def _use(self, label: str, kind: ActionKind, message: Version, act: Callable[[int], float]) -> Prompt:
+    def _use(self, label: str, kind: ActivityKind, message: MessageVersion, act: Callable[[int], float]) -> Prompt:
         """What a control brings about may show at the top level, and a person has only one modal."""
         tab = self._sender.tab_for(message.channel, message.thread_ts)
         assert tab
@@ -192,11 +193,11 @@ class LiveWorkspace(Workspace):
             Prompt(act(tab), "control", label, "", message.channel, message.ts, message.thread_ts), kind, tab
         )
 
-    def _sent(self, draft: Prompt, kind: ActionKind, tab: int | None) -> Prompt:
+    def _sent(self, draft: Prompt, kind: ActivityKind, tab: int | None) -> Prompt:
         prompt = replace(draft, user=self._sender.known_person() or "")
         self._first_prompt_at = self._first_prompt_at or prompt.at
         self._sampler.add(
-            Action(prompt.at, kind, prompt.text, prompt.user, prompt.channel, prompt.ts, prompt.thread_ts)
+            Activity(prompt.at, kind, prompt.text, prompt.user, prompt.channel, prompt.ts, prompt.thread_ts)
         )
         self._sampler.follow(prompt.channel, prompt.thread_ts if prompt.kind == "control" else prompt.root, prompt.at)
         if tab:
@@ -213,7 +214,7 @@ class LiveWorkspace(Workspace):
     def _take_turn(self, channel: str, must_be_alone: Callable[[], bool]) -> None:
         """A scenario has one turn at a time, so that no two can wait for each other."""
         self._give_turn_back()
-        self._turn = Turn(self._locks, channel)
+        self._turn = ChannelLock(self._locks, channel)
         self._turn.take(must_be_alone)
 
     def _give_turn_back(self) -> None:
@@ -237,7 +238,7 @@ class LiveWorkspace(Workspace):
     def _list_gaps(self) -> None:
         if self._gaps and (start := self._first_prompt_at):
             lines = [f"{gap.at - start:.1f}s to {gap.until - start:.1f}s: {gap.reason}\n" for gap in self._gaps]
-            self._rig.evidence.attach("Gaps in the sampling", "".join(lines), Media.TEXT)
+            self._scenario.evidence.attach("Gaps in the sampling", "".join(lines), Media.TEXT)
 
     def _leave(self) -> None:
         self._stop.set()

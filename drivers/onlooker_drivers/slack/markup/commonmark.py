@@ -13,11 +13,11 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from onlooker_drivers.slack.markup import leftovers, references
-from onlooker_drivers.slack.markup.memory import remembered
+from onlooker_drivers.reply.document import FlawKind, Node, NodeKind
+from onlooker_drivers.reply.reading import Dialect
+from onlooker_drivers.slack.markup import references, stray_markup
+from onlooker_drivers.slack.markup.parse_cache import remembered
 from onlooker_drivers.slack.markup.parsed import Parsed
-from onlooker_drivers.slack.markup.reading import Dialect
-from onlooker_drivers.slack.markup.tree import FlawKind, Kind, Node
 
 _BRACKETED = re.compile(references.BRACKETED)
 _OPENER = re.compile(r"(`{3,}+|~{3,}+)([^`|\n]*)(?:\n|\Z)")
@@ -26,18 +26,18 @@ _ITEM_TEXT = r" +[^\s|][^|\n]*+(?:\n|\Z)"
 _CUT = re.compile(rf"{_BLOCK_START.pattern}|\n(?=(?:[-+*]|1[.)]|(?P<later_item>\d{{1,9}}[.)])){_ITEM_TEXT})")
 _DEFINITION = re.compile(r"^[ \t>*+\d.)-]*\[[^\[\]]+\]:", re.MULTILINE)
 _CHECKBOXES = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
-_SPANS = {"strong": Kind.BOLD, "em": Kind.ITALIC, "s": Kind.STRIKE, "a": Kind.LINK}
+_SPANS = {"strong": NodeKind.BOLD, "em": NodeKind.ITALIC, "s": NodeKind.STRIKE, "a": NodeKind.LINK}
 _BLOCKS = {
-    "paragraph": Kind.PARAGRAPH,
-    "heading": Kind.HEADING,
-    "blockquote": Kind.QUOTE,
-    "bullet_list": Kind.LIST,
-    "ordered_list": Kind.LIST,
-    "list_item": Kind.ITEM,
-    "table": Kind.TABLE,
-    "tr": Kind.ROW,
-    "th": Kind.CELL,
-    "td": Kind.CELL,
+    "paragraph": NodeKind.PARAGRAPH,
+    "heading": NodeKind.HEADING,
+    "blockquote": NodeKind.QUOTE,
+    "bullet_list": NodeKind.LIST,
+    "ordered_list": NodeKind.LIST,
+    "list_item": NodeKind.ITEM,
+    "table": NodeKind.TABLE,
+    "tr": NodeKind.ROW,
+    "th": NodeKind.CELL,
+    "td": NodeKind.CELL,
 }
 
 
@@ -72,7 +72,9 @@ def parse(source: str) -> Parsed:
 
 
 def _lists_joined(nodes: list[Node]) -> Iterator[Node]:
-    for bullet, group in groupby(nodes, key=lambda node: node.children[0].text[-2:] if node.kind is Kind.LIST else ""):
+    for bullet, group in groupby(
+        nodes, key=lambda node: node.children[0].text[-2:] if node.kind is NodeKind.LIST else ""
+    ):
         if not bullet:
             yield from group
             continue
@@ -82,7 +84,7 @@ def _lists_joined(nodes: list[Node]) -> Iterator[Node]:
             items = [
                 item if item.text == due else replace(item, text=due) for item, due in zip(items, numbers, strict=False)
             ]
-        yield Node(Kind.LIST, children=tuple(items))
+        yield Node(NodeKind.LIST, children=tuple(items))
 
 
 def _next_piece(source: str, start: int) -> tuple[Parsed, int]:
@@ -97,7 +99,7 @@ def _next_piece(source: str, start: int) -> tuple[Parsed, int]:
     end = cut.end() if cut else len(source)
     piece = parse_whole(source[start:end])
     # A number other than 1 does not interrupt a paragraph.
-    if cut and cut["later_item"] and not (piece.nodes and piece.nodes[-1].kind is Kind.LIST):
+    if cut and cut["later_item"] and not (piece.nodes and piece.nodes[-1].kind is NodeKind.LIST):
         cut = _BLOCK_START.search(source, start)
         end = cut.end() if cut else len(source)
         piece = parse_whole(source[start:end])
@@ -109,7 +111,7 @@ def _next_piece(source: str, start: int) -> tuple[Parsed, int]:
 
 def _fenced(code: str, info: str, *, closed: bool) -> Node:
     language = "".join(info.split()[:1])
-    return leftovers.code_block(code.rstrip("\n"), language, *([] if closed else [FlawKind.OPEN_FENCE]))
+    return stray_markup.code_block(code.rstrip("\n"), language, *([] if closed else [FlawKind.OPEN_FENCE]))
 
 
 @dataclass
@@ -130,7 +132,7 @@ def parse_whole(source: str) -> Parsed:
             stack.append(_Open(token))
         elif kind:
             closed = stack.pop()
-            bullet = _bullet(stack[-1]) if kind is Kind.ITEM else ""
+            bullet = _bullet(stack[-1]) if kind is NodeKind.ITEM else ""
             stack[-1].children.append(Node(kind, bullet, tuple(closed.children)))
         elif token.map:
             made = list(_leaves(token, lines, in_item=len(stack) > 2 and stack[-2].token.type == "list_item_open"))
@@ -161,7 +163,7 @@ def _leaves(token: Token, lines: Sequence[str], *, in_item: bool) -> Iterator[No
     elif token.type == "code_block":
         yield _fenced(token.content, "", closed=True)
     elif token.type == "hr":
-        yield Node(Kind.DIVIDER)
+        yield Node(NodeKind.DIVIDER)
 
 
 def _lines(tokens: Sequence[Token]) -> Iterator[Node]:
@@ -171,7 +173,7 @@ def _lines(tokens: Sequence[Token]) -> Iterator[Node]:
         if is_text:
             text = "".join(token.content for token in group)
             in_link = any(span.token.tag == "a" for span in stack)
-            stack[-1].children += [Node(Kind.TEXT, text)] if in_link else references.with_links_and_emoji(text)
+            stack[-1].children += [Node(NodeKind.TEXT, text)] if in_link else references.with_links_and_emoji(text)
             continue
         for token in group:
             if token.type in ("softbreak", "hardbreak"):
@@ -198,7 +200,7 @@ def _leaf(token: Token) -> Node:
         return references.bracketed(token.content)
     if token.type == "image":
         return references.link(str(token.attrs["src"]), token.content)
-    return Node(Kind.CODE if token.type == "code_inline" else Kind.ESCAPED, token.content)
+    return Node(NodeKind.CODE if token.type == "code_inline" else NodeKind.ESCAPED, token.content)
 
 
 def _end_span(stack: list[_Open]) -> None:
@@ -210,4 +212,4 @@ def _end_span(stack: list[_Open]) -> None:
 def _end_line(stack: list[_Open]) -> Node:
     while len(stack) > 1:
         _end_span(stack)
-    return leftovers.line(stack[0].children, Dialect.MARKDOWN)
+    return stray_markup.line(stack[0].children, Dialect.MARKDOWN)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from onlooker_drivers.reply.document import Control, Node, NodeKind, Option
 from onlooker_drivers.slack.markup import rich_text
 from onlooker_drivers.slack.markup.parsed import readable
 from onlooker_drivers.slack.markup.payloads import Json, objects, part, words
-from onlooker_drivers.slack.markup.tree import Control, Kind, Node, Option
 
 _INITIAL = ("value", "initial_value", "initial_date", "initial_time", "initial_user", "initial_channel")
 
@@ -45,7 +45,7 @@ def _control(element: Json, block_id: str, label: str) -> Node:
     else:
         chosen = (option.label for option in options if option.value == control.value)
         shown = _shown(element, "text") or next(chosen, control.value) or placeholder
-    return Node(Kind.CONTROL, shown, detail="multiline" if element.get("multiline") else "", control=control)
+    return Node(NodeKind.CONTROL, shown, detail="multiline" if element.get("multiline") else "", control=control)
 
 
 def _shown(parent: Json, key: str) -> str:

@@ -5,15 +5,15 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import groupby
 
-from onlooker_drivers.slack.markup import leftovers, references
-from onlooker_drivers.slack.markup.memory import remembered
+from onlooker_drivers.reply.document import Node, NodeKind
+from onlooker_drivers.reply.reading import Dialect
+from onlooker_drivers.slack.markup import references, stray_markup
+from onlooker_drivers.slack.markup.parse_cache import remembered
 from onlooker_drivers.slack.markup.parsed import Parsed
-from onlooker_drivers.slack.markup.reading import Dialect
 from onlooker_drivers.slack.markup.references import ADDRESS, BRACKETED, SHORTCODE, decode
-from onlooker_drivers.slack.markup.tree import Kind, Node
 
 _FENCE = "```"
-_STYLES = {"*": Kind.BOLD, "_": Kind.ITALIC, "~": Kind.STRIKE}
+_STYLES = {"*": NodeKind.BOLD, "_": NodeKind.ITALIC, "~": NodeKind.STRIKE}
 _ATOM = re.compile(rf"((?<!`)`[^`]++`(?!`)|{BRACKETED}|{ADDRESS}|{SHORTCODE})")
 _SLOT = "\ufdd5"
 _OPENER = re.compile(r"(?<![^\W_])([*_~])(?<!\1\1)(?!\1|\s|$)")
@@ -48,7 +48,7 @@ def _code(written: str) -> str:
 
 def _code_block(written: str) -> Node:
     text = _code(written).removeprefix("\n").removesuffix("\n")
-    return leftovers.code_block(text, "", *leftovers.language_tag(written))
+    return stray_markup.code_block(text, "", *stray_markup.language_tag(written))
 
 
 @remembered(entries=256, longest=12_000)
@@ -69,8 +69,8 @@ def _prose(text: str, after_code: bool, before_code: bool) -> Parsed:
             flawed.append((index, line))
     nodes = []
     for quoted, group in groupby(lines, key=lambda each: each[0]):
-        paragraph = Node(Kind.PARAGRAPH, children=tuple(line for _, line in group))
-        nodes.append(Node(Kind.QUOTE, children=(paragraph,)) if quoted else paragraph)
+        paragraph = Node(NodeKind.PARAGRAPH, children=tuple(line for _, line in group))
+        nodes.append(Node(NodeKind.QUOTE, children=(paragraph,)) if quoted else paragraph)
     return Parsed(tuple(nodes), tuple(flawed))
 
 
@@ -80,12 +80,12 @@ def _line(source: str) -> tuple[str, Node]:
     quote = _QUOTE.match(source)
     parts = _ATOM.split(source[quote.end() if quote else 0 :].replace(_SLOT, ""))
     styler = _Styler(_SLOT.join(parts[::2]), map(_atom, parts[1::2]))
-    return decode(quote[1]) if quote else "", leftovers.line(styler.nodes(0, len(styler.text)), Dialect.MRKDWN)
+    return decode(quote[1]) if quote else "", stray_markup.line(styler.nodes(0, len(styler.text)), Dialect.MRKDWN)
 
 
 def _atom(written: str) -> Node:
     if written[0] == "`":
-        return Node(Kind.CODE, _code(written[1:-1]))
+        return Node(NodeKind.CODE, _code(written[1:-1]))
     if written[0] == "<":
         return references.bracketed(written)
     return references.emoji(written) if written[0] == ":" else references.link(decode(written))
@@ -118,4 +118,4 @@ class _Styler:
             if index:
                 yield next(self._atoms)
             if text:
-                yield Node(Kind.TEXT, decode(text))
+                yield Node(NodeKind.TEXT, decode(text))

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from onlooker_drivers.redaction import redact
-from onlooker_drivers.slack.markup.leftovers import HALF_CHARACTER
-from onlooker_drivers.slack.markup.reading import Flaw
-from onlooker_drivers.slack.markup.tree import FlawKind, Kind, Node
-from onlooker_drivers.text import shorten
+from onlooker_drivers.core.redaction import redact
+from onlooker_drivers.core.text import shorten
+from onlooker_drivers.reply.document import FlawKind, Node, NodeKind
+from onlooker_drivers.reply.reading import Flaw
+from onlooker_drivers.slack.markup.stray_markup import HALF_CHARACTER
 
 MOST_FLAWS_OF_A_KIND = 10
 _FENCE_EXCERPT_LINES = 3
@@ -54,17 +54,17 @@ def flaws_of(parsed: Parsed, source: str, path: str) -> Iterator[Flaw]:
                 if has_footnotes:
                     continue
             seen[kind] += 1
-            spilt |= kind is FlawKind.OPEN_FENCE and node.kind is Kind.LINE
+            spilt |= kind is FlawKind.OPEN_FENCE and node.kind is NodeKind.LINE
             yield _flaw(kind, node, lines, index, path)
 
 
 def _flaw(kind: FlawKind, node: Node, lines: Sequence[str], index: int, path: str) -> Flaw:
-    if kind is FlawKind.SPLIT_CHARACTER and node.kind is Kind.CODE_BLOCK:
+    if kind is FlawKind.SPLIT_CHARACTER and node.kind is NodeKind.CODE_BLOCK:
         index = next((at for at in range(index, len(lines)) if HALF_CHARACTER in lines[at]), index)
     has_body, shown = True, 1
     if kind is FlawKind.OPEN_FENCE:
         shown = _FENCE_EXCERPT_LINES
-        if node.kind is Kind.CODE_BLOCK:
+        if node.kind is NodeKind.CODE_BLOCK:
             has_body = bool(node.text.strip())
         else:
             has_body = not _TAG_ALONE.fullmatch("\n".join([node.shown.partition("```")[2], *lines[index + 1 :]]))

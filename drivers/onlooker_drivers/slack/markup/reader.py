@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from onlooker_drivers.reply.document import FlawKind, Node, NodeKind
+from onlooker_drivers.reply.reading import Dialect, Flaw, Reading, SourceField
 from onlooker_drivers.slack.markup import commonmark, mrkdwn, rich_text
 from onlooker_drivers.slack.markup.controls import controls
-from onlooker_drivers.slack.markup.memory import remembered
+from onlooker_drivers.slack.markup.parse_cache import remembered
 from onlooker_drivers.slack.markup.parsed import flaws_of, readable
 from onlooker_drivers.slack.markup.payloads import Json, objects, part, words
-from onlooker_drivers.slack.markup.reading import Dialect, Field, Flaw, Reading
 from onlooker_drivers.slack.markup.references import with_live_broadcasts
-from onlooker_drivers.slack.markup.tree import FlawKind, Kind, Node
 
 _PARSERS = {Dialect.MRKDWN: mrkdwn.parse, Dialect.MARKDOWN: commonmark.parse, Dialect.PLAIN_TEXT: rich_text.parse_plain}
 # Where cards, containers, videos and blocks that Slack has yet to invent keep what they show.
@@ -41,19 +41,19 @@ def _read_field(source: str, dialect: Dialect, path: str) -> tuple[tuple[Node, .
     return parsed.nodes, tuple(flaws_of(parsed, source, path))
 
 
-def _around(kind: Kind, children: Iterable[Node], detail: str = "") -> list[Node]:
+def _around(kind: NodeKind, children: Iterable[Node], detail: str = "") -> list[Node]:
     """Nothing, when there is nothing to hold."""
     held = tuple(children)
     return [Node(kind, children=held, detail=detail)] if held else []
 
 
 def _box(role: str, *parts: Iterable[Node]) -> list[Node]:
-    return _around(Kind.BOX, (node for nodes in parts for node in nodes), role)
+    return _around(NodeKind.BOX, (node for nodes in parts for node in nodes), role)
 
 
 class _Walk:
     def __init__(self) -> None:
-        self._fields: list[Field] = []
+        self._fields: list[SourceField] = []
         self._flaws: list[Flaw] = []
 
     def reading(self, nodes: Iterable[Node]) -> Reading:
@@ -63,7 +63,7 @@ class _Walk:
         if not source:
             return ()
         nodes, flaws = _read_field(source, dialect, path)
-        self._fields.append(Field(path, dialect, source))
+        self._fields.append(SourceField(path, dialect, source))
         self._flaws += flaws
         return nodes
 
@@ -88,7 +88,7 @@ class _Walk:
             styled("text"),
             _box("fields", self._attachment_fields(attachment, path)),
             self.blocks(attachment.get("blocks"), f"{path}.blocks"),
-            [Node(Kind.IMAGE)] if attachment.get("image_url") else [],
+            [Node(NodeKind.IMAGE)] if attachment.get("image_url") else [],
             _box("actions", self.blocks(attachment.get("actions"), f"{path}.actions")),
             _box("context", styled("footer")),
         )
@@ -124,11 +124,11 @@ class _Walk:
                 content = _box("content", inner("text"), _box("fields", each("fields", "field")))
                 return _box("section", content, _box("accessory", inner("accessory")))
             case "header":
-                return _around(Kind.HEADING, inner("text"))
+                return _around(NodeKind.HEADING, inner("text"))
             case "divider":
-                return [Node(Kind.DIVIDER)]
+                return [Node(NodeKind.DIVIDER)]
             case "image":
-                return [*_box("context", inner("title")), Node(Kind.IMAGE, readable(words(block, "alt_text")))]
+                return [*_box("context", inner("title")), Node(NodeKind.IMAGE, readable(words(block, "alt_text")))]
             case "context":
                 return _box("context", each("elements", "field"))
             case "actions" | "context_actions":
@@ -138,7 +138,7 @@ class _Walk:
                 element = controls(part(block, "element"), block_id, label[0].shown if label else "")
                 return _box("input", _box("label", label), element, _box("context", inner("hint")))
             case "table" | "data_table":
-                return _around(Kind.TABLE, self._rows(block, path))
+                return _around(NodeKind.TABLE, self._rows(block, path))
             case "task_card":
                 return [self._task(block, path)]
         if "action_id" in block or kind.endswith(("button", "buttons", "select", "picker", "overflow", "checkboxes")):
@@ -147,7 +147,7 @@ class _Walk:
 
     def _rich_text(self, block: Json, path: str) -> Sequence[Node]:
         parsed, source = rich_text.parse(block)
-        self._fields.append(Field(path, Dialect.RICH_TEXT, source))
+        self._fields.append(SourceField(path, Dialect.RICH_TEXT, source))
         self._flaws += flaws_of(parsed, source, path)
         return parsed.nodes
 
@@ -155,14 +155,14 @@ class _Walk:
         rows, before = table.get("rows"), len(self._flaws)
         for down, row in enumerate(rows if isinstance(rows, list | tuple) else []):
             cells = (self._element(cell, f"{path}.rows[{down}][{at}]") for at, cell in enumerate(objects(row)))
-            yield Node(Kind.ROW, children=tuple(Node(Kind.CELL, children=tuple(cell)) for cell in cells))
+            yield Node(NodeKind.ROW, children=tuple(Node(NodeKind.CELL, children=tuple(cell)) for cell in cells))
         # "# Users" heads a column of counts.
         self._flaws[before:] = [flaw for flaw in self._flaws[before:] if flaw.kind is not FlawKind.RAW_HEADING]
 
     def _task(self, task: Json, path: str) -> Node:
-        title = Node(Kind.BOX, children=tuple(self.text(task, "title", path)), detail="label")
+        title = Node(NodeKind.BOX, children=tuple(self.text(task, "title", path)), detail="label")
         notes = _box("note", *(self.text(task, key, path, Dialect.MARKDOWN) for key in ("details", "output")))
-        return Node(Kind.TASK, children=(title, *notes), detail=words(task, "status"))
+        return Node(NodeKind.TASK, children=(title, *notes), detail=words(task, "status"))
 
     def _card(self, block: Json, path: str, block_id: str) -> Sequence[Node]:
         is_plan = block.get("type") == "plan"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rich.emoji import Emoji
 
-from onlooker_drivers.slack.markup.tree import Kind, Node
+from onlooker_drivers.reply.document import Node, NodeKind
 
 BRACKETED = (
     r"<(?:[@#][A-Z0-9]+|!(?:here|channel|everyone|subteam\^\w+|date\^[^<>|\n]+)"
@@ -31,11 +31,11 @@ def with_live_broadcasts(mrkdwn: str) -> str:
 
 
 def link(target: str, label: str = "") -> Node:
-    return Node(Kind.LINK, label or target.removeprefix("mailto:"), detail=target)
+    return Node(NodeKind.LINK, label or target.removeprefix("mailto:"), detail=target)
 
 
-def mention(kind: Kind, identifier: str, label: str = "") -> Node:
-    sign = "#" if kind is Kind.CHANNEL else "@"
+def mention(kind: NodeKind, identifier: str, label: str = "") -> Node:
+    sign = "#" if kind is NodeKind.CHANNEL else "@"
     return Node(kind, sign + (label.removeprefix(sign) or identifier), detail=identifier)
 
 
@@ -44,22 +44,22 @@ def emoji(shortcode: str) -> Node:
     name, _, tone = shortcode.strip(":").partition("::skin-tone-")
     glyph = Emoji.replace(f":{name}:")
     if glyph.startswith(":"):
-        return Node(Kind.EMOJI, shortcode, detail=name)
-    return Node(Kind.EMOJI, glyph + _SKIN_TONES.get(tone, ""), detail=name)
+        return Node(NodeKind.EMOJI, shortcode, detail=name)
+    return Node(NodeKind.EMOJI, glyph + _SKIN_TONES.get(tone, ""), detail=name)
 
 
 def bracketed(written: str) -> Node:
     target, _, label = map(decode, written[1:-1].partition("|"))
     sign, name = target[0], target[1:]
     if sign in "@#":
-        return mention(Kind.USER if sign == "@" else Kind.CHANNEL, name, label)
+        return mention(NodeKind.USER if sign == "@" else NodeKind.CHANNEL, name, label)
     if sign != "!":
         return link(target, label)
     if name.startswith("date^"):
-        return Node(Kind.TEXT, label)
+        return Node(NodeKind.TEXT, label)
     if name.startswith("subteam^"):
-        return mention(Kind.GROUP, name.removeprefix("subteam^"), label)
-    return mention(Kind.BROADCAST, name)
+        return mention(NodeKind.GROUP, name.removeprefix("subteam^"), label)
+    return mention(NodeKind.BROADCAST, name)
 
 
 def with_links_and_emoji(text: str) -> Iterator[Node]:
@@ -67,4 +67,4 @@ def with_links_and_emoji(text: str) -> Iterator[Node]:
         if index % 2:
             yield emoji(part) if part[0] == ":" else link(part)
         elif part:
-            yield Node(Kind.TEXT, part)
+            yield Node(NodeKind.TEXT, part)

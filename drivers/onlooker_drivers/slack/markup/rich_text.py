@@ -3,26 +3,28 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from onlooker_drivers.slack.markup import leftovers, references
+from onlooker_drivers.reply.document import Node, NodeKind, find
+from onlooker_drivers.reply.reading import Dialect
+from onlooker_drivers.slack.markup import references, stray_markup
 from onlooker_drivers.slack.markup.parsed import Parsed, readable
 from onlooker_drivers.slack.markup.payloads import Json, objects, part, words
-from onlooker_drivers.slack.markup.reading import Dialect
-from onlooker_drivers.slack.markup.tree import Kind, Node, find
 
-_STYLES = {"bold": Kind.BOLD, "italic": Kind.ITALIC, "strike": Kind.STRIKE}
+_STYLES = {"bold": NodeKind.BOLD, "italic": NodeKind.ITALIC, "strike": NodeKind.STRIKE}
 _MENTIONS = {
-    "user": (Kind.USER, "user_id"),
-    "channel": (Kind.CHANNEL, "channel_id"),
-    "usergroup": (Kind.GROUP, "usergroup_id"),
-    "broadcast": (Kind.BROADCAST, "range"),
+    "user": (NodeKind.USER, "user_id"),
+    "channel": (NodeKind.CHANNEL, "channel_id"),
+    "usergroup": (NodeKind.GROUP, "usergroup_id"),
+    "broadcast": (NodeKind.BROADCAST, "range"),
 }
 _Run = tuple[Json, Node]
 
 
 def parse_plain(source: str) -> Parsed:
     written = references.decode(source).split("\n")
-    lines = tuple(leftovers.line(references.with_links_and_emoji(each), Dialect.PLAIN_TEXT) for each in written)
-    return Parsed((Node(Kind.PARAGRAPH, children=lines),), tuple(each for each in enumerate(lines) if each[1].flaws))
+    lines = tuple(stray_markup.line(references.with_links_and_emoji(each), Dialect.PLAIN_TEXT) for each in written)
+    return Parsed(
+        (Node(NodeKind.PARAGRAPH, children=lines),), tuple(each for each in enumerate(lines) if each[1].flaws)
+    )
 
 
 def parse(block: Json) -> tuple[Parsed, str]:
@@ -30,7 +32,7 @@ def parse(block: Json) -> tuple[Parsed, str]:
     nodes = tuple(map(_block, objects(block.get("elements"))))
     lines: list[str] = []
     flawed = []
-    for node in find(nodes, Kind.LINE, Kind.CODE_BLOCK):
+    for node in find(nodes, NodeKind.LINE, NodeKind.CODE_BLOCK):
         if node.flaws:
             flawed.append((len(lines), node))
         lines += node.shown.split("\n")
@@ -42,17 +44,17 @@ def _block(element: Json) -> Node:
     match element.get("type"):
         case "rich_text_preformatted":
             code, language = "".join(_leaf(each).shown for each in inner), words(element, "language")
-            return leftovers.code_block(code, language, *(() if language else leftovers.language_tag(code)))
+            return stray_markup.code_block(code, language, *(() if language else stray_markup.language_tag(code)))
         case "rich_text_quote":
-            return Node(Kind.QUOTE, children=(_paragraph(inner),))
+            return Node(NodeKind.QUOTE, children=(_paragraph(inner),))
         case "rich_text_list":
             offset = element.get("offset")
             ordered = element.get("style") == "ordered"
             items = [
-                Node(Kind.ITEM, f"{number}. " if ordered else "• ", (_paragraph(objects(item.get("elements"))),))
+                Node(NodeKind.ITEM, f"{number}. " if ordered else "• ", (_paragraph(objects(item.get("elements"))),))
                 for number, item in enumerate(inner, offset + 1 if isinstance(offset, int) else 1)
             ]
-            return Node(Kind.LIST, children=tuple(items), detail=words(element, "indent"))
+            return Node(NodeKind.LIST, children=tuple(items), detail=words(element, "indent"))
     return _paragraph(inner)
 
 
@@ -60,18 +62,18 @@ def _paragraph(elements: list[Json]) -> Node:
     lines: list[list[_Run]] = [[]]
     for element in elements:
         style, leaf = part(element, "style"), _leaf(element)
-        if leaf.kind is not Kind.TEXT:
+        if leaf.kind is not NodeKind.TEXT:
             lines[-1].append((style, leaf))
             continue
         for index, text in enumerate(leaf.text.split("\n")):
             if index:
                 lines.append([])
             if text:
-                lines[-1].append((style, Node(Kind.CODE if style.get("code") else Kind.TEXT, text)))
+                lines[-1].append((style, Node(NodeKind.CODE if style.get("code") else NodeKind.TEXT, text)))
     if len(lines) > 1 and not lines[-1]:
         lines.pop()
-    made = (leftovers.line(_styled(runs, list(_STYLES)), Dialect.RICH_TEXT) for runs in lines)
-    return Node(Kind.PARAGRAPH, children=tuple(made))
+    made = (stray_markup.line(_styled(runs, list(_STYLES)), Dialect.RICH_TEXT) for runs in lines)
+    return Node(NodeKind.PARAGRAPH, children=tuple(made))
 
 
 def _styled(runs: list[_Run], styles: list[str]) -> Iterator[Node]:
@@ -92,4 +94,4 @@ def _leaf(element: Json) -> Node:
         return references.link(readable(words(element, "url")), text)
     if kind == "emoji":
         return references.emoji(f":{words(element, 'name')}:")
-    return Node(Kind.TEXT, text or readable(words(element, "fallback") or words(element, "value")))
+    return Node(NodeKind.TEXT, text or readable(words(element, "fallback") or words(element, "value")))

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 
+from onlooker_drivers.core.text import counted, fold
+from onlooker_drivers.reply.check_names import CheckName
+from onlooker_drivers.reply.reading import FlawKind
+from onlooker_drivers.reply.words import letters, phrases, words
 from onlooker_drivers.scripted_model.script import Think
-from onlooker_drivers.slack.checks import CheckName
-from onlooker_drivers.slack.markup.reading import FlawKind
-from onlooker_drivers.slack.timeline import Frame, Reply
-from onlooker_drivers.slack.words import letters, phrases, words
-from onlooker_drivers.text import counted, fold
+from onlooker_drivers.slack.model.timeline import SlackFrame, SlackReply
 from onlooker_steps.matchers.check import Check
 from onlooker_steps.matchers.slack.content import repeated_part
 from onlooker_steps.matchers.slack.conversation import in_the_wrong_thread, overwritten
@@ -30,8 +30,8 @@ _SAME_OPENING = 40
 _TELLING_PHRASE = 4
 
 
-def looks_unbroken(ignored: Collection[CheckName]) -> Check[Sequence[Reply]]:
-    def find_fault(replies: Sequence[Reply]) -> str | None:
+def looks_unbroken(ignored: Collection[CheckName]) -> Check[Sequence[SlackReply]]:
+    def find_fault(replies: Sequence[SlackReply]) -> str | None:
         if not replies:
             return "no reply was due, so nothing was checked"
         lines, frames = [], []
@@ -49,7 +49,7 @@ def looks_unbroken(ignored: Collection[CheckName]) -> Check[Sequence[Reply]]:
     return Check("a reply in which nothing looks broken", find_fault)
 
 
-def _faults(reply: Reply) -> Iterator[tuple[CheckName | None, str]]:
+def _faults(reply: SlackReply) -> Iterator[tuple[CheckName | None, str]]:
     for obstacle in reply.obstacles:
         yield obstacle.check, f"after {reply.seconds:.0f} s, {obstacle.text}"
     for kind in dict.fromkeys(flaw.kind for frame in reply.frames for flaw in frame.flaws):
@@ -60,13 +60,13 @@ def _faults(reply: Reply) -> Iterator[tuple[CheckName | None, str]]:
             yield name, fault
 
 
-def _flaw_of(reply: Reply, kind: FlawKind) -> str:
+def _flaw_of(reply: SlackReply, kind: FlawKind) -> str:
     return first_flaw(reply, lambda flaw: flaw.kind is kind) or ""
 
 
-def _duplicate(reply: Reply) -> Finding | None:
+def _duplicate(reply: SlackReply) -> Finding | None:
     """A message that repeats another, or of which another is a draft."""
-    openings: dict[str, tuple[Frame, str]] = {}
+    openings: dict[str, tuple[SlackFrame, str]] = {}
     scripted = letters(reply.intended.text) if reply.intended else ""
     for frame in reply.answers:
         said = letters(frame.reading.text) or fold(frame.reading.text).strip(_DIVIDERS)
@@ -79,7 +79,7 @@ def _duplicate(reply: Reply) -> Finding | None:
     return repeated_part(reply) if is_long else None
 
 
-def _leftover(reply: Reply) -> Finding | None:
+def _leftover(reply: SlackReply) -> Finding | None:
     if any(obstacle.check is CheckName.PLACEHOLDER for obstacle in reply.obstacles) or not reply.answers:
         return None
     for frame in reply.messages:
@@ -88,7 +88,7 @@ def _leftover(reply: Reply) -> Finding | None:
     return None
 
 
-def _refused(reply: Reply) -> str | None:
+def _refused(reply: SlackReply) -> str | None:
     if not reply.unrecovered:
         return None
     first = reply.unrecovered[0]
@@ -99,7 +99,7 @@ def _refused(reply: Reply) -> str | None:
     )
 
 
-def _leak(reply: Reply) -> Finding | None:
+def _leak(reply: SlackReply) -> Finding | None:
     private = _private_phrases(reply)
     for frame in reply.frames:
         token = _MODEL_TOKEN.search(frame.reading.prose)
@@ -109,7 +109,7 @@ def _leak(reply: Reply) -> Finding | None:
     return None
 
 
-def _private_phrases(reply: Reply) -> list[str]:
+def _private_phrases(reply: SlackReply) -> list[str]:
     """Those of the scripted reasoning that the answer does not share."""
     if not reply.script:
         return []
@@ -118,7 +118,7 @@ def _private_phrases(reply: Reply) -> list[str]:
     return [phrase for phrase in phrases(thought, min(_TELLING_PHRASE, len(thought))) if phrase not in public]
 
 
-def _ping(reply: Reply) -> Finding | None:
+def _ping(reply: SlackReply) -> Finding | None:
     for frame in reply.frames:
         # Beside blocks, the text is not drawn, but it is what the notification says.
         in_notification = _PING.findall(frame.version.text) if frame.version.blocks else []
@@ -127,7 +127,7 @@ def _ping(reply: Reply) -> Finding | None:
     return None
 
 
-_CHECKS: dict[CheckName, Callable[[Reply], str | None]] = {
+_CHECKS: dict[CheckName, Callable[[SlackReply], str | None]] = {
     CheckName.DUPLICATES: _duplicate,
     CheckName.WRONG_THREAD: in_the_wrong_thread,
     CheckName.PLACEHOLDER: _leftover,

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from onlooker_drivers.core.text import counted, fold, shorten
+from onlooker_drivers.reply.timeline import Role
+from onlooker_drivers.reply.words import letters, phrases, words
 from onlooker_drivers.scripted_model.script import Hold, Script
-from onlooker_drivers.slack.timeline import Frame, Reply, Role
-from onlooker_drivers.slack.words import letters, phrases, words
-from onlooker_drivers.text import counted, fold, shorten
+from onlooker_drivers.slack.model.timeline import SlackFrame, SlackReply
 from onlooker_steps.matchers.check import Check
 from onlooker_steps.matchers.slack.findings import Finding, answer_check, blamed, excerpt, reads, when
 
@@ -17,18 +18,18 @@ _OWNS_UP = re.compile(
 _ACK_SECONDS = 3
 
 
-def is_in_the_thread() -> Check[Reply]:
-    def find_fault(reply: Reply) -> str | None:
+def is_in_the_thread() -> Check[SlackReply]:
+    def find_fault(reply: SlackReply) -> str | None:
         return _misplaced(reply, reply.prompt.root) if reply.prompt.root else "a slash command has no thread"
 
     return answer_check("a reply in the thread of the question", find_fault)
 
 
-def is_at_the_top() -> Check[Reply]:
+def is_at_the_top() -> Check[SlackReply]:
     return answer_check("a reply outside any thread", lambda reply: _misplaced(reply, None))
 
 
-def in_the_wrong_thread(reply: Reply) -> Finding | None:
+def in_the_wrong_thread(reply: SlackReply) -> Finding | None:
     """A question at the top level may be answered there or in its thread, but not in both."""
     prompt = reply.prompt
     # A bot may also tell me something in private.
@@ -39,11 +40,11 @@ def in_the_wrong_thread(reply: Reply) -> Finding | None:
     return _misplaced(reply, None if flat else prompt.root, posted)
 
 
-def _posted(reply: Reply) -> list[Frame]:
+def _posted(reply: SlackReply) -> list[SlackFrame]:
     return [frame for frame in reply.answers if not frame.version.ephemeral_to] or list(reply.answers)
 
 
-def _misplaced(reply: Reply, thread_ts: str | None, among: Sequence[Frame] = ()) -> Finding | None:
+def _misplaced(reply: SlackReply, thread_ts: str | None, among: Sequence[SlackFrame] = ()) -> Finding | None:
     for frame in among or _posted(reply):
         version = frame.version
         if version.channel != reply.prompt.channel:
@@ -56,8 +57,8 @@ def _misplaced(reply: Reply, thread_ts: str | None, among: Sequence[Frame] = ())
     return None
 
 
-def is_silent() -> Check[Reply]:
-    def find_fault(reply: Reply) -> str | None:
+def is_silent() -> Check[SlackReply]:
+    def find_fault(reply: SlackReply) -> str | None:
         frame = next((frame for frame in reply.frames if frame.role is not Role.NOTHING or frame.version.deleted), None)
         if frame is None:
             return None
@@ -66,10 +67,10 @@ def is_silent() -> Check[Reply]:
     return Check("no reply", find_fault)
 
 
-def answers_each(expected: Sequence[str]) -> Check[Sequence[Reply]]:
+def answers_each(expected: Sequence[str]) -> Check[Sequence[SlackReply]]:
     """`expected` holds, for each reply, a text that belongs in it and in no other."""
 
-    def fault_in(reply: Reply, own: str) -> str | None:
+    def fault_in(reply: SlackReply, own: str) -> str | None:
         for frame in reply.frames:
             if stray := next((each for each in expected if each != own and each in letters(frame.reading.text)), None):
                 return Finding(f"somebody else's answer, {stray}, showed there {when(frame)}", frame)
@@ -79,7 +80,7 @@ def answers_each(expected: Sequence[str]) -> Check[Sequence[Reply]]:
             return reads(reply, f"their answer, {own}, is missing")
         return _misplaced(reply, reply.prompt.root)
 
-    def find_fault(replies: Sequence[Reply]) -> str | None:
+    def find_fault(replies: Sequence[SlackReply]) -> str | None:
         for reply, own in zip(replies, expected, strict=True):
             if fault := fault_in(reply, own):
                 return Finding(f"for {reply.names.get(reply.prompt.user, 'one of them')}, {fault}", blamed(fault))
@@ -88,8 +89,8 @@ def answers_each(expected: Sequence[str]) -> Check[Sequence[Reply]]:
     return Check("each person's answer in their own thread, and nowhere else", find_fault)
 
 
-def was_told(text: str) -> Check[Reply]:
-    def find_fault(reply: Reply) -> str | None:
+def was_told(text: str) -> Check[SlackReply]:
+    def find_fault(reply: SlackReply) -> str | None:
         if not reply.model.calls:
             return "the model was never asked"
         if fold(text) and fold(text) in fold(reply.model.told):
@@ -100,8 +101,8 @@ def was_told(text: str) -> Check[Reply]:
     return answer_check(f'a model that was told "{text}"', find_fault)
 
 
-def owns_up() -> Check[Reply]:
-    def find_fault(reply: Reply) -> str | None:
+def owns_up() -> Check[SlackReply]:
+    def find_fault(reply: SlackReply) -> str | None:
         scripted = reply.intended.text.casefold() if reply.intended else ""
         shown = "\n".join(frame.reading.text for frame in reply.messages).casefold()
         if len(_OWNS_UP.findall(shown)) > len(_OWNS_UP.findall(scripted[: len(shown)])):
@@ -111,8 +112,8 @@ def owns_up() -> Check[Reply]:
     return answer_check("a reply that says that it was cut short", find_fault)
 
 
-def goes_no_further() -> Check[Reply]:
-    def find_fault(reply: Reply) -> str | None:
+def goes_no_further() -> Check[SlackReply]:
+    def find_fault(reply: SlackReply) -> str | None:
         parts = reply.script.parts if reply.script else ()
         if not reply.cut_short or Hold() not in parts:
             return "it was never stopped, so nothing was checked"
@@ -127,11 +128,11 @@ def goes_no_further() -> Check[Reply]:
     return answer_check("a reply that stops where it was, along with the model", find_fault)
 
 
-def is_unchanged() -> Check[Reply]:
+def is_unchanged() -> Check[SlackReply]:
     return answer_check("an earlier reply that stays as it was", overwritten)
 
 
-def overwritten(reply: Reply) -> Finding | None:
+def overwritten(reply: SlackReply) -> Finding | None:
     """Buttons may go and notes may be added, but the words of a finished answer stay."""
     settled = len(reply.frames) if reply.settled_frames is None else reply.settled_frames
     finished = {frame.message: frame for frame in reply.frames[:settled]}
@@ -143,8 +144,8 @@ def overwritten(reply: Reply) -> Finding | None:
     return None
 
 
-def was_acknowledged() -> Check[Reply]:
-    def find_fault(reply: Reply) -> str | None:
+def was_acknowledged() -> Check[SlackReply]:
+    def find_fault(reply: SlackReply) -> str | None:
         first_tries = [each for each in reply.deliveries if not each.attempt and not each.injected]
         mentions = [each for each in first_tries if each.kind == "app_mention"]
         if any(each.ack_seconds is not None for each in mentions or first_tries):

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from onlooker_drivers.slack.markup.reading import Reading
-from onlooker_drivers.slack.timeline import Reply
-from onlooker_drivers.text import fold
+from onlooker_drivers.core.text import fold
+from onlooker_drivers.reply.reading import Reading
+from onlooker_drivers.slack.model.timeline import SlackReply
 from onlooker_steps.matchers.check import Check
 from onlooker_steps.matchers.slack.findings import Finding, answer_check, excerpt, quoted, reads, when
 
@@ -27,8 +27,8 @@ _BAR = re.compile(r"[|│]")
 _CELL = re.compile(r"\S+(?: \S+)*")
 
 
-def shows(text: str, style: str) -> Check[Reply]:
-    def find_fault(reply: Reply) -> str | None:
+def shows(text: str, style: str) -> Check[SlackReply]:
+    def find_fault(reply: SlackReply) -> str | None:
         styled = _all(reply, STYLES[style])
         if fold(text) and any(fold(text) in fold(each) for each in styled):
             return None
@@ -37,8 +37,8 @@ def shows(text: str, style: str) -> Check[Reply]:
     return answer_check(f'a reply that shows "{text}" {style}', find_fault)
 
 
-def links(label: str, target: str) -> Check[Reply]:
-    def find_fault(reply: Reply) -> str | None:
+def links(label: str, target: str) -> Check[SlackReply]:
+    def find_fault(reply: SlackReply) -> str | None:
         found = [link for frame in reply.answers for link in frame.reading.links]
         if any(fold(link.label) == fold(label) and link.target.rstrip("/") == target.rstrip("/") for link in found):
             return None
@@ -47,32 +47,32 @@ def links(label: str, target: str) -> Check[Reply]:
     return answer_check(f'a reply that links "{label}" to {target}', find_fault)
 
 
-def mentions_the_asker() -> Check[Reply]:
-    def find_fault(reply: Reply) -> str | None:
+def mentions_the_asker() -> Check[SlackReply]:
+    def find_fault(reply: SlackReply) -> str | None:
         mentioned = _all(reply, lambda reading: (each.id for each in reading.mentions))
         return None if reply.prompt.user in mentioned else reads(reply, "it has no real mention of them")
 
     return answer_check("a reply that mentions the person who asked", find_fault)
 
 
-def has_button(label: str) -> Check[Reply]:
-    def find_fault(reply: Reply) -> str | None:
+def has_button(label: str) -> Check[SlackReply]:
+    def find_fault(reply: SlackReply) -> str | None:
         labels = _all(reply, lambda reading: (each.label for each in reading.buttons))
         return None if fold(label) in map(fold, labels) else reads(reply, f"its buttons are {quoted(labels) or 'none'}")
 
     return answer_check(f'a reply with the button "{label}"', find_fault)
 
 
-def has_file(name: str) -> Check[Reply]:
-    def find_fault(reply: Reply) -> str | None:
+def has_file(name: str) -> Check[SlackReply]:
+    def find_fault(reply: SlackReply) -> str | None:
         names = [file.name for frame in reply.answers for file in frame.version.files]
         return None if name in names else reads(reply, f"its files are {quoted(names) or 'none'}")
 
     return answer_check(f'a reply with the file "{name}"', find_fault)
 
 
-def has_card(title: str) -> Check[Reply]:
-    def find_fault(reply: Reply) -> str | None:
+def has_card(title: str) -> Check[SlackReply]:
+    def find_fault(reply: SlackReply) -> str | None:
         cards = [frame for frame in reply.answers if _is_laid_out(frame.version.blocks) or frame.version.attachments]
         titles = [each for card in cards for each in (*card.reading.headings, card.reading.text.partition("\n")[0])]
         return None if fold(title) in map(fold, titles) else reads(reply, f"its cards are {quoted(titles) or 'none'}")
@@ -80,16 +80,16 @@ def has_card(title: str) -> Check[Reply]:
     return answer_check(f'a reply with a card titled "{title}"', find_fault)
 
 
-def opens_form(title: str) -> Check[Reply]:
-    def find_fault(reply: Reply) -> str | None:
+def opens_form(title: str) -> Check[SlackReply]:
+    def find_fault(reply: SlackReply) -> str | None:
         showing = [view.title for view in {view.id: view for view in reply.views}.values() if not view.closed]
         return None if fold(title) in map(fold, showing) else f"the open forms are {quoted(showing) or 'none'}"
 
     return Check(f'an open form titled "{title}"', find_fault)
 
 
-def has_aligned_table() -> Check[Reply]:
-    def find_fault(reply: Reply) -> str | None:
+def has_aligned_table() -> Check[SlackReply]:
+    def find_fault(reply: SlackReply) -> str | None:
         drawn = False
         for frame in reply.answers:
             drawn |= bool(frame.reading.tables)
@@ -127,5 +127,5 @@ def _is_laid_out(blocks: Sequence[dict[str, object]]) -> bool:
     return any(block.get("type") not in ("markdown", "rich_text") for block in blocks)
 
 
-def _all(reply: Reply, pick: Pick) -> list[str]:
+def _all(reply: SlackReply, pick: Pick) -> list[str]:
     return [each for frame in reply.answers for each in pick(frame.reading)]

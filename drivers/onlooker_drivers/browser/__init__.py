@@ -1,0 +1,1 @@
+"""Finds and starts Chromium through Playwright."""

@@ -1,0 +1,16 @@
+"""What `onlooker doctor` reports."""
+
+from dataclasses import dataclass
+
+from onlooker_drivers.core.redaction import redact
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    subject: str
+    ok: bool
+    detail: str
+    """What was found, or else the cause and the fix."""
+
+    def __str__(self) -> str:
+        return redact(f"{'ok' if self.ok else 'FIX':<4}{self.subject}: {self.detail}").replace("\n", "\n    ")

@@ -1,0 +1,62 @@
+"""What a driver is given, and what the runner expects of it."""
+
+from collections.abc import Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from onlooker_drivers.core.evidence import Evidence
+from onlooker_drivers.core.shared_resources import Resources
+
+
+@dataclass(frozen=True)
+class RunContext:
+    """The facts that all scenarios of a run share. It can be passed to `ScenarioContext.shared.once`."""
+
+    root: Path
+    """The folder of the settings file."""
+    scratch: Path
+    """A private folder, removed when the run ends."""
+    variables: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """The environment, over the project's .env."""
+    browser: str | None = None
+    step_timeout: float = 10
+    live: bool = False
+    headed: bool = False
+    approve: bool = False
+
+    def log(self, name: str) -> Path:
+        """A log file that is copied, redacted, into the results when the run ends."""
+        return self.scratch / "logs" / f"{name}.log"
+
+
+@dataclass(frozen=True)
+class ScenarioContext:
+    """One attempt at one scenario."""
+
+    run: RunContext
+    key: str
+    """Unique in the run: letters, digits and hyphens."""
+    folder: Path
+    """Empty, private, and removed after the scenario."""
+    evidence: Evidence
+    shared: Resources
+    """Starts a thing once a run, in a process of its own, and returns a stand-in for it at once.
+
+    Only methods can be called on the stand-in. Each call waits for the start, raises what the start raised, and is
+    served on a thread of its own. `start` is a module-level name; arguments, results and errors are pickled.
+    """
+    worker: Resources
+    """Starts a thing once in this worker process, which runs one scenario at a time."""
+    cleanups: ExitStack
+    """Unwound after `Driver.finish`, whatever happened."""
+
+
+class Driver:
+    """Made when a step first asks for it, and dropped with the scenario."""
+
+    def after_step(self, step: str, failed: bool) -> None:
+        """Evidence attached here lands on that step."""
+
+    def finish(self, failed: bool) -> None:
+        """Attaches the closing evidence. Raises ProductFault for a fault that no step saw, such as a crash."""

@@ -1,0 +1,57 @@
+"""The parts from which each driver builds its section of the settings."""
+
+import os
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
+
+_OF_A_SHELL = {"&&", "||", "|", "&", ";", ">", ">>", "<", "2>&1"}
+
+
+def _beside_the_settings(path: Path, info: ValidationInfo) -> Path:
+    root: Path = (info.context or {}).get("root", Path.cwd())
+    return (root / path.expanduser()).resolve()
+
+
+def _split(command: object) -> object:
+    if not isinstance(command, str):
+        return command
+    # On Windows a backslash separates folders and escapes nothing.
+    words = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
+    # As an argument it would do harm: `npm install && npm run build` would install packages called run and build.
+    for word in _OF_A_SHELL.intersection(words):
+        raise ValueError(f'no shell runs it, so {word} does not work. Use a script, or ["sh", "-c", "…"]')
+    return words
+
+
+def _spelt_out(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value) if isinstance(value, int | float) else value
+
+
+ProjectPath = Annotated[Path, AfterValidator(_beside_the_settings)]
+CommandLine = Annotated[tuple[str, ...], BeforeValidator(_split), Field(min_length=1)]
+Variables = dict[str, Annotated[str, BeforeValidator(_spelt_out)]]
+Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+
+
+class SettingsSection(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", validate_default=True, defer_build=True)
+
+
+class CommandSection(SettingsSection):
+    """A section whose commands take `env` and `cwd`."""
+
+    env: Variables = Field(default_factory=dict)
+    cwd: ProjectPath = Path()
+
+
+class BuiltSection(CommandSection):
+    """A section for a product that may have to be built first."""
+
+    build: CommandLine | None = None
+    outputs: tuple[ProjectPath, ...] = ()
+    build_timeout: Seconds = 600

@@ -1,1 +1,0 @@
-"""Compares a screen with an approved picture."""

@@ -1,0 +1,126 @@
+"""A streamed reply in every version that a reader saw, on any target. Frozen, and light to import."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
+from typing import Generic, TypeVar
+
+from onlooker_drivers.reply.check_names import CheckName
+from onlooker_drivers.reply.reading import Flaw, Reading
+from onlooker_drivers.scripted_model.record import ModelRecord
+from onlooker_drivers.scripted_model.script import Script
+
+
+class Role(Enum):
+    """What one version of a message is to its reader."""
+
+    ANSWER = auto()
+    PROGRESS = auto()
+    """It says what the product is doing: "Searching the docs…"."""
+    PLACEHOLDER = auto()
+    """It only asks the reader to wait: "Thinking…"."""
+    NOTHING = auto()
+    """Deleted, or with no text yet."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Frame:
+    """One version of one of a reply's messages."""
+
+    number: int
+    """Counted from 1 over the whole reply."""
+    seconds: float
+    """Since the question was sent."""
+    message: int
+    """Which of the reply's messages, counted from 1."""
+    reading: Reading
+    """What shows. Empty once the message is deleted."""
+    flaws: tuple[Flaw, ...] = ()
+    """Those of the reading's flaws that count in this version."""
+    role: Role = Role.ANSWER
+    placeholder: str = ""
+    """The part of the text, or all of it, that only says that more is coming."""
+    deleted: bool = False
+    append_only: bool = False
+    """The message can only grow for now, as an open Slack stream can."""
+
+    @property
+    def balanced(self) -> bool:
+        return not any(flaw.kind.is_open for flaw in self.flaws)
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """A reason why a reply is not finished."""
+
+    text: str
+    check: CheckName | None = None
+    """The check that, when a project ignores it, lets the reply finish all the same."""
+
+
+@dataclass(frozen=True)
+class SamplingGap:
+    """From `at` to `until`, as `time.time()`, the product could not be sampled."""
+
+    at: float
+    until: float
+    reason: str
+
+
+F = TypeVar("F", bound=Frame, covariant=True)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Reply(Generic[F]):
+    """Everything that a product showed in answer to one question."""
+
+    question: str
+    asked_at: float
+    """When the question was sent, as `time.time()`."""
+    frames: tuple[F, ...] = ()
+    sampled: bool = False
+    """Whether versions were sampled, so that some may be missing."""
+    gaps: tuple[SamplingGap, ...] = ()
+    seconds: float = 0
+    """For how long it was watched."""
+    obstacles: tuple[Obstacle, ...] = ()
+    """Why it was still not finished when time ran out."""
+    settled_frames: int | None = None
+    """How many frames it had when it was first found to be finished."""
+    cut_short: bool = False
+    """Whether the scenario interrupted it."""
+    script: Script | None = None
+    """What the scripted model was to do, if the scenario said."""
+    intended: Reading | None = None
+    """That script's answer, as it should read."""
+    model: ModelRecord = field(default_factory=ModelRecord)
+    hints: tuple[str, ...] = ()
+    """Likely causes, as sentences, to print with any failure."""
+
+    def elapsed(self, at: float) -> float:
+        """Seconds from the question to a `time.time()`."""
+        return at - self.asked_at
+
+    @cached_property
+    def messages(self) -> tuple[F, ...]:
+        """The last version of each message that still shows something, in the order of posting."""
+        last = {frame.message: frame for frame in self.frames}
+        return tuple(frame for frame in last.values() if frame.role is not Role.NOTHING)
+
+    @cached_property
+    def answers(self) -> tuple[F, ...]:
+        """The final messages, without placeholders and notes of progress."""
+        return tuple(frame for frame in self.messages if frame.role is Role.ANSWER)
+
+    @cached_property
+    def text(self) -> str:
+        """All that the final answer shows."""
+        return "\n".join(frame.reading.text for frame in self.answers)
+
+    @cached_property
+    def body(self) -> str:
+        """The same without buttons, menus and task cards."""
+        return "\n".join(frame.reading.body for frame in self.answers)
+
+
+AnyReply = Reply[Frame]

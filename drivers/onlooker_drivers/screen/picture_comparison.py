@@ -1,0 +1,74 @@
+"""Pictures with masked parts, and their differences."""
+
+import json
+from base64 import b64encode
+from dataclasses import dataclass
+from functools import reduce
+from io import BytesIO
+
+from PIL import Image, ImageChops, ImageDraw
+from PIL.PngImagePlugin import PngInfo
+
+from onlooker_drivers.screen.picture_difference import PictureDifference
+
+Box = tuple[int, int, int, int]
+
+_MASKS = "onlooker-masks"
+_MASK_COLOUR, _DIFFERENCE_COLOUR = "#ff00ff", "#e01b24"
+_NOISE = 8
+"""Of 255 in each channel. The edges of shapes vary this much between two drawings of the same thing."""
+
+
+@dataclass(frozen=True)
+class Picture:
+    image: Image.Image
+    masks: tuple[Box, ...]
+
+    @classmethod
+    def read(cls, png: bytes, masks: tuple[Box, ...] | None = None) -> "Picture":
+        """An approved picture remembers its own masks, since what they cover may change in size."""
+        with Image.open(BytesIO(png)) as opened:
+            saved = tuple(map(tuple, json.loads(opened.info.get(_MASKS, "[]"))))
+            picture = cls(opened.convert("RGB"), saved if masks is None else masks)
+        for box in picture.masks:
+            ImageDraw.Draw(picture.image).rectangle(box, _MASK_COLOUR)
+        return picture
+
+    def png(self) -> bytes:
+        notes, file = PngInfo(), BytesIO()
+        notes.add_text(_MASKS, json.dumps(self.masks))
+        self.image.save(file, "PNG", pnginfo=notes)
+        return file.getvalue()
+
+
+def compare(seen: Picture, approved: Picture | None) -> PictureDifference:
+    size = seen.image.size
+    if approved is None or approved.image.size != size:
+        return PictureDifference(size, approved.image.size if approved else None)
+    compared, differing = _compared(seen, approved), _differing(seen, approved)
+    return PictureDifference(size, size, compared.histogram()[255], differing.histogram()[255], differing.getbbox())
+
+
+def slider(seen: Picture, approved: Picture) -> str:
+    """In the form that Allure draws. Where the sizes differ, so does all that only one picture has."""
+    size = (0, 0, max(seen.image.width, approved.image.width), max(seen.image.height, approved.image.height))
+    ours, theirs = (Picture(each.image.crop(size), each.masks) for each in (seen, approved))
+    faded = Image.blend(ours.image, Image.new("RGB", ours.image.size, "white"), 0.7)
+    faded.paste(_DIFFERENCE_COLOUR, mask=_differing(ours, theirs))
+    pictures = {"expected": approved, "actual": seen, "diff": Picture(faded, ())}
+    return json.dumps(
+        {key: f"data:image/png;base64,{b64encode(each.png()).decode()}" for key, each in pictures.items()}
+    )
+
+
+def _compared(seen: Picture, approved: Picture) -> Image.Image:
+    compared = Image.new("L", seen.image.size, 255)
+    # A step with no masks must not inherit those of the step that approved the picture.
+    for box in seen.masks + approved.masks[: len(seen.masks)]:
+        ImageDraw.Draw(compared).rectangle(box, 0)
+    return compared
+
+
+def _differing(seen: Picture, approved: Picture) -> Image.Image:
+    largest = reduce(ImageChops.lighter, ImageChops.difference(seen.image, approved.image).split())
+    return ImageChops.darker(largest.point(lambda level: 255 * (level > _NOISE)), _compared(seen, approved))

@@ -1,0 +1,38 @@
+"""What a scenario has said, so far, about the model's next answer."""
+
+from dataclasses import dataclass, field
+from math import ceil
+
+from onlooker_drivers.scripted_model.long_answers import long_answer
+from onlooker_drivers.scripted_model.script import Part, Say, Script
+
+_LONGEST_SECONDS = 3
+_PIECES_A_SECOND = 20
+
+
+@dataclass
+class AnswerPlan:
+    answer: str | None = None
+    first: list[Part] = field(default_factory=list)
+    """What comes before the answer: reasoning, a tool call, a refusal."""
+    halfway: list[Part] = field(default_factory=list)
+    pace: float | None = None
+
+    def add(self, paragraphs: str) -> None:
+        self.answer = f"{self.answer}\n\n{paragraphs}" if self.answer else paragraphs
+
+    def script(self) -> Script | None:
+        """None when the scenario has said nothing. When it has named no answer, the answer is the long one."""
+        if self == AnswerPlan():
+            return None
+        answer = long_answer() if self.answer is None else self.answer
+        middle = _middle(answer) if self.halfway else 0
+        parts = (*self.first, Say(answer[:middle]), *self.halfway, Say(answer[middle:]))
+        pace = self.pace or max(Script.pace, len(answer) / _LONGEST_SECONDS)
+        return Script(tuple(part for part in parts if part != Say("")), pace, ceil(pace / _PIECES_A_SECOND))
+
+
+def _middle(answer: str) -> int:
+    """Just after a space, as a bot may hold back a word that could still grow."""
+    half = len(answer) // 2
+    return answer.find(" ", half) + 1 or half

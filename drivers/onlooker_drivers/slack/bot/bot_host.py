@@ -1,0 +1,106 @@
+"""The bot and its scripted model, started once a run for whichever workspace it uses."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.scenario_context import RunContext
+from onlooker_drivers.core.waiting import eventually
+from onlooker_drivers.scripted_model.model import scripted_model
+from onlooker_drivers.scripted_model.prompt_reservations import PromptReservations
+from onlooker_drivers.scripted_model.record import ModelRecord
+from onlooker_drivers.scripted_model.script import Script
+from onlooker_drivers.slack.bot.access import SlackAccess
+from onlooker_drivers.slack.bot.process import Bot
+from onlooker_drivers.slack.settings import SlackSettings
+
+_TIME_TO_DISCONNECT = 2
+
+
+class BotHost(ExitStack):
+    """Any thread may call it. The bot's starts are numbered, so that each scenario learns of the crash that it met."""
+
+    def __init__(
+        self, settings: SlackSettings, run: RunContext, access: SlackAccess, connected: Callable[[], object]
+    ) -> None:
+        """`connected` says whether the bot can be reached. Nothing runs until `ensure_started`."""
+        super().__init__()
+        self._model = self.enter_context(scripted_model())
+        self._cues = PromptReservations(self._model, settings.reply_timeout)
+        self.bot = self.enter_context(
+            Bot(settings, access, self._model.url(), log=run.log("bot"), variables=run.variables)
+        )
+        self._connected = connected
+        self._lock = threading.Lock()
+        self._start_number = 0
+        self._crashes: dict[int, str] = {}
+        self._refusal: SetupError | None = None
+
+    def ensure_started(self) -> int:
+        """Starts the bot unless it is running, and gives the number of that start."""
+        with self._lock:
+            if self._refusal:
+                raise self._refusal
+            if not self._start_number or self._noticed_crash(self._start_number):
+                self._start()
+            return self._start_number
+
+    def restart(self, *, kill: bool) -> int:
+        with self._lock:
+            if kill:
+                self.bot.kill()
+            else:
+                self.bot.stop()
+            self._start()
+            return self._start_number
+
+    def crash(self, start_number: int) -> str | None:
+        """How that start of the bot ended, with its last output, if it ended by itself."""
+        with self._lock:
+            return self._noticed_crash(start_number)
+
+    def output(self) -> str:
+        return self.bot.process.output()
+
+    def reserve_prompt(self, holder: str, words: str, script: Script | None) -> str:
+        return self._cues.borrow(holder, words, script)
+
+    def release_prompts(self, holder: str) -> None:
+        self._cues.give_back(holder)
+
+    def record(self, cue: str) -> ModelRecord:
+        return self._model.record(cue)
+
+    def release(self, cue: str) -> None:
+        self._model.release(cue)
+
+    def wait_until_idle(self, cue: str, timeout: float) -> None:
+        self._model.wait_until_idle(cue, timeout)
+
+    def _start(self) -> None:
+        if self._start_number:
+            self.bot.kill()
+            eventually(lambda: not self._connected(), timeout=_TIME_TO_DISCONNECT)
+        try:
+            self.bot.start(self._connected)
+        except SetupError as refusal:
+            self._refusal = refusal
+            raise
+        self._start_number += 1
+
+    def _noticed_crash(self, start_number: int) -> str | None:
+        process = self.bot.process
+        if start_number == self._start_number and start_number not in self._crashes and process.exit_code is not None:
+            self._crashes[start_number] = process.explain(f"exited with code {process.exit_code} during the scenario")
+        return self._crashes.get(start_number)
+
+
+@contextmanager
+def bot_host(
+    settings: SlackSettings, run: RunContext, access: SlackAccess, connected: Callable[[], object]
+) -> Iterator[BotHost]:
+    """Yields once the bot is connected."""
+    with BotHost(settings, run, access, connected) as stage:
+        stage.ensure_started()
+        yield stage

@@ -1,0 +1,51 @@
+"""The wording of the faults that the driver finds by itself, and of their likely causes."""
+
+import re
+from collections.abc import Iterator
+from textwrap import indent
+
+from onlooker_drivers.core.text import shorten
+from onlooker_drivers.slack.model.timeline import SlackReply
+from onlooker_drivers.slack.workspace import Workspace
+
+_MOST_REFUSALS = 3
+_LAST_LINES = 6
+_TROUBLE = re.compile(r"error|exception|traceback|fail|unhandled", re.IGNORECASE)
+
+
+def out_of_time(reply: SlackReply, timeout: float) -> str:
+    reasons = "; ".join(obstacle.text for obstacle in reply.obstacles)
+    return "\n".join([f"The reply was not finished after {timeout:g} s: {reasons}.", *reply.hints])
+
+
+def never_midway(reply: SlackReply, timeout: float) -> str:
+    said = f"The bot was never seen in the middle of its reply: none of the model's words showed within {timeout:g} s."
+    return "\n".join([said, *reply.hints])
+
+
+def hints(reply: SlackReply, workspace: Workspace) -> Iterator[str]:
+    lost = set(map(id, reply.unrecovered))
+    refusals = [each for each in reply.refusals if id(each) in lost or not reply.answers]
+    for refusal in list({(each.method, each.error): each for each in refusals}.values())[:_MOST_REFUSALS]:
+        detail = f" ({shorten(refusal.detail)})" if refusal.detail else ""
+        yield f"Slack refused {refusal.method} at {reply.elapsed(refusal.at):.1f}s: {refusal.error}{detail}."
+    if reply.script and reply.frames and not reply.model.calls and reply.prompt.kind != "control":
+        yield "The bot never asked the scripted model with the prompt's words."
+    if reply.answers or reply.views:
+        return
+    if reason := workspace.why_unreachable():
+        yield reason
+    elif reply.deliveries and all(each.ack_seconds is None for each in reply.deliveries):
+        kinds = " or ".join(sorted({each.kind for each in reply.deliveries}))
+        detail = reply.deliveries[-1].detail
+        cause = "it may have no listener for that" if detail in ("timeout", "HTTP 404") else f"Slack got {detail}"
+        yield f"The bot never acknowledged {kinds}: {cause}."
+    named = {each.method for each in refusals}
+    if strays := [f"{each.method} ({each.error})" for each in workspace.stray_refusals() if each.method not in named]:
+        yield f"In this run Slack has also refused {', '.join(strays)}."
+    if not reply.frames and (cause := workspace.explain_silence(reply.prompt)):
+        yield cause
+    if reply.obstacles and workspace.bot_host:
+        last_lines = "\n".join(shorten(line) for line in workspace.bot_host.output().splitlines()[-_LAST_LINES:])
+        if _TROUBLE.search(last_lines):
+            yield f"The bot's last output, which may be about another scenario:\n{indent(last_lines, '  | ')}"

@@ -1,0 +1,66 @@
+"""A bot that Onlooker starts with the real tokens."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import psutil
+
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.process_tree import with_descendants
+from onlooker_drivers.core.redaction import keep_secret
+from onlooker_drivers.core.scenario_context import RunContext
+from onlooker_drivers.slack.bot.access import SlackAccess
+from onlooker_drivers.slack.bot.bot_host import BotHost
+from onlooker_drivers.slack.live.api import BOT_TOKEN
+from onlooker_drivers.slack.settings import SlackSettings
+
+_LASTING = 1.5
+
+
+def bot_access(settings: SlackSettings, run: RunContext) -> SlackAccess:
+    needed = "SLACK_SIGNING_SECRET" if settings.events_url else "SLACK_APP_TOKEN"
+    if not (run.variables.get(needed) or settings.env.get(needed)):
+        raise SetupError(
+            f"{needed} is not set, and the bot that `command` starts needs it to hear from Slack. Put it in the "
+            "environment or in .env. To test a bot that is running already, remove `command` from [slack]."
+        )
+    secrets = [run.variables.get(name, "").strip() for name in (BOT_TOKEN, "SLACK_APP_TOKEN", "SLACK_SIGNING_SECRET")]
+    for secret in secrets:
+        keep_secret(secret)
+    bot_token, app_token, signing_secret = secrets
+    return SlackAccess(settings.live.api_url, bot_token, app_token, signing_secret)
+
+
+class LiveBotHost(BotHost):
+    def __init__(self, settings: SlackSettings, run: RunContext) -> None:
+        super().__init__(settings, run, bot_access(settings, run), self._seems_connected)
+        self._ready_output = settings.live.ready_output
+        self._first_seen: dict[object, float] = {}
+        self._printed_by_earlier_starts = 0
+
+    def _seems_connected(self) -> bool:
+        """Slack does not say who is connected, so it is told from the bot's output or else from its sockets."""
+        process = self.bot.process
+        if self._ready_output:
+            printed = process.output(1_000_000).count(self._ready_output)
+            if process.exit_code is not None:
+                self._printed_by_earlier_starts = printed
+            return printed > self._printed_by_earlier_starts
+        sockets = []
+        with suppress(psutil.Error):
+            family = with_descendants([psutil.Process(process.pid)])
+            sockets = [socket for member in family for socket in member.net_connections("tcp")]
+        if self.bot.events_url:
+            return any(socket.status == psutil.CONN_LISTEN for socket in sockets)
+        now = time.monotonic()
+        opened = [self._first_seen.setdefault(each.laddr, now) for each in sockets if each.status == "ESTABLISHED"]
+        return any(now - since >= _LASTING for since in opened)
+
+
+@contextmanager
+def live_bot_host(settings: SlackSettings, run: RunContext) -> Iterator[LiveBotHost]:
+    """Yields once the bot seems to be connected."""
+    with LiveBotHost(settings, run) as stage:
+        stage.ensure_started()
+        yield stage

@@ -1,0 +1,37 @@
+"""One rate-limit budget for all the scenarios of a run. Slack counts each method by itself."""
+
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable
+
+_BURST = 10
+
+
+class ReadRateLimit:
+    """Hands out moments in the order of asking. Any thread may call it."""
+
+    def __init__(self, per_minute: int, clock: Callable[[], float] = time.time) -> None:
+        self._spacing = 60 / per_minute
+        self._burst = min(_BURST, per_minute)
+        self._clock = clock
+        self._lock = threading.Lock()
+        self._next: dict[str, float] = defaultdict(float)
+        self._barred_until: dict[str, float] = defaultdict(float)
+
+    def reserve(self, method: str) -> float:
+        """The seconds to wait before making one call."""
+        with self._lock:
+            now = self._clock()
+            slot = max(self._next[method], now - (self._burst - 1) * self._spacing)
+            self._next[method] = slot + self._spacing
+            return max(0, slot - now)
+
+    def bar(self, method: str, seconds: float) -> None:
+        """Slack answered 429. Nobody calls before it said to, and there is no burst then."""
+        with self._lock:
+            until = self._barred_until[method] = max(self._barred_until[method], self._clock() + seconds)
+            self._next[method] = max(self._next[method], until)
+
+    def barred_for(self, method: str) -> float:
+        return max(0, self._barred_until[method] - self._clock())

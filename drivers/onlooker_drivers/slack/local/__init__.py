@@ -1,0 +1,1 @@
+"""The local workspace: a Slack server on loopback, and its web client."""

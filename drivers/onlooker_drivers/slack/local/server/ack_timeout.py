@@ -1,0 +1,51 @@
+"""A bot that takes one event at a time is not late for a scenario just because it is busy with another."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from onlooker_drivers.slack.local.server.control_types import STANDING
+from onlooker_drivers.slack.local.server.entities import Space
+
+_GLANCES = 12
+
+
+class AckTimeout:
+    def __init__(self) -> None:
+        self._spaces: dict[str, Space] = {}
+
+    @asynccontextmanager
+    async def timeout(self, seconds: float, space: Space) -> AsyncIterator[None]:
+        """For an acknowledgement. The time starts anew for as long as the event may be waiting its turn."""
+        sent_at = space.sent_at = time.monotonic()
+        self._spaces = {key: each for key, each in self._spaces.items() if not each.closed} | {space.key: space}
+
+        async def extend(limit: asyncio.Timeout) -> None:
+            await asyncio.sleep(seconds / _GLANCES)
+            while not limit.expired() and self._is_waiting(space, sent_at):
+                limit.reschedule(asyncio.get_running_loop().time() + seconds)
+                await asyncio.sleep(seconds / _GLANCES)
+
+        async with asyncio.timeout(seconds) as limit:
+            extending = asyncio.create_task(extend(limit))
+            try:
+                yield
+            finally:
+                extending.cancel()
+        space.acknowledged_at = time.monotonic()
+        # A bot that went to work on the event before acknowledging it was not held up by anybody else.
+        if space.called_at > sent_at and space.acknowledged_at > sent_at + seconds:
+            raise TimeoutError
+
+    def _is_waiting(self, space: Space, sent_at: float) -> bool:
+        """The bot has shown no sign of it, and has taken up an earlier event of a scenario that still runs."""
+        return _last_sign(space) < sent_at and any(
+            other.sent_at < min(sent_at, _last_sign(other))
+            for other in self._spaces.values()
+            if other is not space and other.key != STANDING and not other.closed
+        )
+
+
+def _last_sign(space: Space) -> float:
+    return max(space.called_at, space.acknowledged_at)

@@ -1,0 +1,219 @@
+"""The workspace's present state. Only the server's loop touches it."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any, Literal
+
+from onlooker_drivers.slack.local.server.encoding import dumps
+from onlooker_drivers.slack.local.server.fault_injection import FaultInjector
+from onlooker_drivers.slack.local.server.journal_store import JournalStore
+from onlooker_drivers.slack.local.server.rate_limits import RateLimiter
+from onlooker_drivers.slack.model.journal import Json, MessageVersion, ThreadStatus
+
+TEAM_ID = "T0000000001"
+TEAM_NAME = "Onlooker"
+DOMAIN = "onlooker"
+
+
+@dataclass(frozen=True, slots=True)
+class App:
+    id: str
+    bot_id: str
+    name: str
+
+
+@dataclass(slots=True, eq=False)
+class User:
+    id: str
+    name: str
+    app: App | None = None
+    """Set for a bot."""
+    dm: str = ""
+
+    @property
+    def handle(self) -> str:
+        return self.name.lower().replace(" ", ".")
+
+    @property
+    def email(self) -> str:
+        return f"{self.handle}@{self.id.lower()}.example"
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    kind: Literal["bot", "user", "app"]
+    user: User
+    scopes: tuple[str, ...] | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Stream:
+    first: MessageVersion
+    expiry: "asyncio.Task[None]"
+    as_plan: bool
+    mode: str | None
+    """Whether it is written by `chunks` or by `markdown_text`."""
+
+
+@dataclass(slots=True, eq=False)
+class Message:
+    channel: "Channel"
+    now: MessageVersion
+    app: App | None
+    """The app that it was posted through. None for a real client."""
+    extras: Json
+    """Fields that are only read back, such as `metadata`."""
+    replies: list["Message"] = field(default_factory=list)
+    stream: Stream | None = None
+    edited_ts: str = ""
+    chosen: Json = field(default_factory=dict)
+    """What was picked in its menus, by block id and action id."""
+    drawn: tuple[MessageVersion, Json] | None = None
+    """The content as it is read back, and the version that this was worked out for."""
+
+
+@dataclass(slots=True, eq=False)
+class Thread:
+    """What shows around a thread's messages."""
+
+    status: ThreadStatus | None = None
+    expiry: "asyncio.Task[None] | None" = None
+    title: str = ""
+    has_session: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Channel:
+    id: str
+    name: str
+    space: "Space"
+    created: int
+    dm_of: User | None = None
+    messages: dict[str, Message] = field(default_factory=dict)
+    """By ts, oldest first, with replies and ephemerals."""
+    history: list[Message] = field(default_factory=list)
+    threads: dict[str | None, Thread] = field(default_factory=dict)
+
+    def thread(self, thread_ts: str | None) -> Thread:
+        return self.threads.setdefault(thread_ts, Thread())
+
+    def find(self, ts: str | None) -> Message | None:
+        """The message as the Web API knows it, which leaves out ephemerals."""
+        message = self.messages.get(ts or "")
+        return message if message and not message.now.ephemeral_to and not message.now.deleted else None
+
+    def root_of(self, ts: str | None) -> str | None:
+        """The thread that a reply to this message lands in."""
+        message = self.messages.get(ts or "")
+        return (message.now.thread_ts or ts) if message and not message.now.ephemeral_to else None
+
+
+@dataclass(slots=True, eq=False)
+class OpenView:
+    id: str
+    user: User
+    body: Json
+    hash: str = ""
+    below: "OpenView | None" = None
+    chosen: Json = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Trigger:
+    user: User
+    expires: float
+    used: bool = False
+
+
+@dataclass(slots=True)
+class ResponseUrl:
+    user: User
+    channel: Channel
+    expires: float
+    source: Message | None
+    """The message that was clicked; for a command, the last one sent through this address."""
+    from_click: bool
+    uses: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Watch:
+    """The little that is kept of a closed space."""
+
+    key: str
+    closed_at: float
+    last_shown: dict[str, int]
+    """The `fingerprint` of its last few messages, by ts."""
+
+
+def fingerprint(text: str, blocks: tuple[Json, ...]) -> int:
+    return hash(dumps(blocks) if blocks else text)
+
+
+def space_number(an_id: str) -> str:
+    """Every id holds the number of its space, so a call can be traced to one long after it has closed."""
+    return an_id[1:6]
+
+
+class Space:
+    """All that belongs to one scenario."""
+
+    def __init__(self, key: str, number: str, journal: JournalStore) -> None:
+        self.key = key
+        self.number = number
+        self.journal = journal
+        self.budget = RateLimiter()
+        self.faults = FaultInjector(self.journal)
+        self.channels: dict[str, Channel] = {}
+        self.users: dict[str, User] = {}
+        self.views: dict[str, OpenView] = {}
+        self.triggers: dict[str, Trigger] = {}
+        self.response_urls: dict[str, ResponseUrl] = {}
+        self.calls_in_flight = 0
+        self.deliveries_in_flight = 0
+        self.sent_at = self.acknowledged_at = self.called_at = 0.0
+        """The latest event for the bot, and its latest acknowledgement and call here, as `time.monotonic()`."""
+        self.closed = False
+        self._serials = count(1)
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    @property
+    def channel(self) -> Channel:
+        return next(iter(self.channels.values()))
+
+    def new_id(self, letter: str) -> str:
+        return f"{letter}{self.number}{next(self._serials):05X}"
+
+    def new_secret(self) -> str:
+        return f"{self.new_id('X')}.{secrets.token_hex(12)}"
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> "asyncio.Task[None]":
+        """Runs until done, or until the space closes."""
+        task = asyncio.ensure_future(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    def after(self, seconds: float, act: Callable[[], object]) -> "asyncio.Task[None]":
+        async def later() -> None:
+            await asyncio.sleep(seconds)
+            act()
+
+        return self.spawn(later())
+
+    def watch(self) -> Watch:
+        last = (each.now for channel in self.channels.values() for each in list(channel.messages.values())[-10:])
+        return Watch(self.key, time.time(), {now.ts: fingerprint(now.text, now.blocks) for now in last})
+
+    def close(self) -> None:
+        self.closed = True
+        for task in self._tasks:
+            task.cancel()
+        self.journal.close()
+        for channel in self.channels.values():
+            channel.messages.clear()
+            channel.history.clear()

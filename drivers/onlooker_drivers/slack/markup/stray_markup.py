@@ -1,0 +1,141 @@
+"""Tells broken markup from innocent punctuation, in the characters that a parser left as they were.
+
+Every dialect ends here, so the same thing on screen gives the same flaw however it got there.
+Each pattern stops at the next marker of its own kind, which keeps the time linear.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from onlooker_drivers.reply.document import FlawKind, Node, NodeKind
+from onlooker_drivers.reply.reading import Dialect
+from onlooker_drivers.slack.markup.parse_cache import remembered
+
+# What was understood is hidden from the patterns behind one character.
+_THING, _LINK, _MENTION, _EDGE, _ESCAPED = "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4"
+_MASKS = {NodeKind.EMOJI: _THING, NodeKind.ESCAPED: _ESCAPED, NodeKind.CODE: _THING, NodeKind.LINK: _LINK}
+HALF_CHARACTER = "\ufffd"
+
+_CJK = "\u1100-\u11ff\u3040-\u30ff\u3130-\u318f\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U000323af"
+_WORD_START = rf"(?:[\"“‘'(\[「『（$]?[^\W_]|[{_THING}{_LINK}{_MENTION}{_EDGE}\u2600-\u27bf\U0001f300-\U0001faff])"
+_FREE = r"(?<![A-Za-z0-9*_~/\\^)\]])"
+_SUSPECT = re.compile(rf"[`*_~#|<&\[{_MENTION}{HALF_CHARACTER}]")
+
+_INNOCENT = re.compile(
+    r"""
+      (?<=[A-Za-z])`(?=(?:s|t|d|m|ll|re|ve)\b)                       # don`t
+    | \([^()\s\dA-Za-z\u3400-\u9fff]{2,12}\)                         # (´･ω･`) and (*^_^*)
+    | (?<![\w*])\*{1,2}(?:args|kwargs|kwds|kw|argv|ptr)\b(?!\*)      # *args
+    | \b(?:int|char|void|float|double|long|const|FILE)[ ]\*{1,2}\w+(?![\w*])
+    | (?<=\d)[ ]\*{1,2}(?=\d)                                        # 2 *3
+    | (?<=\s)\*(?=\d+\#|\d\d\b)(?=\d+(?:\#|[ ]to\b))                 # dial *123#
+    """,
+    re.VERBOSE,
+)
+_CJK_PAIR = re.compile(
+    rf"(?<=[{_CJK}])\*{{1,3}}[^\s*][^*]*+(?<!\s)\*{{1,3}}(?![A-Za-z0-9])"
+    rf"|(?<![A-Za-z0-9*])\*{{1,3}}[^\s*][^*]*+(?<!\s)\*{{1,3}}(?=[{_CJK}])"
+)
+_STYLE_PAIR = re.compile(
+    rf"{_FREE}(?:(\*{{1,3}})(?={_WORD_START})[^*]++(?<![\s/])\1|~~[^\s~][^~]*+(?<!\s)~~"
+    r"|(_{1,2})[^\W_]++ [^_]++(?<!\s)\2)(?![A-Za-z0-9])"
+)
+_CODE_PAIR = re.compile(r"`[^`]+`")
+_LONE_BACKTICK = re.compile(r"(?<=\S )`(?= +\S)|(?<=[(\"'“‘])`(?=[)\"'”’])")
+_OPEN_DOUBLE = re.compile(rf"{_FREE}(?:\*{{2,3}}|~~){_WORD_START}")
+_OPEN_STAR = re.compile(rf"{_FREE}(?<![\w:;=.-])\*{_WORD_START}")
+_FOOTNOTE = re.compile(r"\s*\*[^*]+\.\s*")
+# One underscore or tilde before a word is more often a name or "about", so these need a phrase after them.
+_OPEN_PHRASE = re.compile(r"(?<![^\s(])(?:(\w+) +)?(?<![^\s(])(__?|~)([^\W\d_]+):? +([^\W\d_]+)")
+_BEFORE_A_NAME = {"the", "a", "an", "call", "calls", "called", "named", "set", "use", "uses", "rename", "and", "or"}
+_NOT_A_PHRASE = {
+    *("id", "private", "self", "internal", "field", "method", "variable", "function", "folder", "prefix", "suffix"),
+    *("is", "to", "one", "two", "three", "four", "five", "ten", "half", "seconds", "minutes", "hours", "days"),
+}
+_PATTERNS = {
+    FlawKind.OPEN_LINK: re.compile(
+        rf"<(?:{_LINK}|https?:|mailto:)[^<>]*+$|(?<![A-Za-z0-9_\]])\[[^\[\]]++\]\([^()\[\s]*+\s*$"
+    ),
+    FlawKind.OPEN_MENTION: re.compile(r"<(?:@[UW]|#[CG]|!(?:here|channel|everyone|subteam))[^<>]*+$|<@$"),
+    FlawKind.RAW_LINK: re.compile(r"(?<![A-Za-z0-9_\]])\[[^\[\]]++\]\((?:[^()\[\s]|\(\w*\))++(?: \"[^\"]*\")?\)"),
+    FlawKind.DOUBLE_ESCAPE: re.compile(r"&(?:amp|lt|gt|quot|apos|#39|#x27|#34);"),
+    FlawKind.DOUBLE_WRAP: re.compile(rf"<[@#]?{_MENTION}[>|]|@{_MENTION}|<{_LINK}\|[^<>]*+>"),
+    FlawKind.SPLIT_CHARACTER: re.compile(HALF_CHARACTER),
+}
+_HEADING = re.compile(rf" {{0,3}}{_EDGE}?#{{1,6}} +(?!of\b|\d+\s*$|[=:|-])\S")
+_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*---)[ \t|:-]+")
+_TABLE_ROW = re.compile(r"\s*\| [^|]+ (?:\| [^|]+ )+\|\s*")
+_LANGUAGES = re.compile(
+    r"(?i)(?:python3?|py|javascript|jsx?|typescript|tsx?|json[c5l]?|ya?ml|toml|ini|xml|html|s?css|sql|graphql"
+    r"|(?:ba|z)?sh|shell|console|powershell|ps1|bat|dockerfile|makefile|hcl|terraform|nginx|diff|http|csv|env"
+    r"|c|cpp|c\+\+|csharp|c#|cs|go|golang|rust|rs|java|kotlin|kt|scala|swift|objc|dart|ruby|rb|php|perl|lua|r"
+    r"|julia|elixir|erlang|haskell|clojure|groovy|zig|vue|svelte|proto(?:buf)?|solidity|matlab|latex|mermaid"
+    r"|markdown|md|te?xt|plaintext)[ \t]*\n"
+)
+
+
+def line(nodes: Iterable[Node], dialect: Dialect) -> Node:
+    """A line of these nodes, with its flaws."""
+    children = tuple(nodes)
+    masked = "".join(_masked(children))
+    return Node(NodeKind.LINE, children=children, flaws=_flaws(masked, dialect) if _SUSPECT.search(masked) else ())
+
+
+def code_block(text: str, language: str = "", *flaws: FlawKind) -> Node:
+    cut = (FlawKind.SPLIT_CHARACTER,) if HALF_CHARACTER in text else ()
+    return Node(NodeKind.CODE_BLOCK, text, detail=language, flaws=flaws + cut)
+
+
+def language_tag(code: str) -> tuple[FlawKind, ...]:
+    return (FlawKind.LANGUAGE_TAG,) if _LANGUAGES.match(code) else ()
+
+
+def _masked(nodes: tuple[Node, ...]) -> Iterator[str]:
+    for node in nodes:
+        if node.kind is NodeKind.TEXT:
+            yield node.text
+        elif node.kind in (NodeKind.BOLD, NodeKind.ITALIC, NodeKind.STRIKE):
+            yield from (_EDGE, *_masked(node.children), _EDGE)
+        else:
+            yield _MASKS.get(node.kind, _MENTION)
+            if HALF_CHARACTER in node.shown and node.shown != HALF_CHARACTER:
+                yield HALF_CHARACTER
+
+
+@remembered(entries=1024, longest=4000)
+def _flaws(masked: str, dialect: Dialect) -> tuple[FlawKind, ...]:
+    rest = _INNOCENT.sub(_ESCAPED, masked)
+    found = [FlawKind.OPEN_FENCE] if "```" in masked else list(_marker_flaws(rest, dialect))
+    found += [kind for kind, pattern in _PATTERNS.items() if pattern.search(masked)]
+    if dialect is not Dialect.MARKDOWN and _HEADING.match(masked):
+        found.append(FlawKind.RAW_HEADING)
+    # In Markdown a row is the start of a table whose rule has yet to come.
+    if _TABLE_RULE.fullmatch(masked) or (dialect is not Dialect.MARKDOWN and _TABLE_ROW.fullmatch(masked)):
+        found.append(FlawKind.RAW_TABLE)
+    return tuple(dict.fromkeys(found))
+
+
+def _marker_flaws(text: str, dialect: Dialect) -> Iterator[FlawKind]:
+    pairs = [(_CJK_PAIR, FlawKind.CJK_EMPHASIS), (_STYLE_PAIR, FlawKind.RAW_BOLD)]
+    if dialect is not Dialect.MARKDOWN:
+        # Only Markdown can escape a backtick, so elsewhere one that stands alone is meant.
+        text = _LONE_BACKTICK.sub(_ESCAPED, text)
+        pairs.insert(0, (_CODE_PAIR, FlawKind.RAW_BOLD))
+    for pattern, kind in pairs:
+        text, count = pattern.subn(_THING, text)
+        if count:
+            yield kind
+    if "`" in text:
+        yield FlawKind.OPEN_CODE
+    open_star = _OPEN_STAR.search(text) and not _FOOTNOTE.fullmatch(text)
+    if open_star or _OPEN_DOUBLE.search(text) or _opens_a_phrase(text, dialect):
+        yield FlawKind.OPEN_EMPHASIS
+
+
+def _opens_a_phrase(text: str, dialect: Dialect) -> bool:
+    return ("_" in text or "~" in text) and any(
+        before.lower() not in _BEFORE_A_NAME
+        and _NOT_A_PHRASE.isdisjoint(words)
+        and (marker != "~" or dialect is not Dialect.MARKDOWN)
+        for before, marker, *words in _OPEN_PHRASE.findall(text)
+    )

@@ -1,0 +1,1 @@
+"""Plain data about Slack: journal entries, actions, faults and replies."""

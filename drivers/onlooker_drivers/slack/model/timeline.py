@@ -1,0 +1,63 @@
+"""A prompt and its reply in Slack: a timeline, with what only Slack has. Frozen, and light to import."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from onlooker_drivers.reply.timeline import Frame, Reply
+from onlooker_drivers.slack.model.journal import (
+    Activity,
+    Delivery,
+    JournalEntry,
+    MessageVersion,
+    RefusedCall,
+    ThreadStatus,
+    ViewVersion,
+)
+
+PromptKind = Literal["mention", "message", "dm", "assistant", "command", "control", "noise"]
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """What a person did that the bot may answer. `control` is a click, a choice or a form; `noise` asks for nothing."""
+
+    at: float
+    """When it was sent, as `time.time()`. Elapsed times count from here."""
+    kind: PromptKind
+    text: str
+    user: str
+    channel: str
+    ts: str | None = None
+    """The person's message, or the one whose control they used. A slash command has none."""
+    thread_ts: str | None = None
+    """The thread that this happened in. None at the top level."""
+
+    @property
+    def root(self) -> str | None:
+        """The thread in which a threaded answer belongs."""
+        return self.thread_ts or self.ts
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SlackFrame(Frame):
+    version: MessageVersion
+    """The message as the bot sent it."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SlackReply(Reply[SlackFrame]):
+    prompt: Prompt
+    refusals: tuple[RefusedCall, ...] = ()
+    unrecovered: tuple[RefusedCall, ...] = ()
+    """The refused writes whose content never came to show."""
+    statuses: tuple[ThreadStatus, ...] = ()
+    actions: tuple[Activity, ...] = ()
+    """What people and the scenario did from the prompt on, injected faults included."""
+    deliveries: tuple[Delivery, ...] = ()
+    views: tuple[ViewVersion, ...] = ()
+    journal: tuple[JournalEntry, ...] = field(default=(), repr=False)
+    """The whole scenario's entries, people's messages and other replies included, to redraw any moment."""
+    names: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """The name for each id of a user or channel."""
+    bot_user: str = ""

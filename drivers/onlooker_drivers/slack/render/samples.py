@@ -1,0 +1,97 @@
+"""A reply's versions as rows: in full for report.json, and as a short table for people."""
+
+import csv
+import io
+from collections.abc import Sequence
+
+from onlooker_drivers.core.redaction import redact
+from onlooker_drivers.core.text import shorten
+from onlooker_drivers.slack.markup.parsed import readable
+from onlooker_drivers.slack.model.timeline import SlackFrame, SlackReply
+
+MOST_SAMPLES = 500
+MOST_CHARACTERS = 500_000
+MOST_TABLE_ROWS = 40
+_BROKEN_IN_FULL = 10
+# Any wider, and Allure breaks the words of the header.
+_NEWEST_CHARACTERS = 44
+
+
+def samples(reply: SlackReply) -> list[dict[str, object]]:
+    """Past the limits above, sound versions are thinned and texts lose their middle. Broken and last ones stay."""
+    versions = reply.frames
+    broken, last = _broken(reply), _last_of_each_message(reply)
+    chosen = sorted({*broken, *last, *_spread(range(len(versions)), MOST_SAMPLES)})
+    size = sum(len(field.source) for index in chosen for field in versions[index].reading.fields)
+    whole = set(chosen) if size <= MOST_CHARACTERS else {*broken[:_BROKEN_IN_FULL], *last}
+    return [_sample(versions[index], whole=index in whole) for index in chosen]
+
+
+def table(reply: SlackReply) -> str:
+    """CSV, which Allure draws as a table."""
+    file = io.StringIO()
+    rows = csv.writer(file, lineterminator="\n")
+    rows.writerow(["Elapsed", "Version", "Message", "Length", "Balance", "Newest text, or the broken line"])
+    for frame in selection(reply, MOST_TABLE_ROWS):
+        elapsed = f"{frame.seconds:.2f} s"
+        rows.writerow([elapsed, frame.number, frame.message, len(frame.reading.text), _balance(frame), _glimpse(frame)])
+    return file.getvalue().removesuffix("\n")
+
+
+def selection(reply: SlackReply, most: int) -> list[SlackFrame]:
+    """`most` versions, evenly spread, and half as many each of the broken ones and of each message's last."""
+    chosen = set(_spread(range(len(reply.frames)), most))
+    for telling in (_broken(reply), _last_of_each_message(reply)):
+        chosen.update(_spread(telling, most // 2))
+    return [reply.frames[index] for index in sorted(chosen)]
+
+
+def _broken(reply: SlackReply) -> list[int]:
+    return [index for index, frame in enumerate(reply.frames) if frame.flaws]
+
+
+def _last_of_each_message(reply: SlackReply) -> list[int]:
+    return list({frame.message: index for index, frame in enumerate(reply.frames)}.values())
+
+
+def _spread(indexes: Sequence[int], most: int) -> Sequence[int]:
+    """Evenly, with both ends."""
+    if len(indexes) <= most:
+        return indexes
+    return [indexes[step * (len(indexes) - 1) // (most - 1)] for step in range(most)]
+
+
+def _source(frame: SlackFrame) -> str:
+    """Redacted before any cut, as half a token would not be recognised."""
+    return redact(readable("\n".join(field.source for field in frame.reading.fields)))
+
+
+def _sample(frame: SlackFrame, *, whole: bool) -> dict[str, object]:
+    source = _source(frame)
+    text = source if whole else shorten(source)
+    return {
+        "elapsed_ms": round(frame.seconds * 1000),
+        "text": text,
+        "balanced": frame.balanced,
+        "version": frame.number,
+        "message": frame.message,
+        "length": len(frame.reading.text),
+        "flaws": [str(flaw) for flaw in frame.flaws],
+        "shortened": text != source,
+    }
+
+
+def _balance(frame: SlackFrame) -> str:
+    if frame.flaws:
+        return "❌ " + frame.flaws[0].kind.name.lower().replace("_", " ")
+    if frame.version.deleted:
+        return "deleted"
+    return "✓ balanced" if frame.reading.balanced else "✓ still arriving"
+
+
+def _glimpse(frame: SlackFrame) -> str:
+    """In quotes, so that no spreadsheet takes it for a formula."""
+    text = " ".join((frame.flaws[0].excerpt if frame.flaws else _source(frame)).strip().replace("\n", " ⏎ ").split())
+    if len(text) > _NEWEST_CHARACTERS:
+        text = shorten(text, _NEWEST_CHARACTERS) if frame.flaws else f"…{text[-_NEWEST_CHARACTERS:]}"
+    return f"“{text}”"

@@ -1,0 +1,128 @@
+"""One headless browser takes the screenshots of a whole run, on a few pages that it reuses."""
+
+import asyncio
+import base64
+import io
+import json
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+from PIL import Image
+from playwright.async_api import Browser, CDPSession, Error, Playwright, async_playwright
+
+from onlooker_drivers.browser.launch import LEAN_SWITCHES
+from onlooker_drivers.core import process_tree
+from onlooker_drivers.core.background_loop import BackgroundLoop
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.slack.render.thread_page import EMPTY_PAGE, HEIGHT, WIDTH
+
+PATIENCE = 45.0
+_PAGES = 3
+# Grey text edges keep the palette, and so the file, small.
+_SWITCHES = (*LEAN_SWITCHES, "--disable-gpu", "--disable-lcd-text", "--host-resolver-rules=MAP * ~NOTFOUND")
+_COLOURS = 128
+# Scrolls as a reader would: to the marked line, else to the newest words.
+_SHOW = """html => {
+  document.body.innerHTML = html;
+  const thread = document.querySelector(".thread");
+  const marked = thread.querySelector(".flaw") ?? thread.querySelector(".broken");
+  thread.parentElement.classList.toggle("scrolled", thread.scrollHeight > thread.clientHeight);
+  thread.scrollTop = marked ? marked.getBoundingClientRect().top - document.body.offsetHeight / 2 : thread.scrollHeight;
+  return Math.ceil(document.body.getBoundingClientRect().height);
+}"""
+
+
+class _Session:
+    """One life of the browser."""
+
+    def __init__(self, program: str) -> None:
+        self._mark = process_tree.new_mark()
+        self._playwright: Playwright | None = None
+        self._idle: list[CDPSession] = []
+        self.started = asyncio.ensure_future(self._start(program))
+
+    async def _start(self, program: str) -> Browser:
+        environment = dict(os.environ)
+        process_tree.add_mark(environment, self._mark)
+        self._playwright = await async_playwright().start()
+        browser = await self._playwright.chromium.launch(executable_path=program, args=_SWITCHES, env={**environment})
+        self._idle.append(await _new_page(browser))
+        return browser
+
+    async def capture(self, html: str) -> tuple[bytes, int]:
+        """The whole window, and how much of its height is used."""
+        browser = await asyncio.shield(self.started)
+        page = self._idle.pop() if self._idle else await _new_page(browser)
+        shown = await page.send("Runtime.evaluate", {"expression": f"({_SHOW})({json.dumps(html)})"})
+        shot = await page.send("Page.captureScreenshot", {"optimizeForSpeed": True})
+        self._idle.append(page)
+        return base64.b64decode(shot["data"]), shown["result"]["value"]
+
+    async def end(self) -> None:
+        with suppress(Exception):
+            await asyncio.wait_for(self.started, PATIENCE)
+        # It holds nothing worth saving, and a browser that hangs would not close when asked.
+        await asyncio.to_thread(process_tree.end_all, self._mark, grace=0)
+        if playwright := self._playwright:
+            self._playwright = None
+            with suppress(Exception):
+                await asyncio.wait_for(playwright.stop(), PATIENCE)
+
+
+async def _new_page(browser: Browser) -> CDPSession:
+    page = await browser.new_page(viewport={"width": WIDTH, "height": HEIGHT})
+    await page.set_content(EMPTY_PAGE)
+    return await page.context.new_cdp_session(page)
+
+
+class Camera:
+    def __init__(self, loop: BackgroundLoop, program: str, patience: float) -> None:
+        self._loop = loop
+        self._program = program
+        self._patience = patience
+        self._turns = asyncio.Semaphore(_PAGES)
+        self._session = loop.call(lambda: _Session(program))
+
+    def shoot(self, panes: Sequence[str]) -> list[bytes]:
+        """A PNG of each pane of the thread page."""
+        return [_compact(*self._loop.run(self._capture(pane))) for pane in panes]
+
+    def close(self) -> None:
+        self._loop.run(self._session.end())
+
+    async def _capture(self, html: str) -> tuple[bytes, int]:
+        async with self._turns:
+            for _ in range(2):
+                session = self._session
+                try:
+                    return await asyncio.wait_for(session.capture(html), self._patience)
+                except (Error, TimeoutError) as error:
+                    cause = str(error).partition("Call log:")[0].strip() or f"no answer in {self._patience:g} s"
+                if self._session is session:
+                    self._session = _Session(self._program)
+                    await session.end()
+        raise SetupError(
+            f"The browser {self._program} could not take a screenshot, even after a restart: {cause[:1500]}\n"
+            "Run `onlooker setup`, or set `browser` to one that works."
+        )
+
+
+def _compact(png: bytes, height: int) -> bytes:
+    """With a palette, a picture of text is a quarter of the size."""
+    whole = Image.open(io.BytesIO(png))
+    small = whole.crop((0, 0, whole.width, min(height, whole.height))).quantize(_COLOURS, Image.Quantize.FASTOCTREE)
+    file = io.BytesIO()
+    small.save(file, "PNG")
+    return file.getvalue()
+
+
+@contextmanager
+def camera(program: str, patience: float = PATIENCE) -> Iterator[Camera]:
+    """For `scenario.shared.once`. The browser starts in the background."""
+    with BackgroundLoop() as loop:
+        ready = Camera(loop, program, patience)
+        try:
+            yield ready
+        finally:
+            ready.close()

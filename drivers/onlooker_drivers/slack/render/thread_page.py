@@ -1,0 +1,152 @@
+"""The page that shows a conversation as it stood at any recorded moment."""
+
+from dataclasses import dataclass
+from importlib.resources import files
+
+from onlooker_drivers.core.redaction import redact
+from onlooker_drivers.core.text import counted
+from onlooker_drivers.slack.model.journal import (
+    MessageVersion,
+    SuggestedPrompts,
+    ThreadStatus,
+    ThreadTitle,
+    ViewVersion,
+)
+from onlooker_drivers.slack.model.timeline import SlackFrame, SlackReply
+from onlooker_drivers.slack.render.document_html import tag
+from onlooker_drivers.slack.render.message_html import (
+    STYLE,
+    draw_message,
+    draw_modal,
+    draw_prompts,
+    draw_status,
+    plain,
+    with_names,
+)
+
+WIDTH, HEIGHT = 640, 720
+EMPTY_PAGE = f"""<!doctype html><meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<style>{STYLE}{files(__package__).joinpath("thread.css").read_text()}</style><body>"""
+# More than fit in the window.
+_MESSAGES_DRAWN = 20
+_FLAWS_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Moment:
+    at: float
+    caption: str
+    focus: SlackFrame | None = None
+    """A version to show exactly, even if the next came within the same tick of the clock."""
+    blamed: bool = False
+
+
+class _Scene:
+    """The latest state of everything in view."""
+
+    def __init__(self, reply: SlackReply, moment: Moment) -> None:
+        self.channel, self.thread_ts = reply.prompt.channel, _thread_of(reply)
+        self.messages: dict[tuple[str, str], MessageVersion] = {}
+        self.views: dict[str, ViewVersion] = {}
+        self.status: ThreadStatus | None = None
+        self.prompts: SuggestedPrompts | None = None
+        self.title = ""
+        own = {(frame.version.channel, frame.version.ts) for frame in reply.frames}
+        for entry in reply.journal:
+            if entry.at > moment.at:
+                continue
+            match entry:
+                case MessageVersion() if not self.elsewhere(entry) or (entry.channel, entry.ts) in own:
+                    self.messages[entry.channel, entry.ts] = entry
+                    self.prompts = self.prompts if entry.user == reply.bot_user else None
+                case ViewVersion():
+                    self.views[entry.id] = entry
+                case ThreadStatus() if entry.channel == self.channel and entry.thread_ts == reply.prompt.root:
+                    self.status = entry
+                case ThreadTitle() if (entry.channel, entry.thread_ts) == (self.channel, self.thread_ts):
+                    self.title = entry.text
+                case SuggestedPrompts() if (entry.channel, entry.thread_ts) == (self.channel, self.thread_ts):
+                    self.prompts = entry
+        if moment.focus:
+            self.messages[moment.focus.version.channel, moment.focus.version.ts] = moment.focus.version
+
+    def elsewhere(self, version: MessageVersion) -> str:
+        """Where a message is, unless it is in this conversation."""
+        if version.channel != self.channel:
+            return "In another conversation"
+        if self.thread_ts in (version.ts, version.thread_ts):
+            return ""
+        if not version.thread_ts:
+            return "In the channel, outside this thread"
+        return "In another thread" if self.thread_ts else "In a thread"
+
+
+def _thread_of(reply: SlackReply) -> str | None:
+    """None where the talk stays at the top level, as it may in a direct message."""
+    prompt = reply.prompt
+    threaded = prompt.kind == "mention" or any(frame.version.thread_ts == prompt.root for frame in reply.frames)
+    return prompt.root if threaded else prompt.thread_ts
+
+
+def draw_pane(reply: SlackReply, moment: Moment) -> str:
+    """The body of the page at that moment."""
+    scene = _Scene(reply, moment)
+    blamed = moment.focus if moment.blamed else None
+    rows = _rows(reply, scene, blamed)
+    if scene.prompts:
+        rows.append(draw_prompts(scene.prompts))
+    if scene.status:
+        rows.append(draw_status(scene.status, reply.names.get(reply.bot_user, "The bot")))
+    views = [view for view in scene.views.values() if not view.closed]
+    if views and not blamed:
+        rows.append(tag("div", "overlay", draw_modal(views[-1], reply.names)))
+    place = reply.names.get(scene.channel)
+    where = "Direct message" if scene.channel.startswith("D") else f"#{place}" if place else ""
+    head = [
+        tag("b", "", plain(scene.title or ("Thread" if scene.thread_ts else "Conversation"))),
+        tag("span", "aside", plain(where)),
+        tag("span", "when", plain(f"{reply.elapsed(moment.at):.2f} s · {moment.caption}")),
+        tag("span", "simulated", "Simulated"),
+    ]
+    asker = tag("b", "", plain(reply.names.get(reply.prompt.user, reply.prompt.user)))
+    parts = [
+        tag("header", "", "".join(head)),
+        # A slash command leaves no message to show what was asked.
+        tag(
+            "div",
+            "asked" if reply.prompt.ts else "asked always",
+            f"{asker} {plain(with_names(reply.prompt.text, reply.names))}",
+        ),
+        tag("div", "thread", "".join(rows)),
+        _verdict(blamed),
+    ]
+    return redact(tag("div", "pane failed" if blamed else "pane", "".join(parts)))
+
+
+def _rows(reply: SlackReply, scene: _Scene, blamed: SlackFrame | None) -> list[str]:
+    culprit = blamed.version if blamed else None
+    shown = [version for version in scene.messages.values() if not version.deleted or version is culprit]
+    last = next((at + 3 for at, version in enumerate(shown) if version is culprit), len(shown))
+    first = max(0, last - _MESSAGES_DRAWN)
+    rows = [tag("div", "rule", counted(first, "earlier message"))] if first else []
+    for version in shown[first:last]:
+        flaws = blamed.flaws if blamed and version is culprit else ()
+        row = draw_message(version, reply.names, {reply.bot_user}, flaws=flaws)
+        if remark := "Deleted" if version.deleted else scene.elsewhere(version):
+            rows.append(tag("div", "rule", remark))
+        rows.append(tag("div", "broken", row) if version is culprit else row)
+        if version.ts == scene.thread_ts:
+            replies = sum(each.thread_ts == version.ts for each in shown)
+            rows.append(tag("div", "rule", counted(replies, "reply", "replies") if replies else "No replies"))
+    return rows
+
+
+def _verdict(blamed: SlackFrame | None) -> str:
+    if not blamed or not blamed.flaws:
+        return ""
+    lines = [
+        tag("div", "", f"Shows <b>{plain(flaw.kind.value)}</b>, on line {flaw.line} of {plain(flaw.field)}")
+        for flaw in blamed.flaws[:_FLAWS_NAMED]
+    ]
+    return tag("footer", "", "".join(lines))

@@ -1,0 +1,50 @@
+"""What a project remembers between runs, in its .onlooker folder."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import TypedDict
+
+from filelock import FileLock
+
+from onlooker.report.record import FORMAT_VERSION, Report
+
+
+class Remembered(TypedDict):
+    status: str
+    duration_ms: int
+
+
+class History:
+    def __init__(self, root: Path) -> None:
+        self._folder = root / ".onlooker"
+        self._scenarios = self._folder / "scenarios.json"
+        self._last_results = self._folder / "last-results"
+        self.history = self._folder / "history.jsonl"
+        self.sentences = self._folder / "sentences.py"
+
+    def locked(self) -> FileLock:
+        self._folder.mkdir(exist_ok=True)
+        (self._folder / ".gitignore").write_text("*\n")
+        return FileLock(self._folder / "lock")
+
+    def scenarios(self) -> dict[str, Remembered]:
+        """How each scenario, by its id, ended the last time that it ran."""
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            return dict(json.loads(self._scenarios.read_bytes())["scenarios"])
+        return {}
+
+    def last_results(self) -> Path | None:
+        return Path(self._last_results.read_text(encoding="utf-8")) if self._last_results.exists() else None
+
+    def remember(self, report: Report, results: Path) -> None:
+        # A skip does not undo a failure, and of a scenario's repetitions a bad one is the one to remember.
+        judged = [entry for entry in report["scenarios"] if entry["status"] != "skipped"]
+        entries = sorted(judged, key=lambda entry: entry["status"] != "passed")
+        ran = {e["id"]: {"status": e["status"], "duration_ms": e["duration_ms"]} for e in entries}
+        # A project folder that cannot be written to still gets its verdict.
+        with suppress(OSError), self.locked():
+            draft = self._scenarios.with_suffix(".new")
+            draft.write_text(json.dumps({"version": FORMAT_VERSION, "scenarios": self.scenarios() | ran}))
+            draft.replace(self._scenarios)
+            self._last_results.write_text(str(results), encoding="utf-8")

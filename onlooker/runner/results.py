@@ -1,0 +1,99 @@
+"""Gives every selected scenario exactly one final result."""
+
+import json
+import time
+from itertools import count
+from typing import Any
+
+from onlooker.report.allure_results import amend_attempt, write_attempt
+from onlooker.report.console import Display
+from onlooker.report.record import Attempt, Entry, printable, printable_tree, spelt_out
+from onlooker.runner.attempt import Outcome, Problem, samples_file, unseen_outcome
+from onlooker.runner.plan import RunPlan
+from onlooker.runner.recording import slug
+from onlooker.suite.cases import Case
+from onlooker.suite.loading import Suite
+from onlooker_drivers.core.shared_resources import LateFault
+
+
+class RunResults:
+    def __init__(self, plan: RunPlan, suite: Suite, cases: list[Case], display: Display) -> None:
+        self._plan, self._suite, self._cases, self._display = plan, suite, cases, display
+        self._numbers = count(1)
+        self._attempts: list[list[Attempt]] = [[] for _ in cases]
+        self._last_keys: dict[int, str] = {}
+        self._by_key: dict[str, tuple[int, Attempt]] = {}
+        self.final: set[int] = set()
+        self.notes: dict[str, str] = {}
+        self.errors: list[str] = []
+
+    def new_key(self, index: int) -> str:
+        shard = self._plan.options.shard
+        number = f"{next(self._numbers):03}{f's{shard[0]}' if shard else ''}"
+        return f"{number}-{slug(self._cases[index].name) or 'scenario'}"
+
+    def record(self, index: int, key: str, outcome: Outcome, *, may_retry: bool) -> bool:
+        """Whether the scenario is to be tried again."""
+        attempts = self._attempts[index]
+        if attempts and outcome.attempt["status"] == "skipped":
+            # A retry that judged nothing does not undo a failure.
+            outcome.attempt.update({"status": attempts[-1]["status"], "message": attempts[-1]["message"]})
+        attempts.append(outcome.attempt)
+        self._last_keys[index] = key
+        self._by_key[key] = index, outcome.attempt
+        self.notes |= outcome.notes
+        entry = self._entry(index)
+        write_attempt(self._plan.folder, entry, outcome.attempt, outcome.allure)
+        again = may_retry and entry["status"] in ("failed", "broken") and len(attempts) <= self._plan.options.retries
+        if not again:
+            self.final.add(index)
+        self._display.result(entry, "  (will be tried again)" if again else "")
+        return again
+
+    def settle(self, index: int, why: Problem) -> None:
+        """Ends a scenario that will not be run. One that was waiting for a retry keeps the result that it has."""
+        if self._attempts[index]:
+            self.final.add(index)
+            return
+        key = self.new_key(index)
+        outcome = unseen_outcome(self._plan, self._suite, self._cases[index], key, why, time.time(), 0)
+        self.record(index, key, outcome, may_retry=False)
+
+    def add_late_fault(self, fault: LateFault) -> None:
+        if fault.scenario_key not in self._by_key:
+            self.errors.append(printable(fault.message))
+            return
+        index, attempt = self._by_key[fault.scenario_key]
+        if attempt["status"] == "passed":
+            attempt.update({"status": "failed", "message": printable(fault.message)})
+            self._display.result(self._entry(index), "  (after it was judged)")
+        elif attempt["status"] != "skipped":
+            attempt["message"] += f"\n\nAlso: {printable(fault.message)}"
+        amend_attempt(self._plan.folder, attempt)
+
+    def has_failure(self) -> bool:
+        return any(self._attempts[index][-1]["status"] in ("failed", "broken") for index in self.final)
+
+    def entries(self) -> list[Entry]:
+        return [self._entry(index) for index in range(len(self._cases))]
+
+    def samples_of(self, index: int) -> list[Any]:
+        file = samples_file(self._plan, self._last_keys[index])
+        return list(json.loads(file.read_bytes() or b"[]")) if file.exists() else []
+
+    def _entry(self, index: int) -> Entry:
+        case, attempts = self._cases[index], self._attempts[index]
+        about = {
+            "name": case.name,
+            "target": case.target_title,
+            "feature": case.feature,
+            "rule": case.rule.name if case.rule else None,
+            "tags": sorted(case.scenario.effective_tags),
+            "description": case.scenario.description,
+            "repetition": case.repetition,
+            "flaky": len(attempts) > 1 and attempts[-1]["status"] == "passed",
+        }
+        # A secret may be an ordinary word, and these two have to lead back to the scenario.
+        address = {"id": spelt_out(case.id), "location": spelt_out(case.location)}
+        entry: Entry = address | printable_tree(about) | attempts[-1] | {"attempts": attempts}
+        return entry

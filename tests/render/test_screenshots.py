@@ -1,0 +1,153 @@
+"""The thread page in a real browser."""
+
+import io
+import json
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+
+import psutil
+import pytest
+from PIL import Image
+from playwright.sync_api import sync_playwright
+
+from onlooker_drivers.browser.launch import find_light_browser
+from onlooker_drivers.core import process_tree
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.scenario_context import RunContext, ScenarioContext
+from onlooker_drivers.core.shared_resources import WorkerResources
+from onlooker_drivers.slack.model.journal import Reaction, SharedFile, ThreadStatus, ThreadTitle, ViewVersion
+from onlooker_drivers.slack.render.message_html import STYLE
+from onlooker_drivers.slack.render.reply_evidence import attach_reply, warm_up
+from onlooker_drivers.slack.render.screenshots import camera
+from onlooker_drivers.slack.render.thread_page import HEIGHT, Moment, draw_pane
+from support.pictures import ANSWER, ROOT, START, Collected, reply_of, streamed, version
+
+BLOCKS = tuple(json.loads((Path(__file__).parent / "every_block.json").read_text()))
+END = Moment(START + 9, "the end")
+PANE = draw_pane(reply_of(version(1, "Hello")), END)
+
+
+@pytest.fixture(scope="module")
+def keeper():
+    with WorkerResources() as keeper:
+        yield keeper
+
+
+@pytest.fixture
+def scenario(keeper, tmp_path):
+    return ScenarioContext(RunContext(tmp_path, tmp_path), "key", tmp_path, Collected(), keeper, keeper, ExitStack())
+
+
+def pixels_of_the_mark(png):
+    colours = Image.open(io.BytesIO(png)).convert("RGB").getcolors()
+    return sum(count for count, (red, green, blue) in colours if red > 245 and 215 < green < 235 and blue < 240)
+
+
+def test_a_passing_reply_attaches_little(scenario):
+    attach_reply(scenario, reply_of(*streamed()), offsets=[0.5])
+    files = scenario.evidence.files
+    assert list(files) == ["Thread in mid-stream", "Thread at 0.5 s", "Thread at the end", "Timeline", "Samples"]
+    heights = [Image.open(io.BytesIO(files[name])).height for name in list(files)[:3]]
+    assert heights[1] < heights[0] < heights[2] == HEIGHT
+    assert sum(map(len, files.values())) < 100_000
+    assert len(scenario.evidence.samples) == 12
+
+
+@pytest.mark.parametrize(
+    "text", [f"`open\n{ANSWER * 3}", f"{ANSWER}`open\n{ANSWER}", f"{ANSWER * 3}`open"], ids=range(3)
+)
+def test_a_failure_opens_on_the_marked_line_wherever_it_is(scenario, text):
+    attach_reply(scenario, reply_of(version(1, text), version(1.02, ANSWER)), failed=True, title="Reply 2")
+    assert scenario.evidence.headlines == ["Reply 2: The version that broke", "Reply 2: Timeline"]
+    assert pixels_of_the_mark(scenario.evidence.files["Reply 2: The version that broke"]) > 400
+    assert pixels_of_the_mark(scenario.evidence.files["Reply 2: Thread at the end"]) < 200
+
+
+def test_silence_opens_on_the_thread(scenario):
+    attach_reply(scenario, reply_of(), failed=True)
+    assert scenario.evidence.headlines == ["Thread at the end", "Timeline"]
+
+
+def test_scenarios_that_end_together_each_get_their_own_picture(scenario):
+    panes = [draw_pane(reply_of(version(1, "line\n" * lines)), END) for lines in range(1, 13)]
+    shared = warm_up(scenario)
+    with ThreadPoolExecutor(len(panes)) as threads:
+        heights = [
+            Image.open(io.BytesIO(png)).height for [png] in threads.map(lambda pane: shared.shoot([pane]), panes)
+        ]
+    assert heights == sorted(set(heights))
+
+
+def test_what_a_bot_writes_stays_text_even_with_no_policy_to_help():
+    trap = "\"'></textarea></pre><img src=x onerror=alert(1)><script>alert(1)</script>"
+    plain = {"type": "plain_text", "text": trap}
+    link = {"type": "link", "url": "javascript:alert(1)", "text": trap}
+    named = {"action_id": trap, "value": trap, "text": plain, "placeholder": plain}
+    elements = [{"type": kind, **named, "options": [named]} for kind in ("button", "static_select", "checkboxes")]
+    blocks = (
+        *BLOCKS,
+        {"type": "markdown", "text": f"{trap} ![a](https://example.com/a.png)\n```{trap}\n{trap}\n```"},
+        {"type": "rich_text", "elements": [{"type": "rich_text_section", "elements": [link]}]},
+        {"type": "actions", "block_id": trap, "elements": elements},
+        {"type": "input", "label": plain, "element": {"type": "plain_text_input", "multiline": True, **named}},
+    )
+    extras = {"files": (SharedFile("F", trap, trap, 1, trap),), "reactions": (Reaction(trap, ("U",)),)}
+    reply = reply_of(
+        version(1, blocks=blocks, attachments=({"color": "red;background:url(x)", "text": trap},), **extras),
+        version(1, f"{trap} <javascript://%0Aalert(1)|x>", message=2),
+        ThreadStatus(START + 1, "C1", ROOT, trap),
+        ThreadTitle(START + 1, "C1", ROOT, trap),
+        ViewVersion(START + 1, trap, "UDANA", "modal", "views.open", trap, blocks, trap, ((trap, trap),)),
+    )
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=find_light_browser()) as browser:
+        page = browser.new_page(offline=True)
+        requests = []
+        page.on("request", lambda request: requests.append(request.url))
+        page.set_content(f"<style>{STYLE}</style>{draw_pane(reply, END)}")
+        assert page.locator("img, script, [onerror], [style], a[href]:not([href^='https://'])").count() == 0
+        assert not requests
+        message = page.locator('[data-qa="message_container"][data-msg-ts="1800000001.000001"]')
+        assert message.locator("pre.c-mrkdwn__pre").text_content() == trap
+        assert message.locator('button[data-block-id="decide"][data-action-id="approve"]').inner_text() == "Approve"
+
+
+def test_no_browser_is_a_setup_error(tmp_path):
+    scenario = ScenarioContext(
+        RunContext(tmp_path, tmp_path, browser=str(tmp_path / "none")),
+        "key",
+        tmp_path,
+        None,
+        WorkerResources(),
+        None,
+        None,
+    )
+    with pytest.raises(SetupError, match="was not found"):
+        warm_up(scenario)
+
+
+def test_a_browser_that_will_not_start_is_a_setup_error():
+    with camera(sys.executable) as broken, pytest.raises(SetupError, match=r"(?s)even after a restart.*onlooker setup"):
+        broken.shoot([PANE])
+
+
+@pytest.mark.parametrize(
+    ("victim", "harm", "patience"), [("chrom", "kill", 45), ("node", "kill", 45), ("chrom", "suspend", 10)]
+)
+def test_a_browser_that_dies_or_hangs_is_replaced(victim, harm, patience):
+    before = set(psutil.Process().children(recursive=True))
+
+    def started():
+        return [each for each in psutil.Process().children(recursive=True) if each not in before]
+
+    with camera(find_light_browser(), patience) as shared:
+        [first] = shared.shoot([PANE])
+        family = started()
+        victims = [each for each in family if victim in each.name().lower()]
+        for process in reversed(victims):
+            getattr(process, harm)()
+        assert victims
+        assert shared.shoot([PANE]) == [first]
+        family += started()
+    assert not list(filter(process_tree.is_alive, family))
