@@ -9,8 +9,8 @@ from onlooker_drivers.slack.live.drawn_message import DrawnMessage
 from onlooker_drivers.slack.live.rate_limit import ReadRateLimit
 from onlooker_drivers.slack.live.version_merging import LAG, VersionMerger
 from onlooker_drivers.slack.live_settings import LiveSettings
+from onlooker_drivers.slack.markup.reader import read_version
 from onlooker_drivers.slack.model.journal import MessageVersion
-from onlooker_drivers.slack.render.message_html import reading_of
 
 
 def drawn(text):
@@ -36,7 +36,7 @@ class Message:
 
     @property
     def texts(self):
-        return [reading_of(version).body for version in self.versions]
+        return [read_version(version).body for version in self.versions]
 
 
 @pytest.fixture
@@ -86,7 +86,7 @@ def test_markers_that_slack_really_drew_are_the_last_word(message):
     for at in (1, 1.2 + LAG, 9):
         message.poll(at, "It is *Oslo* now")
     assert message.track.is_settled
-    assert reading_of(message.versions[-1]).flaws
+    assert read_version(message.versions[-1]).flaws
 
 
 def test_a_stream_stays_open_until_the_page_has_caught_up(message):
@@ -119,9 +119,9 @@ def test_the_budget_spaces_calls_after_a_burst_and_counts_each_method_by_itself(
 
 def test_a_429_holds_back_every_scenario():
     budget = ReadRateLimit(60, clock=lambda: 1000)
-    budget.bar("replies", 30)
+    budget.block("replies", 30)
     assert [budget.reserve("replies") for _ in range(2)] == [30, 31]
-    assert budget.barred_for("replies") == 30
+    assert budget.blocked_for("replies") == 30
 
 
 @pytest.mark.parametrize("url", ["http://slack.example/api/", "slack.example", "file:///api"])

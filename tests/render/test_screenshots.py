@@ -19,7 +19,7 @@ from onlooker_drivers.core.scenario_context import RunContext, ScenarioContext
 from onlooker_drivers.core.shared_resources import WorkerResources
 from onlooker_drivers.slack.model.journal import Reaction, SharedFile, ThreadStatus, ThreadTitle, ViewVersion
 from onlooker_drivers.slack.render.message_html import STYLE
-from onlooker_drivers.slack.render.reply_evidence import attach_reply, warm_up
+from onlooker_drivers.slack.render.reply_evidence import attach_reply, start_screenshot_browser
 from onlooker_drivers.slack.render.screenshots import camera
 from onlooker_drivers.slack.render.thread_page import HEIGHT, Moment, draw_pane
 from support.pictures import ANSWER, ROOT, START, Collected, reply_of, streamed, version
@@ -72,7 +72,7 @@ def test_silence_opens_on_the_thread(scenario):
 
 def test_scenarios_that_end_together_each_get_their_own_picture(scenario):
     panes = [draw_pane(reply_of(version(1, "line\n" * lines)), END) for lines in range(1, 13)]
-    shared = warm_up(scenario)
+    shared = start_screenshot_browser(scenario)
     with ThreadPoolExecutor(len(panes)) as threads:
         heights = [
             Image.open(io.BytesIO(png)).height for [png] in threads.map(lambda pane: shared.shoot([pane]), panes)
@@ -124,7 +124,7 @@ def test_no_browser_is_a_setup_error(tmp_path):
         None,
     )
     with pytest.raises(SetupError, match="was not found"):
-        warm_up(scenario)
+        start_screenshot_browser(scenario)
 
 
 def test_a_browser_that_will_not_start_is_a_setup_error():

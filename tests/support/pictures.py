@@ -2,9 +2,9 @@
 
 from onlooker_drivers.reply.reading import Reading
 from onlooker_drivers.reply.timeline import SamplingGap
+from onlooker_drivers.slack.markup.reader import read_version
 from onlooker_drivers.slack.model.journal import Activity, MessageVersion, RefusedCall, ThreadStatus
 from onlooker_drivers.slack.model.timeline import Prompt, SlackFrame, SlackReply
-from onlooker_drivers.slack.render.message_html import reading_of
 
 START = 1_800_000_000.0
 ROOT = "1800000000.000100"
@@ -42,7 +42,7 @@ def reply_of(*entries, **fields):
 
     frames, messages = [], {}
     for number, each in enumerate((each for each in of(MessageVersion) if each.user == "UBOT"), 1):
-        reading = Reading() if each.deleted else reading_of(each)
+        reading = Reading() if each.deleted else read_version(each)
         message = messages.setdefault(each.ts, len(messages) + 1)
         frames.append(
             SlackFrame(

@@ -9,6 +9,7 @@ from onlooker_drivers.core.errors import ProductFault, SetupError, Unavailable
 from onlooker_drivers.core.scenario_context import Driver, ScenarioContext
 from onlooker_drivers.reply.timeline import Role, SamplingGap
 from onlooker_drivers.scripted_model.answer_plan import AnswerPlan
+from onlooker_drivers.scripted_model.model import ScriptedModel
 from onlooker_drivers.scripted_model.script import Hold, Script
 from onlooker_drivers.slack.conversation import closing_checks, explanations
 from onlooker_drivers.slack.conversation.evidence import show
@@ -18,7 +19,7 @@ from onlooker_drivers.slack.local.workspace import LocalWorkspace
 from onlooker_drivers.slack.model.faults import Fault, Redelivery
 from onlooker_drivers.slack.model.journal import Activity
 from onlooker_drivers.slack.model.timeline import Prompt, SlackFrame, SlackReply
-from onlooker_drivers.slack.render.reply_evidence import warm_up
+from onlooker_drivers.slack.render.reply_evidence import start_screenshot_browser
 from onlooker_drivers.slack.settings import SlackSettings
 from onlooker_drivers.slack.workspace import PINGS_EVERYBODY, Workspace
 
@@ -27,7 +28,7 @@ class SlackDriver(Driver):
     def __init__(self, settings: SlackSettings, scenario: ScenarioContext) -> None:
         self.settings = settings
         self._scenario = scenario
-        warm_up(scenario)
+        start_screenshot_browser(scenario)
         self.workspace = _open_workspace(settings, scenario)
         scenario.cleanups.callback(self._leave)
         self._bot_host = self.workspace.bot_host
@@ -225,13 +226,13 @@ class SlackDriver(Driver):
         exchange.cut_short = True
         act(exchange.prompt)
         # A bot that takes no notice gets the rest of the answer, and shows it.
-        self._bot_host.wait_until_idle(exchange.cue or "", self.settings.quiet_time)
+        self._bot_host.on_model(ScriptedModel.wait_until_idle, exchange.cue or "", self.settings.quiet_time)
         exchange.touch(time.time())
         self._release()
 
     def _release(self) -> None:
         while self._held and self._bot_host:
-            self._bot_host.release(self._held.pop().cue or "")
+            self._bot_host.on_model(ScriptedModel.release, self._held.pop().cue or "")
 
     def _finished(self, exchange: Exchange, *, or_unfinished: bool = False) -> SlackReply:
         self._release()

@@ -1,19 +1,22 @@
 """The bot and its scripted model, started once a run for whichever workspace it uses."""
 
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Concatenate, ParamSpec, TypeVar
 
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.scenario_context import RunContext
 from onlooker_drivers.core.waiting import eventually
-from onlooker_drivers.scripted_model.model import scripted_model
+from onlooker_drivers.scripted_model.model import ScriptedModel, scripted_model
 from onlooker_drivers.scripted_model.prompt_reservations import PromptReservations
-from onlooker_drivers.scripted_model.record import ModelRecord
 from onlooker_drivers.scripted_model.script import Script
 from onlooker_drivers.slack.bot.access import SlackAccess
 from onlooker_drivers.slack.bot.process import Bot
 from onlooker_drivers.slack.settings import SlackSettings
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 _TIME_TO_DISCONNECT = 2
 
@@ -69,14 +72,9 @@ class BotHost(ExitStack):
     def release_prompts(self, holder: str) -> None:
         self._cues.give_back(holder)
 
-    def record(self, cue: str) -> ModelRecord:
-        return self._model.record(cue)
-
-    def release(self, cue: str) -> None:
-        self._model.release(cue)
-
-    def wait_until_idle(self, cue: str, timeout: float) -> None:
-        self._model.wait_until_idle(cue, timeout)
+    def on_model(self, method: Callable[Concatenate[ScriptedModel, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Calls a method of the scripted model, for a worker that has only a proxy for this object."""
+        return method(self._model, *args, **kwargs)
 
     def _start(self) -> None:
         if self._start_number:
@@ -94,13 +92,3 @@ class BotHost(ExitStack):
         if start_number == self._start_number and start_number not in self._crashes and process.exit_code is not None:
             self._crashes[start_number] = process.explain(f"exited with code {process.exit_code} during the scenario")
         return self._crashes.get(start_number)
-
-
-@contextmanager
-def bot_host(
-    settings: SlackSettings, run: RunContext, access: SlackAccess, connected: Callable[[], object]
-) -> Iterator[BotHost]:
-    """Yields once the bot is connected."""
-    with BotHost(settings, run, access, connected) as stage:
-        stage.ensure_started()
-        yield stage

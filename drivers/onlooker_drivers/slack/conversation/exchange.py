@@ -11,7 +11,7 @@ from onlooker_drivers.reply.words import words
 from onlooker_drivers.scripted_model.record import ModelRecord
 from onlooker_drivers.scripted_model.script import Script
 from onlooker_drivers.slack.conversation.refused_calls import unrecovered
-from onlooker_drivers.slack.markup.reader import read, read_markdown
+from onlooker_drivers.slack.markup.reader import read_markdown, read_version
 from onlooker_drivers.slack.model.journal import Delivery, MessageVersion, RefusedCall, ThreadStatus, ViewVersion
 from onlooker_drivers.slack.model.timeline import Prompt, SlackFrame, SlackReply
 
@@ -57,7 +57,7 @@ class Exchange:
 
     def add_version(self, version: MessageVersion) -> None:
         earlier = self.latest.get((version.channel, version.ts))
-        reading = Reading() if version.deleted else _read(version)
+        reading = Reading() if version.deleted else read_version(version)
         role = Role.ANSWER if version.files and not version.deleted else role_of(reading, self._placeholders)
         if role in (Role.PLACEHOLDER, Role.PROGRESS) and self._is_the_scripted_answer(reading):
             role = Role.ANSWER
@@ -125,10 +125,6 @@ class Exchange:
     def _is_scripted(self, edge: str) -> bool:
         said = self.intended.body.strip() if self.intended else ""
         return said.startswith(edge) or said.endswith(edge)
-
-
-def _read(version: MessageVersion) -> Reading:
-    return read(version.text, version.blocks, version.attachments, mrkdwn=version.mrkdwn)
 
 
 def _flaws_while_unfinished(version: MessageVersion, reading: Reading) -> tuple[Flaw, ...]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from onlooker_drivers.core.errors import ProductFault, SetupError
 from onlooker_drivers.reply.timeline import Obstacle
+from onlooker_drivers.scripted_model.model import ScriptedModel
 from onlooker_drivers.slack.conversation import ending
 from onlooker_drivers.slack.conversation.exchange import Exchange
 from onlooker_drivers.slack.conversation.sorting import Conversation
@@ -76,7 +77,7 @@ class ReplyWaiter:
     def check_bot_and_model(self, exchange: Exchange) -> None:
         self.raise_any_crash()
         if self._workspace.bot_host and exchange.cue:
-            exchange.set_model(self._workspace.bot_host.record(exchange.cue))
+            exchange.set_model(self._workspace.bot_host.on_model(ScriptedModel.record, exchange.cue))
 
     def raise_any_crash(self) -> None:
         if self._workspace.bot_host and (crash := self._workspace.bot_host.crash(self.start_number)):

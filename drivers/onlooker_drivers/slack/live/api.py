@@ -1,6 +1,7 @@
 """Calls Slack's Web API, and puts each way in which a call can go wrong into words."""
 
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from http.client import HTTPException
 
@@ -12,6 +13,8 @@ from onlooker_drivers.slack.model.journal import Json
 
 BOT_TOKEN, USER_TOKEN = "SLACK_BOT_TOKEN", "SLACK_USER_TOKEN"
 _TIMEOUT = 8
+_RETRIES = 2
+_LONGEST_RETRY_AFTER = 10
 _PASSING = ("internal_error", "fatal_error", "service_unavailable", "request_timeout")
 _NEW_TOKEN = "Copy the token again from the app's OAuth & Permissions page."
 _FIXES = {
@@ -23,13 +26,13 @@ _FIXES = {
 }
 
 
-class Throttled(SetupError):
+class ApiRateLimited(SetupError):
     """HTTP 429. Its first argument is the message, so that it can be pickled."""
 
     retry_after = 1
 
 
-class Unreachable(SetupError):
+class ApiUnreachable(SetupError):
     """A failure that may pass."""
 
 
@@ -45,7 +48,18 @@ class WebApi:
     token: str = field(repr=False)
 
     def call(self, method: str, **arguments: object) -> Json:
-        """The answer also holds the token's `scopes`, when Slack lists them."""
+        """Like `call_once`, but waits out a short rate limit."""
+        for _ in range(_RETRIES):
+            try:
+                return self.call_once(method, **arguments)
+            except ApiRateLimited as limited:
+                if limited.retry_after > _LONGEST_RETRY_AFTER:
+                    raise
+                time.sleep(limited.retry_after)
+        return self.call_once(method, **arguments)
+
+    def call_once(self, method: str, **arguments: object) -> Json:
+        """Slack's answer, with the token's `scopes` added when Slack lists them."""
         # No retries: a post that timed out may have landed.
         client = WebClient(self.token, self.url, timeout=_TIMEOUT, retry_handlers=[])
         given = {name: value for name, value in arguments.items() if value is not None}
@@ -69,9 +83,10 @@ class WebApi:
     def _explained(self, method: str, given: Json, error: SlackApiError) -> SetupError:
         status = getattr(error.response, "status_code", 0)
         if status == 429:
-            throttled = Throttled(f"Slack rate-limited {method}.")
-            throttled.retry_after = int(_header(error.response.headers, "retry-after") or 1)
-            return throttled
+            retry_after = int(_header(error.response.headers, "retry-after") or 1)
+            limited = ApiRateLimited(_explain_rate_limit(method, retry_after))
+            limited.retry_after = retry_after
+            return limited
         data = error.response.data if status == 200 and isinstance(error.response.data, dict) else {}
         code = str(data.get("error", ""))
         if not code.isidentifier() or code in _PASSING:
@@ -85,10 +100,31 @@ class WebApi:
         refused.error = code
         return refused
 
-    def _unreachable(self, cause: str) -> Unreachable:
-        return Unreachable(
+    def _unreachable(self, cause: str) -> ApiUnreachable:
+        return ApiUnreachable(
             f"Slack's API at {self.url} cannot be reached: {cause}. Check the network, and `api_url` in [slack.live]."
         )
+
+
+def pages(call: Callable[..., Json], method: str, **arguments: object) -> Iterator[Json]:
+    """Each page of a method that is paged by cursor."""
+    cursor = None
+    while cursor != "":
+        page = call(method, cursor=cursor, **arguments)
+        yield page
+        cursor = page.get("response_metadata", {}).get("next_cursor", "")
+
+
+def _explain_rate_limit(method: str, seconds: float) -> str:
+    cause = f"Slack rate-limits {method}, and says to wait {seconds:.0f} s."
+    if method not in ("conversations.history", "conversations.replies"):
+        return f"{cause} Run fewer scenarios at once: lower `conversations` in [slack]."
+    return (
+        f"{cause} An app that is distributed outside the Slack Marketplace may read only once a minute, which is too "
+        "slow to sample a reply: test with an internal copy of the app, made from the same manifest in this "
+        "workspace. If the app is internal already, something else is spending its limit: wait a minute, or lower "
+        "`reads_per_minute` in [slack.live]."
+    )
 
 
 def _header(headers: Mapping[str, str], name: str) -> str | None:

@@ -95,7 +95,7 @@ class SignedInBrowser:
         tab.check_sign_in()
         return self._loop.call(tab.state.drain)
 
-    def plan_photographs(self, number: int, start: float, offsets: Sequence[float]) -> None:
+    def schedule_screenshots(self, number: int, start: float, offsets: Sequence[float]) -> None:
         def plan() -> None:
             self._shoots[number][start] = [asyncio.create_task(self._shoot(number, start, each)) for each in offsets]
 
@@ -112,7 +112,7 @@ class SignedInBrowser:
 
     async def _shoot(self, number: int, start: float, offset: float) -> ClientScreenshot:
         await asyncio.sleep(start + offset - time.time())
-        return ClientScreenshot(offset, await self._tabs[number].photograph(self._bot))
+        return ClientScreenshot(offset, await self._tabs[number].screenshot(self._bot))
 
     async def _open(self, number: int, channel: str) -> None:
         if self._expired:

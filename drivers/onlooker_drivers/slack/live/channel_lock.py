@@ -23,32 +23,32 @@ class ChannelLock:
         self.channel = channel
         self._gate = FileLock(folder / f"{channel}.gate")
         self._seat = FileLock(folder / f"{channel}.{secrets.token_hex(8)}.seat")
-        self.has_company = False
+        self.has_other_holders = False
         """Whether others were seated when it came in."""
 
     @property
-    def is_alone(self) -> bool:
+    def is_exclusive(self) -> bool:
         return self._gate.is_locked
 
-    def take(self, must_be_alone: Callable[[], bool]) -> None:
+    def acquire(self, must_be_alone: Callable[[], bool]) -> None:
         """Waits for the turn. `must_be_alone` is asked once at the gate."""
         self._gate.acquire()
         alone = must_be_alone()
         patience = _FOREVER if alone else 0
-        self.has_company = eventually(self._others_are_seated, lambda seated: not seated, timeout=patience)
+        self.has_other_holders = eventually(self._others_are_seated, lambda seated: not seated, timeout=patience)
         self._seat.acquire()
         if not alone:
-            self.let_others_in()
+            self.make_shared()
 
-    def let_others_in(self) -> None:
+    def make_shared(self) -> None:
         self._gate.release()
 
-    def give_back(self) -> None:
+    def release(self) -> None:
         self._seat.release()
         self._gate.release()
 
     @contextmanager
-    def writing(self) -> Iterator[Path]:
+    def posting(self) -> Iterator[Path]:
         """One scenario at a time writes at the top level, so that each can tell which message is its own.
 
         Gives a file in which to leave that message's ts for the next.

@@ -9,7 +9,7 @@ from onlooker_drivers.core.scenario_context import RunContext
 from onlooker_drivers.slack.live.api import BOT_TOKEN, USER_TOKEN, ApiRefused
 from onlooker_drivers.slack.live.bot_host import bot_access
 from onlooker_drivers.slack.live.browser import signed_in_browser
-from onlooker_drivers.slack.live.preflight import Account, bot_account, patiently, readable_channel, user_account
+from onlooker_drivers.slack.live.preflight import Account, bot_account, readable_channel, user_account
 from onlooker_drivers.slack.live.profile import SignInProfile
 from onlooker_drivers.slack.live.sender import NO_WAY_TO_SEND
 from onlooker_drivers.slack.live_settings import LiveSettings
@@ -69,7 +69,7 @@ def _membership(bot: Account, user: Account, channel: str) -> str:
     with suppress(ApiRefused):
         cursor = None
         while cursor != "":
-            page = patiently(bot.api, "conversations.members", channel=channel, limit=1000, cursor=cursor)
+            page = bot.api.call("conversations.members", channel=channel, limit=1000, cursor=cursor)
             if user.user in page["members"]:
                 return f"{user.name} is in {channel}"
             cursor = page.get("response_metadata", {}).get("next_cursor", "")

@@ -4,9 +4,7 @@ import threading
 import time
 from dataclasses import dataclass
 
-from onlooker_drivers.core.errors import SetupError
-from onlooker_drivers.slack.live.api import ApiRefused, Throttled, Unreachable, WebApi
-from onlooker_drivers.slack.live.preflight import explain_throttling
+from onlooker_drivers.slack.live.api import ApiRateLimited, ApiRefused, ApiUnreachable, WebApi
 from onlooker_drivers.slack.live.rate_limit import ReadRateLimit
 from onlooker_drivers.slack.model.journal import Json, MessageVersion, Reaction, SharedFile, StreamState
 
@@ -62,19 +60,19 @@ class Poller:
         give_up_at = None
         while True:
             self._wait(self._budget.reserve(method))
-            if self._budget.barred_for(method):
+            if self._budget.blocked_for(method):
                 self.hindrance = f"Slack rate-limited {method} (429)"
                 continue
             asked_at = time.time()
             give_up_at = give_up_at or asked_at + self._patience
             try:
-                return asked_at, self._api.call(method, **arguments)
-            except Throttled as throttled:
-                self._budget.bar(method, throttled.retry_after)
+                return asked_at, self._api.call_once(method, **arguments)
+            except ApiRateLimited as throttled:
+                self._budget.block(method, throttled.retry_after)
                 if time.time() + throttled.retry_after > give_up_at:
-                    raise SetupError(explain_throttling(method, throttled.retry_after)) from None
+                    raise
                 self.hindrance = f"Slack rate-limited {method} (429)"
-            except Unreachable:
+            except ApiUnreachable:
                 if time.time() > give_up_at:
                     raise
                 self.hindrance = f"Slack did not answer {method}"

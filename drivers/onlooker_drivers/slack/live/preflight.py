@@ -1,17 +1,12 @@
 """Checks the tokens and the channel. It only reads."""
 
 import re
-import time
 from dataclasses import dataclass
 
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.scenario_context import RunContext
-from onlooker_drivers.slack.live.api import BOT_TOKEN, USER_TOKEN, Throttled, WebApi
+from onlooker_drivers.slack.live.api import BOT_TOKEN, USER_TOKEN, WebApi
 from onlooker_drivers.slack.live_settings import LiveSettings
-from onlooker_drivers.slack.model.journal import Json
-
-_WORTH_WAITING = 10
-_ATTEMPTS = 3
 
 
 @dataclass(frozen=True)
@@ -61,33 +56,8 @@ def readable_channel(settings: LiveSettings, run: RunContext, bot: Account) -> s
         )
     # The second call is what shows an app that may make only one a minute.
     for _ in range(2):
-        patiently(bot.api, "conversations.history", channel=channel, limit=1)
+        bot.api.call("conversations.history", channel=channel, limit=1)
     return channel
-
-
-def patiently(api: WebApi, method: str, **arguments: object) -> Json:
-    """Waits out a short rate limit."""
-    for _ in range(_ATTEMPTS):
-        try:
-            return api.call(method, **arguments)
-        except Throttled as throttled:
-            wait = throttled.retry_after
-        if wait > _WORTH_WAITING:
-            break
-        time.sleep(wait)
-    raise SetupError(explain_throttling(method, wait))
-
-
-def explain_throttling(method: str, seconds: float) -> str:
-    cause = f"Slack rate-limits {method}, and says to wait {seconds:.0f} s."
-    if method not in ("conversations.history", "conversations.replies"):
-        return f"{cause} Run fewer scenarios at once: lower `conversations` in [slack]."
-    return (
-        f"{cause} An app that is distributed outside the Slack Marketplace may read only once a minute, which is too "
-        "slow to sample a reply: test with an internal copy of the app, made from the same manifest in this "
-        "workspace. If the app is internal already, something else is spending its limit: wait a minute, or lower "
-        "`reads_per_minute` in [slack.live]."
-    )
 
 
 def _account(settings: LiveSettings, run: RunContext, variable: str, kind: str) -> Account | None:
@@ -100,6 +70,6 @@ def _account(settings: LiveSettings, run: RunContext, variable: str, kind: str) 
             "Copy it from the app's OAuth & Permissions page."
         )
     api = WebApi(settings.api_url, variable, token)
-    who = patiently(api, "auth.test")
+    who = api.call("auth.test")
     scopes = frozenset(who["scopes"]) if who["scopes"] else None
     return Account(api, who["user_id"], who["user"], who["team_id"], who["team"], scopes)

@@ -27,11 +27,11 @@ class ReadRateLimit:
             self._next[method] = slot + self._spacing
             return max(0, slot - now)
 
-    def bar(self, method: str, seconds: float) -> None:
+    def block(self, method: str, seconds: float) -> None:
         """Slack answered 429. Nobody calls before it said to, and there is no burst then."""
         with self._lock:
             until = self._barred_until[method] = max(self._barred_until[method], self._clock() + seconds)
             self._next[method] = max(self._next[method], until)
 
-    def barred_for(self, method: str) -> float:
+    def blocked_for(self, method: str) -> float:
         return max(0, self._barred_until[method] - self._clock())

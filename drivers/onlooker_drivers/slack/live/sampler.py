@@ -15,9 +15,9 @@ from onlooker_drivers.slack.model.journal import JournalEntry, JournalOverflow, 
 from onlooker_drivers.slack.workspace import JournalUpdate
 
 MOST_MESSAGES = 2000
-Place = tuple[str, str | None]
+ChannelOrThread = tuple[str, str | None]
 """A channel, and a thread in it or None for its top level."""
-Look = Callable[[], tuple[Sequence[DrawnMessage], Sequence[ViewVersion], Sequence[Place]]]
+Look = Callable[[], tuple[Sequence[DrawnMessage], Sequence[ViewVersion], Sequence[ChannelOrThread]]]
 """Gives what the pages have shown since the last time, and the places that they show."""
 
 
@@ -47,13 +47,13 @@ class Sampler:
         self._thread = threading.Thread(target=self._keep_sampling, daemon=True)
         self._claims: dict[str, Claim] = {}
         self._threads: dict[tuple[str, str], None] = {}
-        self._tracks: dict[Place, dict[str, VersionMerger]] = defaultdict(lambda: defaultdict(VersionMerger))
+        self._tracks: dict[ChannelOrThread, dict[str, VersionMerger]] = defaultdict(lambda: defaultdict(VersionMerger))
         self._others: dict[tuple[str, str], MessageVersion] = {}
         self._entries: list[JournalEntry] = []
         self._failure: Exception | None = None
         self._as_of = time.time()
         self._is_settled = True
-        self.answered_flat: set[str] = set()
+        self.answered_at_top_level: set[str] = set()
         self.answered_in_a_thread: set[str] = set()
         """The conversations in which the bot has been seen to do that."""
 
@@ -65,16 +65,16 @@ class Sampler:
                 self._as_of = sent_at
                 self._thread.start()
 
-    def claim(self, channel: str, since: str, *, shared: bool, alone: bool) -> None:
+    def follow_top_level(self, channel: str, since: str, *, shared: bool, alone: bool) -> None:
         with self._changed:
             claim = self._claims.setdefault(channel, Claim(since, since, shared, alone))
             claim.since, claim.shared, claim.alone = since, shared, alone
 
-    def expect_company(self, channel: str) -> None:
+    def allow_other_scenarios(self, channel: str) -> None:
         with self._changed:
             self._claims[channel].alone = False
 
-    def disclaim(self, channel: str) -> None:
+    def stop_following_top_level(self, channel: str) -> None:
         with self._changed:
             if channel in self._claims:
                 self._claims[channel].since = None
@@ -119,7 +119,9 @@ class Sampler:
         with self._changed:
             threads = list(self._threads)
             tops = {name: each.start for name, each in self._claims.items() if each.since is not None or each.owned}
-        polls: dict[Place, Poll] = {(name, None): self._poller.top_level(name, start) for name, start in tops.items()}
+        polls: dict[ChannelOrThread, Poll] = {
+            (name, None): self._poller.top_level(name, start) for name, start in tops.items()
+        }
         polls |= {place: self._poller.thread(*place) for place in threads}
         if not polls:
             return
@@ -158,7 +160,7 @@ class Sampler:
                 return
         self._tracks[place][sight.ts].sights.append(sight)
 
-    def _merge(self, place: Place, poll: Poll, watched: bool) -> Iterable[MessageVersion | SamplingGap]:
+    def _merge(self, place: ChannelOrThread, poll: Poll, watched: bool) -> Iterable[MessageVersion | SamplingGap]:
         channel, root = place
         tracks = self._tracks[place]
         listed = set()
@@ -186,7 +188,7 @@ class Sampler:
     def _owns(self, message: Json, channel: str) -> bool:
         claim, ts = self._claims[channel], message["ts"]
         if ts not in claim.owned and claim.since is not None and ts > claim.since:
-            self.answered_flat.add(channel)
+            self.answered_at_top_level.add(channel)
             if claim.shared:
                 raise SetupError(
                     "The bot wrote at the top level of the channel while several scenarios were talking to it there, "

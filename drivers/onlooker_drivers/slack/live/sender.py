@@ -10,9 +10,8 @@ from onlooker_drivers.core.scenario_context import ScenarioContext
 from onlooker_drivers.slack.live.api import USER_TOKEN, ApiRefused
 from onlooker_drivers.slack.live.browser import SignedInBrowser, signed_in_browser
 from onlooker_drivers.slack.live.drawn_message import DrawnMessage
-from onlooker_drivers.slack.live.preflight import patiently
 from onlooker_drivers.slack.live.profile import SIGN_IN_AGAIN, SignInProfile
-from onlooker_drivers.slack.live.sampler import Place
+from onlooker_drivers.slack.live.sampler import ChannelOrThread
 from onlooker_drivers.slack.live.shared_state import SharedState
 from onlooker_drivers.slack.live.tab import MENTION, SlackTab
 from onlooker_drivers.slack.live_settings import LiveSettings
@@ -34,7 +33,7 @@ class Sender:
         self._bot, self._user, self._channel = parties.bot, parties.user, parties.channel
         self.names = {account.user: account.name for account in (self._bot, self._user) if account}
         self._browser: SignedInBrowser | None = None
-        self._tabs: dict[int, Place] = {}
+        self._tabs: dict[int, ChannelOrThread] = {}
         """The open ones, oldest first, and what each shows."""
         self._spare: tuple[str, int] | None = None
         scenario.cleanups.callback(self._close_tabs)
@@ -64,10 +63,10 @@ class Sender:
         if known := self.known_person():
             return known
         if message:
-            thread = patiently(self._bot.api, "conversations.replies", channel=message[0], ts=message[1], limit=1)
+            thread = self._bot.api.call("conversations.replies", channel=message[0], ts=message[1], limit=1)
             person = str(thread["messages"][0]["user"])
         else:
-            person = patiently(self._bot.api, "conversations.info", channel=self.dm())["channel"]["user"]
+            person = self._bot.api.call("conversations.info", channel=self.dm())["channel"]["user"]
         self._link.learn("person", person)
         return person
 
@@ -78,7 +77,7 @@ class Sender:
         self._bot.require("im:history")
         for candidate in self._dm_candidates():
             with suppress(ApiRefused):
-                patiently(self._bot.api, "conversations.history", channel=candidate, limit=1)
+                self._bot.api.call("conversations.history", channel=candidate, limit=1)
                 self._link.learn("dm", candidate)
                 return candidate
         raise SetupError(
@@ -111,24 +110,24 @@ class Sender:
         if self._user:
             at = time.time()
             message = {"channel": channel, "thread_ts": thread, "text": as_typed(text)}
-            return at, patiently(self._user.api, "chat.postMessage", **message)["ts"]
+            return at, self._user.api.call("chat.postMessage", **message)["ts"]
         assert self._browser and tab
         return self._browser.send(tab, text, self.names_in(text), thread, after)
 
     def edit(self, channel: str, ts: str, text: str) -> None:
         if not self._user:
             raise Unavailable(f"editing a message needs {USER_TOKEN} on live Slack")
-        patiently(self._user.api, "chat.update", channel=channel, ts=ts, text=as_typed(text))
+        self._user.api.call("chat.update", channel=channel, ts=ts, text=as_typed(text))
 
     def names_in(self, text: str) -> dict[str, str]:
         """A browser mentions people by name."""
         if re.search(r"<#[A-Z0-9]", text):
             raise Unavailable(f"a link to a channel in a prompt needs {USER_TOKEN} on live Slack")
         for user in set(MENTION.findall(text)) - self.names.keys():
-            self.names[user] = patiently(self._bot.api, "users.info", user=user)["user"]["name"]
+            self.names[user] = self._bot.api.call("users.info", user=user)["user"]["name"]
         return self.names
 
-    def look(self) -> tuple[list[DrawnMessage], list[ViewVersion], list[Place]]:
+    def look(self) -> tuple[list[DrawnMessage], list[ViewVersion], list[ChannelOrThread]]:
         """For the sampler's thread. All tabs of a conversation show its top level, and the latest one counts."""
         sights, views, places = [], [], []
         tabs = self._tabs
@@ -145,7 +144,7 @@ class Sender:
         if self._settings.dm:
             return [self._settings.dm]
         if self._user:
-            return [patiently(self._user.api, "conversations.open", users=self._bot.user)["channel"]["id"]]
+            return [self._user.api.call("conversations.open", users=self._bot.user)["channel"]["id"]]
         assert self._browser
         tab = self._spare[1] if self._spare else next(iter(self._tabs))
         listed = self._browser.use(tab, SlackTab.direct_messages)

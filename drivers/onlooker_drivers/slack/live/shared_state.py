@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from onlooker_drivers.core.scenario_context import RunContext
 from onlooker_drivers.core.shared_resources import LateFault
 from onlooker_drivers.core.text import shorten
-from onlooker_drivers.slack.live.preflight import Account, bot_account, patiently, readable_channel, user_account
+from onlooker_drivers.slack.live.preflight import Account, bot_account, readable_channel, user_account
 from onlooker_drivers.slack.live.rate_limit import ReadRateLimit
 from onlooker_drivers.slack.live_settings import LiveSettings
 
@@ -54,7 +54,7 @@ class SharedState(ReadRateLimit):
         for channel in {thread.channel for thread in self._judged}:
             threads = {thread.root: thread for thread in self._judged if thread.channel == channel}
             span = {"channel": channel, "oldest": min(threads), "inclusive": True, "limit": 999}
-            for first in patiently(bot.api, "conversations.history", **span)["messages"]:
+            for first in bot.api.call("conversations.history", **span)["messages"]:
                 thread = threads.get(first["ts"])
                 if thread and first.get("latest_reply", "") > thread.newest:
                     faults += self._late_replies(thread)[:1]
@@ -68,7 +68,7 @@ class SharedState(ReadRateLimit):
                 thread.scenario_key,
                 f"The bot posted in the thread after the scenario was judged: {shorten(message.get('text', ''))!r}",
             )
-            for message in patiently(bot.api, "conversations.replies", **span)["messages"]
+            for message in bot.api.call("conversations.replies", **span)["messages"]
             if message.get("user") == bot.user and message["ts"] > thread.newest
         ]
 

@@ -151,7 +151,7 @@ class SlackTab:
                     await field.fill(value)
             return await self._click(dialog.get_by_role("button").last)
 
-    async def photograph(self, bot: str) -> bytes:
+    async def screenshot(self, bot: str) -> bytes:
         """The thread pane alone; or the conversation, where that is where the bot answers."""
         top = self.state.rows[False]
         is_flat = len(self.state.rows[True]) <= 1 and top and top[max(top)]["sender"] == bot

@@ -9,7 +9,7 @@ from dataclasses import replace
 from onlooker_drivers.reply.timeline import SamplingGap
 from onlooker_drivers.reply.words import letters
 from onlooker_drivers.slack.live.drawn_message import DrawnMessage
-from onlooker_drivers.slack.markup.reader import read
+from onlooker_drivers.slack.markup.reader import read_version
 from onlooker_drivers.slack.model.journal import MessageVersion, StreamState
 
 LAG = 2.0
@@ -46,8 +46,8 @@ class VersionMerger:
         drawn = [_as_version(sight, polled, stream) for sight in sights]
         page = self._page
         if not _is_prose(polled):
-            within = letters(_body(polled))
-            return self._from_page([each for each in drawn if letters(_body(each)) in within]) + self._trust([polled])
+            within = _letters(polled)
+            return self._from_page([each for each in drawn if _letters(each) in within]) + self._trust([polled])
         if page and page.blocks is not None and _reads_alike(_as_version(page, polled, stream), polled):
             self._unconfirmed, self.is_settled = [], True
             earlier = self._from_page(drawn[:-1])
@@ -89,7 +89,7 @@ class VersionMerger:
         if page and page.blocks is not None:
             controls = tuple(block for block in polled.blocks if block.get("type") in _CONTROLS)
             drawn = replace(polled, cause="page", text="", blocks=page.blocks + (controls or page.controls))
-            if letters(_body(drawn)) == letters(_body(polled)):
+            if _letters(drawn) == _letters(polled):
                 # The same words, drawn differently: what counts is what a reader sees.
                 self.is_settled = True
                 return self._add([drawn])
@@ -139,16 +139,16 @@ def _is_prose(version: MessageVersion) -> bool:
     return not version.attachments and all(block.get("type") in _PROSE for block in version.blocks)
 
 
-def _body(version: MessageVersion) -> str:
-    return read(version.text, version.blocks, version.attachments, mrkdwn=version.mrkdwn).body
+def _letters(version: MessageVersion) -> str:
+    return letters(read_version(version).body)
 
 
 def _length(version: MessageVersion) -> int:
-    return len(letters(_body(version)))
+    return len(_letters(version))
 
 
 def _reads_alike(one: MessageVersion, other: MessageVersion) -> bool:
-    return "".join(_body(one).split()) == "".join(_body(other).split())
+    return "".join(read_version(one).body.split()) == "".join(read_version(other).body.split())
 
 
 def _content(version: MessageVersion) -> MessageVersion:

@@ -19,9 +19,9 @@ from onlooker_drivers.slack.live.sampler import Sampler
 from onlooker_drivers.slack.live.sender import Sender
 from onlooker_drivers.slack.live.shared_state import JudgedThread, shared_state
 from onlooker_drivers.slack.live.tab import SlackTab
+from onlooker_drivers.slack.markup.reader import read_version
 from onlooker_drivers.slack.model.journal import Activity, ActivityKind, JournalEntry, MessageVersion
 from onlooker_drivers.slack.model.timeline import Prompt
-from onlooker_drivers.slack.render.message_html import reading_of
 from onlooker_drivers.slack.settings import SlackSettings
 from onlooker_drivers.slack.workspace import PINGS_EVERYBODY, ClientScreenshot, JournalUpdate, Workspace
 
@@ -97,7 +97,7 @@ class LiveWorkspace(Workspace):
 
     def click(self, label: str, message: MessageVersion) -> Prompt:
         browser = self._sender.browser("clicking a button")
-        confirm = next(button.confirm for button in reading_of(message).buttons if button.label == label)
+        confirm = next(button.confirm for button in read_version(message).buttons if button.label == label)
         return self._use(
             label,
             "clicked",
@@ -107,7 +107,7 @@ class LiveWorkspace(Workspace):
 
     def choose(self, option: str, message: MessageVersion) -> Prompt:
         browser = self._sender.browser("choosing from a menu")
-        menus = [each for each in reading_of(message).selects if each.type not in ("radio_buttons", "checkboxes")]
+        menus = [each for each in read_version(message).selects if each.type not in ("radio_buttons", "checkboxes")]
         menu = next((at for at, each in enumerate(menus) if any(one.label == option for one in each.options)), 0)
         return self._use(
             option,
@@ -173,11 +173,13 @@ class LiveWorkspace(Workspace):
             self._take_turn(channel, lambda: is_dm or self._link.recall(_STYLE) != "in a thread")
             self._is_learning_style = not is_dm
         assert self._turn
-        with self._turn.writing() as note:
+        with self._turn.posting() as note:
             at, ts = self._sender.send(tab, channel, None, self._with_mention(draft), note.read_text())
             note.write_text(ts)
             # Polls cover the moment that the page needs to open the thread.
-            self._sampler.claim(channel, ts, shared=self._turn.has_company, alone=self._turn.is_alone)
+            self._sampler.follow_top_level(
+                channel, ts, shared=self._turn.has_other_holders, alone=self._turn.is_exclusive
+            )
             self._sampler.follow(channel, ts, at)
             self._sender.show(tab, channel, ts)
         self._sender.person((channel, ts))
@@ -202,38 +204,38 @@ class LiveWorkspace(Workspace):
         self._sampler.follow(prompt.channel, prompt.thread_ts if prompt.kind == "control" else prompt.root, prompt.at)
         if tab:
             self._tab_of[prompt.at] = tab
-            self._sender.browser("a screenshot").plan_photographs(tab, prompt.at, sorted(self.screenshot_offsets))
+            self._sender.browser("a screenshot").schedule_screenshots(tab, prompt.at, sorted(self.screenshot_offsets))
         return prompt
 
     def _be_alone_in(self, channel: str) -> None:
         self._is_learning_style = False
-        if not (self._turn and self._turn.channel == channel and self._turn.is_alone):
+        if not (self._turn and self._turn.channel == channel and self._turn.is_exclusive):
             self._take_turn(channel, lambda: True)
-            self._sampler.claim(channel, self._poller.newest(channel), shared=False, alone=True)
+            self._sampler.follow_top_level(channel, self._poller.newest(channel), shared=False, alone=True)
 
     def _take_turn(self, channel: str, must_be_alone: Callable[[], bool]) -> None:
         """A scenario has one turn at a time, so that no two can wait for each other."""
         self._give_turn_back()
         self._turn = ChannelLock(self._locks, channel)
-        self._turn.take(must_be_alone)
+        self._turn.acquire(must_be_alone)
 
     def _give_turn_back(self) -> None:
         if self._turn:
-            self._sampler.disclaim(self._turn.channel)
-            self._turn.give_back()
+            self._sampler.stop_following_top_level(self._turn.channel)
+            self._turn.release()
             self._turn = None
 
     def _learn_style(self) -> None:
         if not (self._is_learning_style and self._turn):
             return
         channel = self._turn.channel
-        if channel in self._sampler.answered_flat:
+        if channel in self._sampler.answered_at_top_level:
             self._link.learn(_STYLE, "at the top level")
         elif channel in self._sampler.answered_in_a_thread and self._link.recall(_STYLE) != "at the top level":
             self._link.learn(_STYLE, "in a thread")
-            if self._turn.is_alone:
-                self._sampler.expect_company(channel)
-                self._turn.let_others_in()
+            if self._turn.is_exclusive:
+                self._sampler.allow_other_scenarios(channel)
+                self._turn.make_shared()
 
     def _list_gaps(self) -> None:
         if self._gaps and (start := self._first_prompt_at):

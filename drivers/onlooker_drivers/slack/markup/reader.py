@@ -10,6 +10,7 @@ from onlooker_drivers.slack.markup.parse_cache import remembered
 from onlooker_drivers.slack.markup.parsed import flaws_of, readable
 from onlooker_drivers.slack.markup.payloads import Json, objects, part, words
 from onlooker_drivers.slack.markup.references import with_live_broadcasts
+from onlooker_drivers.slack.model.journal import MessageVersion
 
 _PARSERS = {Dialect.MRKDWN: mrkdwn.parse, Dialect.MARKDOWN: commonmark.parse, Dialect.PLAIN_TEXT: rich_text.parse_plain}
 # Where cards, containers, videos and blocks that Slack has yet to invent keep what they show.
@@ -29,7 +30,13 @@ def read(text: str, blocks: Sequence[Json] = (), attachments: Sequence[Json] = (
     return walk.reading(nodes)
 
 
+def read_version(version: MessageVersion) -> Reading:
+    """What a reader sees in one version of a message."""
+    return read(version.text, version.blocks, version.attachments, mrkdwn=version.mrkdwn)
+
+
 def read_markdown(text: str) -> Reading:
+    """What a reader sees of standard Markdown, such as a model's answer."""
     walk = _Walk()
     return walk.reading(walk.field(text, Dialect.MARKDOWN, "markdown_text"))
 

@@ -9,9 +9,9 @@ from zlib import crc32
 
 from onlooker_drivers.core.redaction import redact
 from onlooker_drivers.core.text import shorten
-from onlooker_drivers.reply.reading import Flaw, Reading
+from onlooker_drivers.reply.reading import Flaw
 from onlooker_drivers.slack.markup.parsed import readable
-from onlooker_drivers.slack.markup.reader import read
+from onlooker_drivers.slack.markup.reader import read, read_version
 from onlooker_drivers.slack.markup.references import decode, emoji
 from onlooker_drivers.slack.model.journal import (
     MessageVersion,
@@ -37,10 +37,6 @@ def with_names(text: str, names: Mapping[str, str]) -> str:
     return re.sub(r"<@(\w+)>", lambda found: f"@{names.get(found[1], found[1])}", decode(text))
 
 
-def reading_of(version: MessageVersion) -> Reading:
-    return read(version.text, version.blocks, version.attachments, mrkdwn=version.mrkdwn)
-
-
 def draw_message(
     version: MessageVersion,
     names: Mapping[str, str],
@@ -61,7 +57,7 @@ def draw_message(
     ]
     body = [
         tag("div", "head", "".join(head)),
-        tag("div", "c-message_kit__blocks", readable(pen.draw(reading_of(version).nodes)), data_qa="message-text"),
+        tag("div", "c-message_kit__blocks", readable(pen.draw(read_version(version).nodes)), data_qa="message-text"),
         tag("span", "aside c-message__edited_label", "(edited)") if version.edited else "",
         tag("span", "streaming", "", title="Still streaming") if version.stream == "open" else "",
         *map(_file, version.files),

@@ -15,7 +15,7 @@ from onlooker_drivers.slack.render.timeline_chart import draw_chart, end_of
 _BROKE, _END = "The version that broke", "Thread at the end"
 
 
-def warm_up(scenario: ScenarioContext) -> Camera:
+def start_screenshot_browser(scenario: ScenarioContext) -> Camera:
     """Starts the run's browser without waiting for it."""
     return scenario.shared.once(camera, find_light_browser(scenario.run.browser))
 
@@ -37,7 +37,11 @@ def attach_reply(
     headline = _BROKE if blamed else _END if failed else None
     scenario.evidence.add_samples(samples(reply))
     try:
-        pictures = warm_up(scenario).shoot([draw_pane(reply, moment) for moment in moments.values()]) if moments else []
+        pictures = (
+            start_screenshot_browser(scenario).shoot([draw_pane(reply, moment) for moment in moments.values()])
+            if moments
+            else []
+        )
         for name, picture in zip(moments, pictures, strict=True):
             scenario.evidence.attach(prefix + name, picture, Media.PNG, headline=name == headline)
     finally:
