@@ -17,7 +17,7 @@ from slack_sdk import WebClient
 
 from compare import compare
 from onlooker_drivers.core.processes import Process, free_port
-from onlooker_drivers.slack.local.server.control import local_slack
+from onlooker_drivers.slack.local.server.local_slack import local_slack
 from onlooker_drivers.slack.model.journal import MessageVersion
 from support.npm import npm_packages
 

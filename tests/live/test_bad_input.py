@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from onlooker_drivers.slack.local.server.control_types import STANDING
+from onlooker_drivers.slack.local.server.info_types import GENERAL_SPACE
 from onlooker_drivers.slack.model.faults import READS, RateLimit
 from support.stand_in import SAMPLE_BOT
 
@@ -69,7 +69,7 @@ def test_an_address_that_is_not_the_api(workspace):
 
 
 def test_an_app_that_may_read_once_a_minute(workspace):
-    workspace.slack.inject(STANDING, RateLimit(methods=READS, after=1, retry_after=60))
+    workspace.slack.inject(GENERAL_SPACE, RateLimit(methods=READS, after=1, retry_after=60))
     refused(workspace, "only once a minute", "internal copy of the app")
 
 
@@ -120,4 +120,4 @@ def test_nothing_goes_to_the_live_workspace_without_the_flag(workspace):
     project = workspace.project(SAMPLE_BOT)
     project.feature(FEATURE.replace('contains "Hello"', 'contains "default answer"'))
     project.run(env=workspace.env(user_token=True)).assert_passed()
-    assert workspace.slack.read(STANDING).entries == ()
+    assert workspace.slack.read(GENERAL_SPACE).entries == ()

@@ -5,7 +5,7 @@ import io
 import pytest
 from PIL import Image
 
-from onlooker_drivers.slack.local.server.control_types import STANDING
+from onlooker_drivers.slack.local.server.info_types import GENERAL_SPACE
 from onlooker_drivers.slack.model.journal import Activity
 from support.stand_in import run_catalog, skipped, stand_in
 
@@ -35,7 +35,7 @@ def test_what_needs_the_local_slack_is_skipped_with_its_reason(run):
 
 
 def test_the_person_really_used_the_client(run, workspace):
-    kinds = {entry.kind for entry in workspace.slack.read(STANDING).entries if isinstance(entry, Activity)}
+    kinds = {entry.kind for entry in workspace.slack.read(GENERAL_SPACE).entries if isinstance(entry, Activity)}
     assert {"asked", "commanded", "clicked", "chose", "submitted"} <= kinds
     assert {version.channel for version in workspace.versions()} == {workspace.place.channel, workspace.place.person.dm}
 

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from onlooker_drivers.slack.local.server.control_types import STANDING
+from onlooker_drivers.slack.local.server.info_types import GENERAL_SPACE
 from onlooker_drivers.slack.model.faults import RateLimit
 from onlooker_drivers.slack.model.journal import RefusedCall
 from support.deployed_bot import CLOSED, deployed_bot
@@ -22,7 +22,7 @@ def run_live(workspace, scenarios, *behaviours, slack=BOT, args=(), **live):
 def test_a_429_is_a_marked_gap_and_neither_silence_nor_a_failure(workspace):
     def slowly(asked):
         ts = asked.post("The first part.")
-        workspace.slack.inject(STANDING, RateLimit(methods=("conversations.replies",), retry_after=5))
+        workspace.slack.inject(GENERAL_SPACE, RateLimit(methods=("conversations.replies",), retry_after=5))
         time.sleep(1)
         asked.update(ts, "The first part. And the end.")
 
@@ -34,7 +34,7 @@ def test_a_429_is_a_marked_gap_and_neither_silence_nor_a_failure(workspace):
     """
     run = run_live(workspace, steps, slowly)
     run.assert_passed()
-    assert workspace.slack.unfired(STANDING) == []
+    assert workspace.slack.unfired(GENERAL_SPACE) == []
     attached = run.attachments("Limited")
     assert "not sampled" in attached["Timeline"].read_text()
     assert "rate-limited conversations.replies (429)" in attached["Gaps in the sampling"].read_text()
@@ -69,7 +69,7 @@ def test_scenarios_share_one_budget_and_stay_within_slacks_limit(workspace):
     steps = 'Scenario: Eager\nWhen I ask the bot "code"\nThen code fences stay balanced'
     run = run_live(workspace, steps, code, args=["--repeat", 2], reads_per_minute=50, sample_interval=0.01)
     run.assert_passed()
-    assert not [entry for entry in workspace.slack.read(STANDING).entries if isinstance(entry, RefusedCall)]
+    assert not [entry for entry in workspace.slack.read(GENERAL_SPACE).entries if isinstance(entry, RefusedCall)]
     assert "share one budget" in "".join(path.read_text() for path in run.results.rglob("*.txt"))
 
 
@@ -90,7 +90,7 @@ def test_a_top_level_message_among_parallel_scenarios_is_given_to_none_of_them(w
 
 def test_a_limit_that_outlasts_the_reply_timeout_gives_no_verdict(workspace):
     def limited(asked):
-        workspace.slack.inject(STANDING, RateLimit(methods=("conversations.replies",), retry_after=60))
+        workspace.slack.inject(GENERAL_SPACE, RateLimit(methods=("conversations.replies",), retry_after=60))
 
     steps = 'Scenario: Limited\nWhen I ask the bot "limited"\nThen nothing looks broken'
     run_live(workspace, steps, limited).assert_refused("only once a minute")

@@ -12,7 +12,7 @@ from slack_sdk import WebClient
 
 from onlooker_drivers.browser.launch import LEAN_SWITCHES, find_light_browser
 from onlooker_drivers.core.waiting import eventually
-from onlooker_drivers.slack.local.server.control_types import STANDING
+from onlooker_drivers.slack.local.server.info_types import GENERAL_SPACE
 from onlooker_drivers.slack.model.journal import Activity
 from support.projects import Running
 from support.stand_in import SAMPLE_BOT
@@ -34,7 +34,7 @@ def page(browser):
 
 @pytest.fixture
 def chat(page, workspace):
-    page.goto(workspace.client.invitation)
+    page.goto(workspace.client.sign_in_link)
     expect(page.get_by_text("Signed in as Ada")).to_be_visible()
     return page
 
@@ -50,7 +50,9 @@ def plain(text):
 
 def actions(workspace, count):
     def done():
-        return [(each.kind, each.text) for each in workspace.slack.read(STANDING).entries if isinstance(each, Activity)]
+        return [
+            (each.kind, each.text) for each in workspace.slack.read(GENERAL_SPACE).entries if isinstance(each, Activity)
+        ]
 
     return eventually(done, lambda seen: len(seen) >= count, timeout=30)
 

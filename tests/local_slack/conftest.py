@@ -3,8 +3,8 @@ import threading
 import pytest
 
 from onlooker_drivers.slack.local.server import event_delivery, interactions
-from onlooker_drivers.slack.local.server.control import local_slack
-from support.slack_space import Ear, Space
+from onlooker_drivers.slack.local.server.local_slack import local_slack
+from support.slack_space import SocketBot, SpaceUnderTest
 
 
 @pytest.fixture
@@ -21,12 +21,12 @@ def slack(monkeypatch):
 
 @pytest.fixture
 def space(slack):
-    return Space(slack, "one")
+    return SpaceUnderTest(slack, "one")
 
 
 @pytest.fixture
-def ear(slack):
-    listening = Ear(slack)
+def socket_bot(slack):
+    listening = SocketBot(slack)
     yield listening
     listening.client.auto_reconnect_enabled = False
     # The SDK takes seconds to join its threads.

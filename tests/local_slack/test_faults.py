@@ -18,7 +18,7 @@ from onlooker_drivers.slack.model.faults import (
     SlowCall,
 )
 from onlooker_drivers.slack.model.journal import Activity, Delivery, RefusedCall
-from support.slack_space import Space, is_event, refused
+from support.slack_space import SpaceUnderTest, is_event, refused
 
 
 @pytest.fixture
@@ -44,7 +44,7 @@ def test_a_bot_that_hammers_is_limited_in_its_own_space_until_retry_after(space,
     with refused("ratelimited") as answers:
         space.update(ts, text="too fast")
     assert (answers[0].status_code, answers[0].headers["Retry-After"]) == (429, "2")
-    other = Space(space.slack, "other")
+    other = SpaceUnderTest(space.slack, "other")
     other.update(other.post(), text="unaffected")
     clock.seconds += 2
     space.update(ts, text="in time")
@@ -72,7 +72,7 @@ def test_an_injected_rate_limit_holds_for_that_method_and_space(space):
     assert [each.injected for each in space.entries(RefusedCall)] == [True, True]
     assert [each.kind for each in space.entries(Activity)] == ["fault_on", "fault_fired"]
     space.post()
-    other = Space(space.slack, "other")
+    other = SpaceUnderTest(space.slack, "other")
     other.update(other.post(), text="unaffected")
 
 
@@ -118,24 +118,24 @@ def test_an_expired_stream_keeps_what_it_had(space):
     assert (refusal.injected, refusal.blocks[0]["text"]) == (True, "c")
 
 
-def test_a_redelivery_repeats_one_acknowledged_event(space, ear):
+def test_a_redelivery_repeats_one_acknowledged_event(space, socket_bot):
     space.slack.inject(space.key, Redelivery(seconds=0))
     space.ask("twice")
-    first, second = ear.next(), ear.next()
+    first, second = socket_bot.next(), socket_bot.next()
     assert (second.payload, second.retry_attempt) == (first.payload, 1)
     space.ask("once")
-    ear.next(is_event(text="once"))
+    socket_bot.next(is_event(text="once"))
     assert [each.injected for each in space.wait_for(Delivery, count=3)] == [False, True, False]
     assert space.slack.read(space.key).deliveries_in_flight == 0
 
 
 @pytest.mark.parametrize("warned", [True, False])
-def test_the_official_client_comes_back_after_a_dropped_socket(space, ear, warned):
-    before = ear.client.session_id()
+def test_the_official_client_comes_back_after_a_dropped_socket(space, socket_bot, warned):
+    before = socket_bot.client.session_id()
     space.slack.inject(space.key, DroppedSocket(methods=(), warned=warned))
     space.ask("meanwhile")
-    assert ear.event(type="message")["text"] == "meanwhile"
-    assert ear.client.session_id() != before
+    assert socket_bot.event(type="message")["text"] == "meanwhile"
+    assert socket_bot.client.session_id() != before
     assert space.slack.unfired(space.key) == []
 
 

@@ -30,35 +30,35 @@ MODAL = {
 }
 
 
-def command(space, ear, answer=None):
+def command(space, socket_bot, answer=None):
     space.slack.slash_command(space.person.id, space.channel, "/agent", "go")
-    return ear.interaction(answer)
+    return socket_bot.interaction(answer)
 
 
 @pytest.fixture
-def modal(space, ear):
-    return space.bot.views_open(trigger_id=command(space, ear)["trigger_id"], view=MODAL)["view"]
+def modal(space, socket_bot):
+    return space.bot.views_open(trigger_id=command(space, socket_bot)["trigger_id"], view=MODAL)["view"]
 
 
-def test_a_public_answer_shows_the_command_too(space, ear):
-    command(space, ear, {"text": "Done", "response_type": "in_channel"})
+def test_a_public_answer_shows_the_command_too(space, socket_bot):
+    command(space, socket_bot, {"text": "Done", "response_type": "in_channel"})
     shown = space.wait_for(MessageVersion, count=2)
     assert [(each.text, each.ephemeral_to) for each in shown] == [("/agent go", None), ("Done", None)]
 
 
-def test_a_response_url_is_ephemeral_by_default_and_works_five_times(space, ear):
-    hook = WebhookClient(command(space, ear)["response_url"])
+def test_a_response_url_is_ephemeral_by_default_and_works_five_times(space, socket_bot):
+    hook = WebhookClient(command(space, socket_bot)["response_url"])
     hook.send(text="private")
     assert [hook.send(text="public", response_type="in_channel").status_code for _ in range(5)] == [200] * 4 + [404]
     assert [each.ephemeral_to for each in space.versions()] == [space.person.id, None, None, None, None]
     assert space.entries(RefusedCall)[0].error == "used_url"
 
 
-def test_a_click_names_its_message_which_a_response_can_replace_or_delete(space, ear):
+def test_a_click_names_its_message_which_a_response_can_replace_or_delete(space, socket_bot):
     root = space.ask()
     ts = space.post(blocks=CARD, thread_ts=root)
     space.slack.click(space.person.id, "approve")
-    payload = ear.interaction()
+    payload = socket_bot.interaction()
     (action,) = payload["actions"]
     assert (action["value"], payload["container"]["message_ts"], payload["message"]["thread_ts"]) == ("42", ts, root)
     assert action["block_id"] == payload["message"]["blocks"][-1]["block_id"]
@@ -73,19 +73,19 @@ def test_a_click_names_its_message_which_a_response_can_replace_or_delete(space,
     ]
 
 
-def test_ids_tell_like_named_buttons_apart(space, ear):
+def test_ids_tell_like_named_buttons_apart(space, socket_bot):
     buttons = [{"type": "button", "text": plain("Select"), "action_id": name} for name in ("first", "second")]
     space.post(blocks=[section("Pick", accessory=button) for button in buttons])
     space.slack.click(space.person.id, "Select", action_id="second")
-    assert ear.interaction()["actions"][0]["action_id"] == "second"
+    assert socket_bot.interaction()["actions"][0]["action_id"] == "second"
 
 
-def test_a_choice_is_reported_and_remembered(space, ear):
+def test_a_choice_is_reported_and_remembered(space, socket_bot):
     space.post(blocks=CARD)
     space.slack.choose(space.person.id, "Blue", menu="Colour")
-    assert ear.interaction()["actions"][0]["selected_option"]["value"] == "blue"
+    assert socket_bot.interaction()["actions"][0]["selected_option"]["value"] == "blue"
     space.slack.click(space.person.id, "Approve")
-    (block,) = ear.interaction()["state"]["values"].values()
+    (block,) = socket_bot.interaction()["state"]["values"].values()
     assert block["colour"]["selected_option"]["value"] == "blue"
 
 
@@ -102,32 +102,32 @@ def test_what_is_not_on_screen_cannot_be_used(space):
         slack.submit_modal(space.person.id)
 
 
-def test_a_modal_is_rejected_and_then_accepted(space, ear, modal):
+def test_a_modal_is_rejected_and_then_accepted(space, socket_bot, modal):
     slack, person = space.slack, space.person.id
     with pytest.raises(ProductFault, match='"Comment" is required'):
         slack.submit_modal(person)
     with pytest.raises(ProductFault, match='no field "Name"'):
         slack.submit_modal(person, {"Name": "Ada"})
     slack.submit_modal(person, {"Comment": "Hm"})
-    ear.interaction({"response_action": "errors", "errors": {"a": "Say more"}})
+    socket_bot.interaction({"response_action": "errors", "errors": {"a": "Say more"}})
     assert space.wait_for(ViewVersion, count=2)[1].errors == (("a", "Say more"),)
     slack.submit_modal(person, {"Comment": "Lovely", "Team colour": "Red"})
-    values = ear.interaction()["view"]["state"]["values"]
+    values = socket_bot.interaction()["view"]["state"]["values"]
     assert (values["a"]["text"]["value"], values["b"]["colour"]["selected_option"]["value"]) == ("Lovely", "red")
     assert space.wait_for(ViewVersion, count=3)[2].closed
 
 
-def test_modals_stack_three_deep_and_close_from_the_top(space, ear, modal):
+def test_modals_stack_three_deep_and_close_from_the_top(space, socket_bot, modal):
     second = {**MODAL, "title": plain("Second"), "external_id": ""}
     space.slack.submit_modal(space.person.id, {"Comment": "a"})
-    trigger_id = ear.interaction({"response_action": "push", "view": second})["trigger_id"]
+    trigger_id = socket_bot.interaction({"response_action": "push", "view": second})["trigger_id"]
     space.wait_for(ViewVersion, count=2)
     third = space.bot.views_push(trigger_id=trigger_id, view=second)["view"]
     assert third["root_view_id"] == modal["id"]
     with refused("push_limit_reached"):
-        space.bot.views_push(trigger_id=command(space, ear)["trigger_id"], view=second)
+        space.bot.views_push(trigger_id=command(space, socket_bot)["trigger_id"], view=second)
     space.slack.close_modal(space.person.id)
-    closed = ear.interaction()
+    closed = socket_bot.interaction()
     assert (closed["type"], closed["view"]["id"]) == ("view_closed", third["id"])
 
 
@@ -141,21 +141,21 @@ def test_a_view_is_updated_by_either_id_unless_its_hash_is_stale(space, modal):
     assert answers[0]["errors"] == ["must be less than 25 characters [json-pointer:/view/title/text]"]
 
 
-def test_a_trigger_works_once_and_briefly(space, ear, monkeypatch):
-    trigger_id = command(space, ear)["trigger_id"]
+def test_a_trigger_works_once_and_briefly(space, socket_bot, monkeypatch):
+    trigger_id = command(space, socket_bot)["trigger_id"]
     space.bot.views_open(trigger_id=trigger_id, view=MODAL)
     with refused("exchanged_trigger_id"):
         space.bot.views_open(trigger_id=trigger_id, view=MODAL)
     monkeypatch.setattr(interactions, "TRIGGER_SECONDS", -1)
     with refused("expired_trigger_id"):
-        space.bot.views_open(trigger_id=command(space, ear)["trigger_id"], view=MODAL)
+        space.bot.views_open(trigger_id=command(space, socket_bot)["trigger_id"], view=MODAL)
 
 
-def test_a_home_tab_is_published_and_clicked(space, ear):
+def test_a_home_tab_is_published_and_clicked(space, socket_bot):
     space.slack.open_home(space.person.id)
-    assert ear.event(type="app_home_opened")["tab"] == "home"
+    assert socket_bot.event(type="app_home_opened")["tab"] == "home"
     for blocks in ([section("Empty")], CARD):
         space.bot.views_publish(user_id=space.person.id, view={"type": "home", "blocks": blocks})
     assert len({view.id for view in space.entries(ViewVersion)}) == 1
     space.slack.click(space.person.id, "Approve")
-    assert ear.interaction()["view"]["type"] == "home"
+    assert socket_bot.interaction()["view"]["type"] == "home"

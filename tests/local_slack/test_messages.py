@@ -148,7 +148,7 @@ def test_a_reply_lands_under_the_root_or_else_at_the_top(space):
 
 
 def test_a_channel_is_found_by_name_and_a_dm_by_user(space):
-    space.post(channel=f"#{space.slack.place(space.key).channel_name}")
+    space.post(channel=f"#{space.slack.space_info(space.key).channel_name}")
     space.post(channel=space.person.id)
     assert [version.channel for version in space.versions()] == [space.channel, space.person.dm]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from onlooker_drivers.slack.local.server.control_types import STANDING
+from onlooker_drivers.slack.local.server.info_types import GENERAL_SPACE
 from onlooker_drivers.slack.markup.reader import read, read_markdown
 from support.slack_space import refused, section
 
@@ -94,7 +94,7 @@ def test_a_bots_message_has_slacks_fields_and_defaults(space):
 
 
 def test_a_user_tokens_post_carries_another_bot_id(space):
-    standing = space.slack.place(STANDING)
+    standing = space.slack.space_info(GENERAL_SPACE)
     person = space.client(space.credentials.user_token)
     assert "bot_id" not in person.auth_test().data
     message = person.chat_postMessage(channel=standing.channel, text="hi")["message"]

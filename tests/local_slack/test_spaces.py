@@ -8,18 +8,18 @@ from aiohttp import web
 
 from onlooker_drivers.core.shared_resources import LateFaultSource
 from onlooker_drivers.slack.local.server import entities, journal_store
-from onlooker_drivers.slack.local.server.control import local_slack
-from onlooker_drivers.slack.local.server.control_types import STANDING
+from onlooker_drivers.slack.local.server.info_types import GENERAL_SPACE
+from onlooker_drivers.slack.local.server.local_slack import local_slack
 from onlooker_drivers.slack.model.journal import JournalOverflow, MessageVersion
-from support.slack_space import PATIENCE, Space, refused, section
+from support.slack_space import TIMEOUT, SpaceUnderTest, refused, section
 
 
 def test_a_read_waits_for_the_next_entry_of_its_own_space(space):
     space.post(text="old")
     since = space.slack.read(space.key).next
     with ThreadPoolExecutor() as pool:
-        waiting = pool.submit(space.slack.read, space.key, since, PATIENCE)
-        Space(space.slack, "other").post(text="elsewhere")
+        waiting = pool.submit(space.slack.read, space.key, since, TIMEOUT)
+        SpaceUnderTest(space.slack, "other").post(text="elsewhere")
         space.post(text="new \ud83d")
     reading = pickle.loads(pickle.dumps(waiting.result()))
     assert [entry.text for entry in reading.entries] == ["new \ud83d"]
@@ -61,13 +61,13 @@ def test_an_unwatched_space_has_no_late_faults(space):
 
 def test_closed_spaces_leave_nothing_behind(slack):
     def alive():
-        slack.read(STANDING)
+        slack.read(GENERAL_SPACE)
         gc.collect()
-        return sum(isinstance(thing, (MessageVersion, entities.Space)) for thing in gc.get_objects())
+        return sum(isinstance(thing, (MessageVersion, entities.ScenarioSpace)) for thing in gc.get_objects())
 
     before = alive()
     for number in range(100):
-        space = Space(slack, str(number))
+        space = SpaceUnderTest(slack, str(number))
         space.start_stream(markdown_text="never stopped")
         slack.close_space(space.key)
     assert alive() <= before
@@ -76,7 +76,7 @@ def test_closed_spaces_leave_nothing_behind(slack):
 @pytest.mark.parametrize(("limit", "value", "words"), [("MAX_ENTRIES", 5, "more than 5 "), ("MAX_CONTENT", 2000, "MB")])
 def test_a_bot_in_a_loop_fills_the_journal_and_is_then_refused(slack, monkeypatch, limit, value, words):
     monkeypatch.setattr(journal_store, limit, value)
-    space = Space(slack, "looping")
+    space = SpaceUnderTest(slack, "looping")
     with refused("ratelimited"):
         for _ in range(10):
             space.post(text="a" * 500)
@@ -86,17 +86,17 @@ def test_a_bot_in_a_loop_fills_the_journal_and_is_then_refused(slack, monkeypatc
 
 
 def test_an_extension_adds_routes_and_hears_changes():
-    heard = []
+    received = []
 
     def extend(app, slack):
         async def hello(_):
-            return web.Response(text=slack.place(STANDING).channel_name)
+            return web.Response(text=slack.space_info(GENERAL_SPACE).channel_name)
 
         app.router.add_get("/hello", hello)
-        slack.subscribe(lambda key, entry: heard.append((key, slack.read(key).next)))
+        slack.subscribe(lambda key, entry: received.append((key, slack.read(key).next)))
 
     with local_slack(extensions=[extend]) as slack:
-        Space(slack, "one").post()
+        SpaceUnderTest(slack, "one").post()
         with urlopen(f"{slack.credentials().url}/hello") as page:
             assert page.read() == b"general"
-    assert heard == [("one", 1)]
+    assert received == [("one", 1)]

@@ -117,14 +117,14 @@ def test_reads_may_hide_appended_text_until_the_stop(space, readable, midway):
     assert (after["text"], after["streaming_state"]) == ("ab", "completed")
 
 
-def test_the_stop_button_ends_the_stream_and_tells_the_bot(space, ear):
+def test_the_stop_button_ends_the_stream_and_tells_the_bot(space, socket_bot):
     root = space.ask()
     space.bot.assistant_threads_setStatus(channel_id=space.channel, thread_ts=root, status="is thinking…")
     with pytest.raises(ProductFault, match="no stop button"):
         space.slack.press_stop(space.person.id, space.channel, root)
     ts = space.start_stream(thread_ts=root, markdown_text="a")
     space.slack.press_stop(space.person.id, space.channel, root)
-    assert ear.event(type="agent_session_stopped")["streaming_message_ts"] == [ts]
+    assert socket_bot.event(type="agent_session_stopped")["streaming_message_ts"] == [ts]
     assert space.versions()[-1].stream == "stopped_by_user"
     with refused("stopped_by_user"):
         space.append(ts, markdown_text="b")
@@ -162,9 +162,9 @@ def test_a_session_outlasts_a_post_but_not_a_stream(space):
     assert statuses(space)[1:] == [("", "chat.stopStream")]
 
 
-def test_an_assistant_thread_gets_titles_and_prompts(space, ear):
+def test_an_assistant_thread_gets_titles_and_prompts(space, socket_bot):
     root = space.slack.open_assistant_thread(space.person.id)
-    assert ear.event(type="assistant_thread_started")["assistant_thread"]["thread_ts"] == root
+    assert socket_bot.event(type="assistant_thread_started")["assistant_thread"]["thread_ts"] == root
     thread = {"channel_id": space.person.dm, "thread_ts": root}
     space.bot.assistant_threads_setTitle(**thread, title="Old way")
     space.bot.agents_sessions_rename(**thread, title="New way")

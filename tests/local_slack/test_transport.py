@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from slack_sdk.web.async_client import AsyncWebClient
 
 from onlooker_drivers.slack.local.server.calls import METHODS
-from onlooker_drivers.slack.local.server.control import local_slack
 from onlooker_drivers.slack.local.server.encoding import MAX_REQUEST_BYTES
+from onlooker_drivers.slack.local.server.local_slack import local_slack
 from onlooker_drivers.slack.model.journal import RefusedCall
 from support.slack_space import refused, section
 
@@ -109,7 +109,7 @@ def test_an_unknown_method_is_refused_and_named_once(space):
             space.bot.emoji_list()
     with refused("unknown_method"):
         space.bot.pins_add(channel=space.channel, timestamp="1.2")
-    assert [refusal.method for refusal in space.slack.stray_refusals()] == ["emoji.list", "pins.add"]
+    assert [refusal.method for refusal in space.slack.unattributed_refusals()] == ["emoji.list", "pins.add"]
     assert [refusal.method for refusal in space.entries(RefusedCall)] == ["pins.add"]
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from slack_sdk import WebClient
 
 from onlooker_drivers.core.waiting import eventually
-from onlooker_drivers.slack.local.server.control_types import STANDING
+from onlooker_drivers.slack.local.server.info_types import GENERAL_SPACE
 from onlooker_drivers.slack.model.journal import MessageVersion
 from support.stand_in import StandIn
 
@@ -63,7 +63,7 @@ def deployed_bot(workspace, *behaviours):
     heard, threads = set(), []
 
     def hear(key, entry):
-        if key == STANDING and isinstance(entry, MessageVersion) and entry.user == workspace.place.person.id:
+        if key == GENERAL_SPACE and isinstance(entry, MessageVersion) and entry.user == workspace.place.person.id:
             behaviour = by_name.get(entry.text.rpartition(" ")[2])
             if behaviour and entry.ts not in heard:
                 heard.add(entry.ts)

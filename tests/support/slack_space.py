@@ -12,10 +12,10 @@ from slack_sdk.socket_mode.response import SocketModeResponse
 from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.slack.model.journal import MessageVersion
 
-PATIENCE = 30
+TIMEOUT = 30
 
 
-class Space:
+class SpaceUnderTest:
     def __init__(self, slack, key):
         self.slack = slack
         self.key = key
@@ -59,26 +59,26 @@ class Space:
 
     def wait_for(self, kind, matches=lambda _: True, count=1):
         found = eventually(
-            lambda: [each for each in self.entries(kind) if matches(each)], lambda s: len(s) >= count, timeout=PATIENCE
+            lambda: [each for each in self.entries(kind) if matches(each)], lambda s: len(s) >= count, timeout=TIMEOUT
         )
         assert len(found) >= count, self.slack.read(self.key).entries
         return found
 
 
-class Ear:
+class SocketBot:
     """The official Socket Mode client. A test takes each envelope, and acknowledges it or not."""
 
     def __init__(self, slack):
         credentials = slack.credentials()
         self.client = SocketModeClient(credentials.app_token, web_client=WebClient(base_url=credentials.api_url))
-        self.heard = queue.Queue()
-        self.client.socket_mode_request_listeners.append(lambda _, request: self.heard.put(request))
+        self.received = queue.Queue()
+        self.client.socket_mode_request_listeners.append(lambda _, request: self.received.put(request))
         self.client.connect()
-        assert eventually(slack.connected, timeout=PATIENCE)
+        assert eventually(slack.connected, timeout=TIMEOUT)
 
     def next(self, matches=lambda _: True, *, ack=True, answer=None):
         """The next envelope whose payload matches. Those before it are acknowledged and dropped."""
-        while not matches((request := self.heard.get(timeout=PATIENCE)).payload):
+        while not matches((request := self.received.get(timeout=TIMEOUT)).payload):
             self.ack(request)
         if ack:
             self.ack(request, answer)

@@ -8,9 +8,9 @@ from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 from onlooker_drivers.slack.live.profile import SignInProfile
-from onlooker_drivers.slack.local.client.routes import WebClient
-from onlooker_drivers.slack.local.server.control import LocalSlack, local_slack
-from onlooker_drivers.slack.local.server.control_types import STANDING
+from onlooker_drivers.slack.local.client.routes import ChatClient
+from onlooker_drivers.slack.local.server.info_types import GENERAL_SPACE
+from onlooker_drivers.slack.local.server.local_slack import LocalSlack, local_slack
 from onlooker_drivers.slack.model.journal import MessageVersion
 from support.projects import REPO, Project
 
@@ -20,12 +20,12 @@ SAMPLE_BOT = f"command = {json.dumps(['{python}', str(REPO / 'samples/bot/app.py
 @dataclass
 class StandIn:
     slack: LocalSlack
-    client: WebClient
+    client: ChatClient
     folder: Path
 
     def __post_init__(self):
         self.given = self.slack.credentials()
-        self.place = self.slack.place(STANDING)
+        self.place = self.slack.space_info(GENERAL_SPACE)
         self.profile = SignInProfile(self.folder / "profile")
 
     def new_session(self):
@@ -70,13 +70,13 @@ class StandIn:
         }
 
     def versions(self):
-        return [entry for entry in self.slack.read(STANDING).entries if isinstance(entry, MessageVersion)]
+        return [entry for entry in self.slack.read(GENERAL_SPACE).entries if isinstance(entry, MessageVersion)]
 
 
 @contextmanager
 def stand_in(folder):
     """With no rate limits: all scenarios share one channel here, and so one budget of edits."""
-    client = WebClient()
+    client = ChatClient()
     with local_slack(extensions=[client.attach]) as slack:
         slack.set_behaviour(rate_limits=False)
         yield StandIn(slack, client, Path(folder))

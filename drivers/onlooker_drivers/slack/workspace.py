@@ -109,7 +109,7 @@ class Workspace(ABC):
         """Why the bot cannot even learn of this prompt, as a sentence, if that is certain."""
         return ""
 
-    def stray_refusals(self) -> Sequence[RefusedCall]:
+    def unattributed_refusals(self) -> Sequence[RefusedCall]:
         """The run's calls of methods that the workspace lacks, and refused calls that belong to no scenario."""
         return ()
 

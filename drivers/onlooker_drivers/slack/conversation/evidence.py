@@ -19,7 +19,7 @@ def show(
     culprit: SlackFrame | None,
 ) -> None:
     """`culprit` is the version that a check blamed, if it blamed one."""
-    strays = workspace.stray_refusals()
+    strays = workspace.unattributed_refusals()
     if unknown := sorted({each.method for each in strays if each.error == "unknown_method"}):
         scenario.evidence.note("Unknown Slack methods", ", ".join(unknown))
     if others := sorted({f"{each.method} ({each.error})" for each in strays if each.error != "unknown_method"}):

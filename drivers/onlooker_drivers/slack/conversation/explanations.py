@@ -41,7 +41,9 @@ def hints(reply: SlackReply, workspace: Workspace) -> Iterator[str]:
         cause = "it may have no listener for that" if detail in ("timeout", "HTTP 404") else f"Slack got {detail}"
         yield f"The bot never acknowledged {kinds}: {cause}."
     named = {each.method for each in refusals}
-    if strays := [f"{each.method} ({each.error})" for each in workspace.stray_refusals() if each.method not in named]:
+    if strays := [
+        f"{each.method} ({each.error})" for each in workspace.unattributed_refusals() if each.method not in named
+    ]:
         yield f"In this run Slack has also refused {', '.join(strays)}."
     if not reply.frames and (cause := workspace.explain_silence(reply.prompt)):
         yield cause

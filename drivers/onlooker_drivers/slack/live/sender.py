@@ -12,7 +12,7 @@ from onlooker_drivers.slack.live.browser import SignedInBrowser, signed_in_brows
 from onlooker_drivers.slack.live.drawn_message import DrawnMessage
 from onlooker_drivers.slack.live.profile import SIGN_IN_AGAIN, SignInProfile
 from onlooker_drivers.slack.live.sampler import ChannelOrThread
-from onlooker_drivers.slack.live.shared_state import SharedState
+from onlooker_drivers.slack.live.shared_state import LiveRunState
 from onlooker_drivers.slack.live.tab import MENTION, SlackTab
 from onlooker_drivers.slack.live_settings import LiveSettings
 from onlooker_drivers.slack.markup.escaping import as_typed
@@ -25,8 +25,8 @@ NO_WAY_TO_SEND = (
 _MOST_DMS_TRIED = 5
 
 
-class Sender:
-    def __init__(self, settings: LiveSettings, scenario: ScenarioContext, link: SharedState) -> None:
+class PromptSender:
+    def __init__(self, settings: LiveSettings, scenario: ScenarioContext, link: LiveRunState) -> None:
         self._settings = settings
         self._link = link
         parties = link.parties()

@@ -13,7 +13,7 @@ from onlooker_drivers.slack.live_settings import LiveSettings
 
 
 @dataclass(frozen=True)
-class Parties:
+class LiveAccounts:
     bot: Account
     user: Account | None
     channel: str
@@ -27,15 +27,15 @@ class JudgedThread:
     newest: str
 
 
-class SharedState(ReadRateLimit):
+class LiveRunState(ReadRateLimit):
     def __init__(self, settings: LiveSettings, run: RunContext) -> None:
         super().__init__(settings.reads_per_minute)
         bot = bot_account(settings, run)
-        self._parties = Parties(bot, user_account(settings, run, bot), readable_channel(settings, run, bot))
+        self._parties = LiveAccounts(bot, user_account(settings, run, bot), readable_channel(settings, run, bot))
         self._learnt: dict[str, str] = {}
         self._judged: list[JudgedThread] = []
 
-    def parties(self) -> Parties:
+    def parties(self) -> LiveAccounts:
         return self._parties
 
     def learn(self, fact: str, value: str) -> None:
@@ -74,5 +74,5 @@ class SharedState(ReadRateLimit):
 
 
 @contextmanager
-def shared_state(settings: LiveSettings, run: RunContext) -> Iterator[SharedState]:
-    yield SharedState(settings, run)
+def live_run_state(settings: LiveSettings, run: RunContext) -> Iterator[LiveRunState]:
+    yield LiveRunState(settings, run)

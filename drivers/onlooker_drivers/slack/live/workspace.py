@@ -16,8 +16,8 @@ from onlooker_drivers.slack.live.channel_lock import ChannelLock
 from onlooker_drivers.slack.live.polling import Poller
 from onlooker_drivers.slack.live.profile import SignInProfile
 from onlooker_drivers.slack.live.sampler import Sampler
-from onlooker_drivers.slack.live.sender import Sender
-from onlooker_drivers.slack.live.shared_state import JudgedThread, shared_state
+from onlooker_drivers.slack.live.sender import PromptSender
+from onlooker_drivers.slack.live.shared_state import JudgedThread, live_run_state
 from onlooker_drivers.slack.live.tab import SlackTab
 from onlooker_drivers.slack.markup.reader import read_version
 from onlooker_drivers.slack.model.journal import Activity, ActivityKind, JournalEntry, MessageVersion
@@ -34,11 +34,11 @@ class LiveWorkspace(Workspace):
     def __init__(self, settings: SlackSettings, scenario: ScenarioContext) -> None:
         live = settings.live
         self._scenario = scenario
-        self._link = scenario.shared.once(shared_state, live, scenario.run)
+        self._link = scenario.shared.once(live_run_state, live, scenario.run)
         self._parties = self._link.parties()
         self.bot_user = self._parties.bot.user
         self._locks = SignInProfile.of(live, scenario.run).private_folder("turns")
-        self._sender = Sender(live, scenario, self._link)
+        self._sender = PromptSender(live, scenario, self._link)
         self.bot_host = scenario.shared.once(live_bot_host, settings, scenario.run) if settings.command else None
         self._stop = threading.Event()
         api, patience = self._parties.bot.api, settings.reply_timeout

@@ -11,7 +11,7 @@ from onlooker_drivers.core.scenario_context import RunContext, ScenarioContext
 from onlooker_drivers.core.shared_resources import LateFault
 from onlooker_drivers.slack.bot.access import SlackAccess
 from onlooker_drivers.slack.bot.bot_host import BotHost
-from onlooker_drivers.slack.local.server.control import ExtraRoutes, LocalSlack, local_slack
+from onlooker_drivers.slack.local.server.local_slack import ExtraRoutes, LocalSlack, local_slack
 from onlooker_drivers.slack.model.faults import Fault
 from onlooker_drivers.slack.model.journal import JournalEntry, MessageVersion, RefusedCall
 from onlooker_drivers.slack.model.timeline import Prompt
@@ -29,7 +29,7 @@ class LocalBotHost(BotHost):
         super().__init__(settings, run, access, slack.connected)
         self.slack = slack
 
-    def on_slack(self, method: Callable[Concatenate[LocalSlack, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+    def call_slack(self, method: Callable[Concatenate[LocalSlack, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Lets a worker, which has only a stand-in for this object, call the local Slack."""
         return method(self.slack, *args, **kwargs)
 
@@ -42,13 +42,13 @@ def local_bot_host(
     settings: SlackSettings, run: RunContext, *, port: int = 0, extensions: Sequence[ExtraRoutes] = ()
 ) -> Iterator[LocalBotHost]:
     """Yields once the bot is connected."""
-    with local_slack(port=port, extensions=extensions) as slack, LocalBotHost(settings, run, slack) as stage:
-        slack.configure(events_url=stage.bot.events_url, manifest=settings.manifest)
+    with local_slack(port=port, extensions=extensions) as slack, LocalBotHost(settings, run, slack) as host:
+        slack.configure(events_url=host.bot.events_url, manifest=settings.manifest)
         try:
-            stage.ensure_started()
+            host.ensure_started()
         except SetupError as error:
             raise SetupError(f"{error}\n{slack.connection_problem()}".strip()) from None
-        yield stage
+        yield host
 
 
 class LocalWorkspace(Workspace):
@@ -56,8 +56,8 @@ class LocalWorkspace(Workspace):
     sampled = False
 
     def __init__(self, settings: SlackSettings, scenario: ScenarioContext) -> None:
-        self.bot_host = stage = scenario.shared.once(local_bot_host, settings, scenario.run)
-        self._slack = stage.on_slack
+        self.bot_host = host = scenario.shared.once(local_bot_host, settings, scenario.run)
+        self._slack = host.call_slack
         self._settings = settings
         self._key = scenario.key
         self._since = 0
@@ -132,7 +132,7 @@ class LocalWorkspace(Workspace):
         self._slack(LocalSlack.note, self._key, text)
 
     def why_unreachable(self) -> str:
-        if not self._slack(LocalSlack.has_lost_the_bot):
+        if not self._slack(LocalSlack.is_bot_unreachable):
             return ""
         return "Slack can no longer reach the bot, although its command is still running."
 
@@ -153,8 +153,8 @@ class LocalWorkspace(Workspace):
             "that, or ask in a way that the bot hears: by a mention, in a direct message or in an assistant thread."
         )
 
-    def stray_refusals(self) -> Sequence[RefusedCall]:
-        return self._slack(LocalSlack.stray_refusals)
+    def unattributed_refusals(self) -> Sequence[RefusedCall]:
+        return self._slack(LocalSlack.unattributed_refusals)
 
     def read(self, wait: float) -> JournalUpdate:
         reading = self._slack(LocalSlack.read, self._key, self._since, wait)

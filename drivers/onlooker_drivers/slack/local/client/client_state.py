@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from onlooker_drivers.core.text import counted
-from onlooker_drivers.slack.local.server.control import LocalSlack
-from onlooker_drivers.slack.local.server.control_types import STANDING
+from onlooker_drivers.slack.local.server.info_types import GENERAL_SPACE
+from onlooker_drivers.slack.local.server.local_slack import LocalSlack
 from onlooker_drivers.slack.model.journal import (
     JournalEntry,
     Json,
@@ -18,21 +18,21 @@ from onlooker_drivers.slack.model.journal import (
 from onlooker_drivers.slack.render.document_html import tag
 from onlooker_drivers.slack.render.message_html import draw_message, draw_modal, draw_prompts, draw_status
 
-Pane = tuple[str, str | None]
+ClientPane = tuple[str, str | None]
 """A channel, and a thread in it or None for its top level."""
 
 
 class ClientState:
     def __init__(self, slack: LocalSlack) -> None:
         self._slack = slack
-        self.place = slack.place(STANDING)
+        self.place = slack.space_info(GENERAL_SPACE)
         self.bot = slack.credentials()
-        self._messages: dict[Pane, dict[str, MessageVersion]] = defaultdict(dict)
-        self._notices: dict[tuple[Pane, type], ThreadStatus | SuggestedPrompts | ThreadTitle] = {}
+        self._messages: dict[ClientPane, dict[str, MessageVersion]] = defaultdict(dict)
+        self._notices: dict[tuple[ClientPane, type], ThreadStatus | SuggestedPrompts | ThreadTitle] = {}
         self._modals: dict[str, ViewVersion] = {}
         self._home: ViewVersion | None = None
 
-    def take(self, entry: JournalEntry) -> None:
+    def apply(self, entry: JournalEntry) -> None:
         match entry:
             case MessageVersion() if entry.ephemeral_to in (None, self.place.person.id):
                 for pane in _listing(entry):
@@ -48,19 +48,19 @@ class ClientState:
                 if entry.closed:
                     del self._modals[entry.id]
 
-    def rows(self, pane: Pane) -> list[Json]:
+    def rows(self, pane: ClientPane) -> list[Json]:
         _, thread = pane
         stamps = [*([thread] if thread else []), *self._messages[pane]]
         return [self.row(pane, ts) for ts in stamps]
 
-    def changed_rows(self, pane: Pane, version: MessageVersion) -> list[Json]:
+    def changed_rows(self, pane: ClientPane, version: MessageVersion) -> list[Json]:
         """A reply also changes the count under its thread's first message."""
         stamps = [version.ts] if pane in [*_listing(version), (version.channel, version.ts)] else []
         if pane == (version.channel, None) and version.thread_ts:
             stamps.append(version.thread_ts)
         return [self.row(pane, ts) for ts in stamps]
 
-    def row(self, pane: Pane, ts: str) -> Json:
+    def row(self, pane: ClientPane, ts: str) -> Json:
         """It has no HTML once the message is gone."""
         channel, thread = pane
         version = self._messages[pane].get(ts) or self._messages[channel, None].get(ts)
@@ -69,7 +69,7 @@ class ClientState:
         footer = "" if thread or version.ephemeral_to or version.thread_ts else self._thread_buttons(version)
         return {"ts": ts, "html": draw_message(version, self._names(), [self.bot.bot_user_id], footer=footer)}
 
-    def surroundings(self, pane: Pane) -> Json:
+    def surroundings(self, pane: ClientPane) -> Json:
         """A thread's title, and what shows between its messages and its composer."""
         title, status, prompts = (
             self._notices.get((pane, kind)) for kind in (ThreadTitle, ThreadStatus, SuggestedPrompts)
@@ -96,7 +96,7 @@ class ClientState:
         return [{"id": id, "name": name} for id, name in self._names().items() if id[0] in "UW"]
 
     def _names(self) -> Mapping[str, str]:
-        return self._slack.names(STANDING)
+        return self._slack.names(GENERAL_SPACE)
 
     def _thread_buttons(self, version: MessageVersion) -> str:
         start = tag("button", "c-button start", "Reply in thread", type="button", data_qa="start_thread")
@@ -106,6 +106,6 @@ class ClientState:
         return start
 
 
-def _listing(version: MessageVersion) -> list[Pane]:
+def _listing(version: MessageVersion) -> list[ClientPane]:
     """The panes that list it."""
     return [(version.channel, version.thread_ts), *([(version.channel, None)] if version.broadcast else [])]

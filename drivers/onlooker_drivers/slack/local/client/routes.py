@@ -7,9 +7,9 @@ from pathlib import Path
 
 from aiohttp import WSMsgType, web
 
-from onlooker_drivers.slack.local.client.sign_in import SignIn, check_origin
-from onlooker_drivers.slack.local.client.tabs import Tab, Tabs
-from onlooker_drivers.slack.local.server.control import LocalSlack
+from onlooker_drivers.slack.local.client.connections import PageConnection, PageConnections
+from onlooker_drivers.slack.local.client.sign_in import ClientSignIn, check_origin
+from onlooker_drivers.slack.local.server.local_slack import LocalSlack
 from onlooker_drivers.slack.render.message_html import STYLE
 
 _STATIC = Path(__file__).parent / "static"
@@ -26,19 +26,19 @@ _LARGEST_WISH = 1_000_000
 _SESSION_CHECK_SECONDS = 0.25
 
 
-class WebClient:
+class ChatClient:
     """Pass its `attach` to `local_slack` as an extension."""
 
     _slack: LocalSlack
-    _tabs: Tabs
+    _tabs: PageConnections
 
     def __init__(self) -> None:
-        self.sign_in = SignIn()
+        self.sign_in = ClientSignIn()
 
     def attach(self, app: web.Application, slack: LocalSlack) -> None:
         self._slack = slack
         app.on_startup.append(self._start)
-        app.router.add_get("/", self._enter)
+        app.router.add_get("/", self._index)
         app.router.add_get("/sign-in", self._sign_in_page)
         app.router.add_post("/sign-in", self._sign_in)
         app.router.add_get("/client/{team}/{channel}", self._client_page)
@@ -47,20 +47,20 @@ class WebClient:
         app.router.add_static("/static", _STATIC)
 
     @property
-    def invitation(self) -> str:
+    def sign_in_link(self) -> str:
         """A link that signs in. The password is in its fragment, which a browser sends to nobody."""
         return f"{self._slack.credentials().url}/sign-in#{self.sign_in.password}"
 
     @cached_property
-    def _front(self) -> str:
+    def _channel_path(self) -> str:
         state = self._tabs.state
         return f"/client/{state.bot.team_id}/{state.place.channel}"
 
     async def _start(self, _: web.Application) -> None:
-        self._tabs = Tabs(self._slack)
+        self._tabs = PageConnections(self._slack)
 
-    async def _enter(self, request: web.Request) -> web.Response:
-        return _redirect(self._front if self.sign_in.is_signed_in(request) else "/sign-in")
+    async def _index(self, request: web.Request) -> web.Response:
+        return _redirect(self._channel_path if self.sign_in.is_signed_in(request) else "/sign-in")
 
     async def _sign_in_page(self, _: web.Request) -> web.Response:
         return _page("sign-in.html")
@@ -69,8 +69,8 @@ class WebClient:
         check_origin(request)
         if not self.sign_in.accepts((await request.post()).get("password")):
             return _page("sign-in.html", problem=_WRONG_PASSWORD, status=401)
-        response = _redirect(self._front)
-        self.sign_in.admit(request, response)
+        response = _redirect(self._channel_path)
+        self.sign_in.start_session(request, response)
         return response
 
     async def _client_page(self, request: web.Request) -> web.Response:
@@ -86,7 +86,7 @@ class WebClient:
         socket = web.WebSocketResponse(max_msg_size=_LARGEST_WISH, compress=False)
         await socket.prepare(request)
         tab = self._tabs.join()
-        telling = asyncio.create_task(self._tell(request, socket, tab))
+        telling = asyncio.create_task(self._notify(request, socket, tab))
         try:
             async for frame in socket:
                 if frame.type is WSMsgType.TEXT and self.sign_in.is_signed_in(request):
@@ -96,7 +96,7 @@ class WebClient:
             telling.cancel()
         return socket
 
-    async def _tell(self, request: web.Request, socket: web.WebSocketResponse, tab: Tab) -> None:
+    async def _notify(self, request: web.Request, socket: web.WebSocketResponse, tab: PageConnection) -> None:
         with suppress(ConnectionError):
             while self.sign_in.is_signed_in(request):
                 with suppress(TimeoutError):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.scenario_context import RunContext
 from onlooker_drivers.core.waiting import eventually
-from onlooker_drivers.slack.local.client.routes import WebClient
+from onlooker_drivers.slack.local.client.routes import ChatClient
 from onlooker_drivers.slack.local.workspace import local_bot_host
 from onlooker_drivers.slack.settings import SlackSettings
 
@@ -16,13 +16,13 @@ def serve_chat(settings: SlackSettings, run: RunContext, port: int, say: Callabl
         socket.create_server(("127.0.0.1", port)).close()
     except OSError as error:
         raise SetupError(f"Port {port} cannot be used: {error.strerror}. Give another with --port, or none.") from None
-    client = WebClient()
-    with local_bot_host(settings, run, port=port, extensions=[client.attach]) as stage:
-        say(f"The bot is connected to the local Slack. Chat with it at:\n\n  {client.invitation}\n")
+    client = ChatClient()
+    with local_bot_host(settings, run, port=port, extensions=[client.attach]) as host:
+        say(f"The bot is connected to the local Slack. Chat with it at:\n\n  {client.sign_in_link}\n")
         say(f"The link holds the password, {client.sign_in.password}. The bot's output: {run.log('bot')}")
         if settings.model == "scripted":
             say('The scripted model gives the same answer to everything. For the bot\'s own, set model = "real".')
         say("Ctrl-C stops it all.")
-        bot = stage.bot.process
+        bot = host.bot.process
         eventually(lambda: bot.exit_code is not None, timeout=float("inf"))
         raise SetupError(bot.explain(f"exited with code {bot.exit_code}"))

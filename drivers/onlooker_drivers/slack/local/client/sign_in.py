@@ -7,7 +7,7 @@ from aiohttp import web
 _COOKIE_SECONDS = 7 * 24 * 3600
 
 
-class SignIn:
+class ClientSignIn:
     """A fresh random password, and the sessions that were opened with it."""
 
     def __init__(self) -> None:
@@ -21,7 +21,7 @@ class SignIn:
     def accepts(self, password: object) -> bool:
         return secrets.compare_digest(str(password).encode(), self.password.encode())
 
-    def admit(self, request: web.Request, response: web.StreamResponse) -> None:
+    def start_session(self, request: web.Request, response: web.StreamResponse) -> None:
         # It has the shape of Slack's own cookie, by which redaction knows it.
         session = f"xoxd-{secrets.token_hex(24)}"
         self._sessions.add(session)

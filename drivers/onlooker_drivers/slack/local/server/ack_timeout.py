@@ -5,27 +5,27 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from onlooker_drivers.slack.local.server.control_types import STANDING
-from onlooker_drivers.slack.local.server.entities import Space
+from onlooker_drivers.slack.local.server.entities import ScenarioSpace
+from onlooker_drivers.slack.local.server.info_types import GENERAL_SPACE
 
-_GLANCES = 12
+_CHECKS_PER_TIMEOUT = 12
 
 
 class AckTimeout:
     def __init__(self) -> None:
-        self._spaces: dict[str, Space] = {}
+        self._spaces: dict[str, ScenarioSpace] = {}
 
     @asynccontextmanager
-    async def timeout(self, seconds: float, space: Space) -> AsyncIterator[None]:
+    async def timeout(self, seconds: float, space: ScenarioSpace) -> AsyncIterator[None]:
         """For an acknowledgement. The time starts anew for as long as the event may be waiting its turn."""
         sent_at = space.sent_at = time.monotonic()
         self._spaces = {key: each for key, each in self._spaces.items() if not each.closed} | {space.key: space}
 
         async def extend(limit: asyncio.Timeout) -> None:
-            await asyncio.sleep(seconds / _GLANCES)
+            await asyncio.sleep(seconds / _CHECKS_PER_TIMEOUT)
             while not limit.expired() and self._is_waiting(space, sent_at):
                 limit.reschedule(asyncio.get_running_loop().time() + seconds)
-                await asyncio.sleep(seconds / _GLANCES)
+                await asyncio.sleep(seconds / _CHECKS_PER_TIMEOUT)
 
         async with asyncio.timeout(seconds) as limit:
             extending = asyncio.create_task(extend(limit))
@@ -38,14 +38,14 @@ class AckTimeout:
         if space.called_at > sent_at and space.acknowledged_at > sent_at + seconds:
             raise TimeoutError
 
-    def _is_waiting(self, space: Space, sent_at: float) -> bool:
+    def _is_waiting(self, space: ScenarioSpace, sent_at: float) -> bool:
         """The bot has shown no sign of it, and has taken up an earlier event of a scenario that still runs."""
-        return _last_sign(space) < sent_at and any(
-            other.sent_at < min(sent_at, _last_sign(other))
+        return _last_activity(space) < sent_at and any(
+            other.sent_at < min(sent_at, _last_activity(other))
             for other in self._spaces.values()
-            if other is not space and other.key != STANDING and not other.closed
+            if other is not space and other.key != GENERAL_SPACE and not other.closed
         )
 
 
-def _last_sign(space: Space) -> float:
+def _last_activity(space: ScenarioSpace) -> float:
     return max(space.called_at, space.acknowledged_at)

@@ -6,7 +6,7 @@ from typing import Any
 
 from onlooker_drivers.slack.local.server.encoding import invalid
 from onlooker_drivers.slack.local.server.schema import (
-    Rule,
+    SchemaRule,
     any_schema,
     array,
     by_type,
@@ -21,11 +21,11 @@ MAX_BLOCKS = 50
 _MAX_REASONS = 20
 
 
-def _plain(longest: int = 3000) -> Rule:
+def _plain(longest: int = 3000) -> SchemaRule:
     return record("type text", type=one_of("plain_text"), text=string(longest))
 
 
-def _text(longest: int = 3000) -> Rule:
+def _text(longest: int = 3000) -> SchemaRule:
     return any_schema(record("type text", type=one_of("plain_text", "mrkdwn"), text=string(longest)))
 
 
@@ -33,7 +33,7 @@ def _block(value: Any, pointer: str) -> Iterator[str]:
     return _ANY_BLOCK(value, pointer)
 
 
-def _table(most_characters: int, rows: Rule) -> Rule:
+def _table(most_characters: int, rows: SchemaRule) -> SchemaRule:
     shape = record("rows", rows=rows, column_settings=array(lambda *_: iter(()), 20, 0), page_size=integer(1, 100))
 
     def rule(value: Any, pointer: str) -> Iterator[str]:
@@ -59,7 +59,7 @@ _SELECT = record(
 _CHOICES = record("options", options=array(_OPTION, 10), initial_option=_OPTION, initial_options=array(_OPTION, 10))
 _FEEDBACK = record("text value", text=_plain(75), value=string(2000))
 _SOURCES = ("external", "users", "conversations", "channels")
-_CONTROLS: dict[str, Rule] = {
+_CONTROLS: dict[str, SchemaRule] = {
     "button": record(
         "text",
         text=_plain(75),

@@ -11,10 +11,10 @@ from onlooker_drivers.slack.model.journal import Json
 
 MAX_REQUEST_BYTES = 2_000_000
 MAX_NESTING = 40
-FORMS = ("application/x-www-form-urlencoded", "multipart/form-data")
+FORM_CONTENT_TYPES = ("application/x-www-form-urlencoded", "multipart/form-data")
 
 
-class Refused(Exception):
+class WebApiError(Exception):
     """Slack's answer is `ok: false`. `detail` is for the report; `extra` goes to the caller."""
 
     def __init__(
@@ -37,21 +37,21 @@ class Refused(Exception):
 
     def response(self) -> web.Response:
         headers = {"Retry-After": str(self.retry_after)} if self.retry_after else None
-        return answer({"ok": False, "error": self.error, **self.extra}, self.status, headers)
+        return json_response({"ok": False, "error": self.error, **self.extra}, self.status, headers)
 
 
-def invalid(error: str, reasons: Sequence[str]) -> Refused:
+def invalid(error: str, reasons: Sequence[str]) -> WebApiError:
     """A refusal that lists its reasons, as Slack's schema checks do."""
     metadata = {"messages": [f"[ERROR] {reason}" for reason in reasons]}
-    return Refused(error, "; ".join(reasons), extra={"errors": list(reasons), "response_metadata": metadata})
+    return WebApiError(error, "; ".join(reasons), extra={"errors": list(reasons), "response_metadata": metadata})
 
 
-def missing(name: str) -> Refused:
+def missing(name: str) -> WebApiError:
     return invalid("invalid_arguments", [f"missing required field: {name}"])
 
 
-def rate_limited(seconds: int, *, injected: bool = False) -> Refused:
-    return Refused("ratelimited", f"Retry-After: {seconds}", status=429, retry_after=seconds, injected=injected)
+def rate_limited(seconds: int, *, injected: bool = False) -> WebApiError:
+    return WebApiError("ratelimited", f"Retry-After: {seconds}", status=429, retry_after=seconds, injected=injected)
 
 
 def dumps(value: object) -> bytes:
@@ -71,7 +71,7 @@ def loads(source: str | bytes, error: str = "invalid_json") -> Any:
     except RecursionError:
         raise _too_deep() from None
     except ValueError as cause:
-        raise Refused(error, f"not JSON: {cause}") from None
+        raise WebApiError(error, f"not JSON: {cause}") from None
     # Counting brackets is far quicker than the walk, and clears nearly every request.
     brackets = (
         source.count("{") + source.count("[") if isinstance(source, str) else source.count(b"{") + source.count(b"[")
@@ -91,18 +91,18 @@ def loads(source: str | bytes, error: str = "invalid_json") -> Any:
     raise _too_deep()
 
 
-def _too_deep() -> Refused:
-    return Refused("request_too_deep", f"JSON nested more than {MAX_NESTING} levels deep", status=400)
+def _too_deep() -> WebApiError:
+    return WebApiError("request_too_deep", f"JSON nested more than {MAX_NESTING} levels deep", status=400)
 
 
-def answer(body: object, status: int = 200, headers: Mapping[str, str] | None = None) -> web.Response:
+def json_response(body: object, status: int = 200, headers: Mapping[str, str] | None = None) -> web.Response:
     return web.Response(
         body=dumps(body), status=status, headers={"Content-Type": "application/json; charset=utf-8", **(headers or {})}
     )
 
 
-def too_large(limit: int) -> Refused:
-    return Refused("request_too_large", f"a request of more than {limit:,} bytes", status=413)
+def too_large(limit: int) -> WebApiError:
+    return WebApiError("request_too_large", f"a request of more than {limit:,} bytes", status=413)
 
 
 async def read_body(request: web.Request) -> Json:
@@ -110,20 +110,20 @@ async def read_body(request: web.Request) -> Json:
     if (request.content_length or 0) > MAX_REQUEST_BYTES:
         raise too_large(MAX_REQUEST_BYTES)
     try:
-        if request.content_type in FORMS:
+        if request.content_type in FORM_CONTENT_TYPES:
             return {name: value for name, value in (await request.post()).items() if isinstance(value, str)}
         body = await request.read()
     except web.HTTPRequestEntityTooLarge:
         raise too_large(MAX_REQUEST_BYTES) from None
     except (ValueError, LookupError) as cause:
-        raise Refused("invalid_form_data", str(cause)) from None
+        raise WebApiError("invalid_form_data", str(cause)) from None
     fields = loads(body) if body else {}
     if not isinstance(fields, dict):
-        raise Refused("json_not_object")
+        raise WebApiError("json_not_object")
     return fields
 
 
-class Arguments:
+class CallArguments:
     """Typed access to fields that may have come as JSON values or as form strings."""
 
     __slots__ = ("fields",)
@@ -153,7 +153,7 @@ class Arguments:
         if not value:
             return default
         if len(value) > 30 or not value.replace(".", "", 1).isdecimal():
-            raise Refused(error, f"{name} is not a number")
+            raise WebApiError(error, f"{name} is not a number")
         return float(value)
 
     def structure(self, name: str, error: str = "invalid_arguments") -> Any:
@@ -167,5 +167,5 @@ class Arguments:
         if value is None:
             return None
         if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
-            raise Refused(error, f"{name} is not a list of objects")
+            raise WebApiError(error, f"{name} is not a list of objects")
         return tuple(value)

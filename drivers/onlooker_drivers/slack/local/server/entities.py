@@ -11,7 +11,7 @@ from typing import Any, Literal
 from onlooker_drivers.slack.local.server.encoding import dumps
 from onlooker_drivers.slack.local.server.fault_injection import FaultInjector
 from onlooker_drivers.slack.local.server.journal_store import JournalStore
-from onlooker_drivers.slack.local.server.rate_limits import RateLimiter
+from onlooker_drivers.slack.local.server.rate_limits import TierRateLimiter
 from onlooker_drivers.slack.model.journal import Json, MessageVersion, ThreadStatus
 
 TEAM_ID = "T0000000001"
@@ -20,17 +20,17 @@ DOMAIN = "onlooker"
 
 
 @dataclass(frozen=True, slots=True)
-class App:
+class SlackApp:
     id: str
     bot_id: str
     name: str
 
 
 @dataclass(slots=True, eq=False)
-class User:
+class SlackUser:
     id: str
     name: str
-    app: App | None = None
+    app: SlackApp | None = None
     """Set for a bot."""
     dm: str = ""
 
@@ -44,14 +44,14 @@ class User:
 
 
 @dataclass(frozen=True, slots=True)
-class Token:
+class IssuedToken:
     kind: Literal["bot", "user", "app"]
-    user: User
+    user: SlackUser
     scopes: tuple[str, ...] | None = None
 
 
 @dataclass(slots=True, eq=False)
-class Stream:
+class OpenStream:
     first: MessageVersion
     expiry: "asyncio.Task[None]"
     as_plan: bool
@@ -60,24 +60,24 @@ class Stream:
 
 
 @dataclass(slots=True, eq=False)
-class Message:
-    channel: "Channel"
-    now: MessageVersion
-    app: App | None
+class StoredMessage:
+    channel: "SlackChannel"
+    current: MessageVersion
+    app: SlackApp | None
     """The app that it was posted through. None for a real client."""
     extras: Json
     """Fields that are only read back, such as `metadata`."""
-    replies: list["Message"] = field(default_factory=list)
-    stream: Stream | None = None
+    replies: list["StoredMessage"] = field(default_factory=list)
+    stream: OpenStream | None = None
     edited_ts: str = ""
     chosen: Json = field(default_factory=dict)
     """What was picked in its menus, by block id and action id."""
-    drawn: tuple[MessageVersion, Json] | None = None
+    translation: tuple[MessageVersion, Json] | None = None
     """The content as it is read back, and the version that this was worked out for."""
 
 
 @dataclass(slots=True, eq=False)
-class Thread:
+class ThreadState:
     """What shows around a thread's messages."""
 
     status: ThreadStatus | None = None
@@ -87,35 +87,35 @@ class Thread:
 
 
 @dataclass(slots=True, eq=False)
-class Channel:
+class SlackChannel:
     id: str
     name: str
-    space: "Space"
+    space: "ScenarioSpace"
     created: int
-    dm_of: User | None = None
-    messages: dict[str, Message] = field(default_factory=dict)
+    dm_of: SlackUser | None = None
+    messages: dict[str, StoredMessage] = field(default_factory=dict)
     """By ts, oldest first, with replies and ephemerals."""
-    history: list[Message] = field(default_factory=list)
-    threads: dict[str | None, Thread] = field(default_factory=dict)
+    history: list[StoredMessage] = field(default_factory=list)
+    threads: dict[str | None, ThreadState] = field(default_factory=dict)
 
-    def thread(self, thread_ts: str | None) -> Thread:
-        return self.threads.setdefault(thread_ts, Thread())
+    def thread(self, thread_ts: str | None) -> ThreadState:
+        return self.threads.setdefault(thread_ts, ThreadState())
 
-    def find(self, ts: str | None) -> Message | None:
+    def find(self, ts: str | None) -> StoredMessage | None:
         """The message as the Web API knows it, which leaves out ephemerals."""
         message = self.messages.get(ts or "")
-        return message if message and not message.now.ephemeral_to and not message.now.deleted else None
+        return message if message and not message.current.ephemeral_to and not message.current.deleted else None
 
     def root_of(self, ts: str | None) -> str | None:
         """The thread that a reply to this message lands in."""
         message = self.messages.get(ts or "")
-        return (message.now.thread_ts or ts) if message and not message.now.ephemeral_to else None
+        return (message.current.thread_ts or ts) if message and not message.current.ephemeral_to else None
 
 
 @dataclass(slots=True, eq=False)
 class OpenView:
     id: str
-    user: User
+    user: SlackUser
     body: Json
     hash: str = ""
     below: "OpenView | None" = None
@@ -123,25 +123,25 @@ class OpenView:
 
 
 @dataclass(slots=True)
-class Trigger:
-    user: User
+class IssuedTrigger:
+    user: SlackUser
     expires: float
     used: bool = False
 
 
 @dataclass(slots=True)
 class ResponseUrl:
-    user: User
-    channel: Channel
+    user: SlackUser
+    channel: SlackChannel
     expires: float
-    source: Message | None
+    source: StoredMessage | None
     """The message that was clicked; for a command, the last one sent through this address."""
     from_click: bool
     uses: int = 0
 
 
 @dataclass(frozen=True, slots=True)
-class Watch:
+class ClosedSpace:
     """The little that is kept of a closed space."""
 
     key: str
@@ -159,19 +159,19 @@ def space_number(an_id: str) -> str:
     return an_id[1:6]
 
 
-class Space:
+class ScenarioSpace:
     """All that belongs to one scenario."""
 
     def __init__(self, key: str, number: str, journal: JournalStore) -> None:
         self.key = key
         self.number = number
         self.journal = journal
-        self.budget = RateLimiter()
+        self.rate_limiter = TierRateLimiter()
         self.faults = FaultInjector(self.journal)
-        self.channels: dict[str, Channel] = {}
-        self.users: dict[str, User] = {}
+        self.channels: dict[str, SlackChannel] = {}
+        self.users: dict[str, SlackUser] = {}
         self.views: dict[str, OpenView] = {}
-        self.triggers: dict[str, Trigger] = {}
+        self.triggers: dict[str, IssuedTrigger] = {}
         self.response_urls: dict[str, ResponseUrl] = {}
         self.calls_in_flight = 0
         self.deliveries_in_flight = 0
@@ -182,7 +182,7 @@ class Space:
         self._tasks: set[asyncio.Task[None]] = set()
 
     @property
-    def channel(self) -> Channel:
+    def channel(self) -> SlackChannel:
         return next(iter(self.channels.values()))
 
     def new_id(self, letter: str) -> str:
@@ -205,9 +205,11 @@ class Space:
 
         return self.spawn(later())
 
-    def watch(self) -> Watch:
-        last = (each.now for channel in self.channels.values() for each in list(channel.messages.values())[-10:])
-        return Watch(self.key, time.time(), {now.ts: fingerprint(now.text, now.blocks) for now in last})
+    def watch(self) -> ClosedSpace:
+        last = (each.current for channel in self.channels.values() for each in list(channel.messages.values())[-10:])
+        return ClosedSpace(
+            self.key, time.time(), {current.ts: fingerprint(current.text, current.blocks) for current in last}
+        )
 
     def close(self) -> None:
         self.closed = True

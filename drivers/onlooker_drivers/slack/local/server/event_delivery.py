@@ -8,10 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from onlooker_drivers.slack.local.server.ack_timeout import AckTimeout
-from onlooker_drivers.slack.local.server.entities import Space
+from onlooker_drivers.slack.local.server.entities import ScenarioSpace
 from onlooker_drivers.slack.local.server.fault_injection import ArmedFault
-from onlooker_drivers.slack.local.server.socket_mode import Sockets
-from onlooker_drivers.slack.local.server.webhook import NotAcknowledged, Webhook
+from onlooker_drivers.slack.local.server.socket_mode import SocketModeServer
+from onlooker_drivers.slack.local.server.webhook import EventsWebhook, NotAcknowledged
 from onlooker_drivers.slack.model.faults import Redelivery
 from onlooker_drivers.slack.model.journal import Delivery, Json
 
@@ -21,7 +21,7 @@ RETRY_PAUSES = (0.0, 60.0, 300.0)
 
 @dataclass(frozen=True, slots=True)
 class Envelope:
-    envelope: str
+    type: str
     """events_api, slash_commands or interactive."""
     payload: Json
     kind: str
@@ -32,10 +32,10 @@ class Envelope:
 
 class EventDelivery:
     def __init__(self) -> None:
-        self.sockets = Sockets()
-        self.webhook = Webhook()
+        self.sockets = SocketModeServer()
+        self.webhook = EventsWebhook()
         self.verification_token = secrets.token_hex(12)
-        self._queue = AckTimeout()
+        self._ack_timeout = AckTimeout()
         self.problem = ""
         """Why the bot's last try at connecting came to nothing."""
 
@@ -55,25 +55,25 @@ class EventDelivery:
         self.problem = "" if answered else f"{self.webhook.url} answered url_verification without its challenge."
         return answered
 
-    def echo(self, space: Space, parcel: Envelope) -> None:
+    def echo_event(self, space: ScenarioSpace, envelope: Envelope) -> None:
         """An event that the bot caused itself: sent once, and not recorded."""
 
         async def send() -> None:
             with suppress(NotAcknowledged):
-                await self._exchange(parcel)
+                await self._exchange(envelope)
 
         space.spawn(send())
 
-    def deliver(self, space: Space, parcel: Envelope, again: ArmedFault | None = None) -> None:
+    def deliver_event(self, space: ScenarioSpace, envelope: Envelope, redelivery: ArmedFault | None = None) -> None:
         """An event, retried until it is acknowledged."""
 
         async def send() -> None:
             try:
-                _, failure = await self._attempt(space, parcel)
-                if again and isinstance(again.fault, Redelivery):
-                    await asyncio.sleep(again.fault.seconds)
-                    space.faults.fired(again)
-                    await self._attempt(space, parcel, 1, self._timeout().reason, injected=True)
+                _, failure = await self._attempt(space, envelope)
+                if redelivery and isinstance(redelivery.fault, Redelivery):
+                    await asyncio.sleep(redelivery.fault.seconds)
+                    space.faults.fired(redelivery)
+                    await self._attempt(space, envelope, 1, self._timeout().reason, injected=True)
                     return
             finally:
                 space.deliveries_in_flight -= 1
@@ -81,18 +81,20 @@ class EventDelivery:
                 if not failure or not failure.retry:
                     return
                 await asyncio.sleep(pause)
-                _, failure = await self._attempt(space, parcel, attempt, failure.reason)
+                _, failure = await self._attempt(space, envelope, attempt, failure.reason)
 
         space.deliveries_in_flight += 1
         space.spawn(send())
 
-    def ask(self, space: Space, pack: Callable[[], Envelope], on_ack: Callable[[object], None]) -> None:
+    def deliver_interaction(
+        self, space: ScenarioSpace, make_envelope: Callable[[], Envelope], on_ack: Callable[[object], None]
+    ) -> None:
         """A command or an interaction, which Slack never retries. It is packed last, as its trigger is short-lived."""
 
         async def send() -> None:
             try:
                 await self._reachable()
-                body, failure = await self._attempt(space, pack())
+                body, failure = await self._attempt(space, make_envelope())
                 if not failure:
                     on_ack(body)
             finally:
@@ -106,43 +108,52 @@ class EventDelivery:
             await self.sockets.wait_for_one()
 
     async def _attempt(
-        self, space: Space, parcel: Envelope, attempt: int = 0, reason: str = "", injected: bool = False
+        self, space: ScenarioSpace, envelope: Envelope, attempt: int = 0, reason: str = "", injected: bool = False
     ) -> tuple[object, NotAcknowledged | None]:
         await self._reachable()
         sent_at = time.time()
         try:
-            body, failure = await self._exchange(parcel, attempt, reason, space), None
+            body, failure = await self._exchange(envelope, attempt, reason, space), None
         except NotAcknowledged as error:
             body, failure = None, error
         now = time.time()
         seconds, detail = (None, str(failure)) if failure else (now - sent_at, "")
         space.journal.add(
             Delivery(
-                now, sent_at, parcel.kind, parcel.id, seconds, attempt, parcel.channel, parcel.ts, detail, injected
+                now,
+                sent_at,
+                envelope.kind,
+                envelope.id,
+                seconds,
+                attempt,
+                envelope.channel,
+                envelope.ts,
+                detail,
+                injected,
             )
         )
         return body, failure
 
     async def _exchange(
-        self, parcel: Envelope, attempt: int = 0, reason: str = "", space: Space | None = None
+        self, envelope: Envelope, attempt: int = 0, reason: str = "", space: ScenarioSpace | None = None
     ) -> object:
         try:
-            async with self._queue.timeout(ACK_SECONDS, space) if space else asyncio.timeout(ACK_SECONDS):
-                return await self._send(parcel, attempt, reason)
+            async with self._ack_timeout.timeout(ACK_SECONDS, space) if space else asyncio.timeout(ACK_SECONDS):
+                return await self._send(envelope, attempt, reason)
         except TimeoutError:
             raise self._timeout() from None
 
-    async def _send(self, parcel: Envelope, attempt: int, reason: str) -> object:
+    async def _send(self, envelope: Envelope, attempt: int, reason: str) -> object:
         if self.webhook.url:
-            return await self.webhook.exchange(parcel.envelope, parcel.payload, attempt, reason)
-        envelope: Json = {
-            "type": parcel.envelope,
-            "payload": parcel.payload,
-            "accepts_response_payload": parcel.kind in ("slash_command", "view_submission"),
+            return await self.webhook.exchange(envelope.type, envelope.payload, attempt, reason)
+        frame: Json = {
+            "type": envelope.type,
+            "payload": envelope.payload,
+            "accepts_response_payload": envelope.kind in ("slash_command", "view_submission"),
         }
-        if parcel.envelope == "events_api":
-            envelope |= {"retry_attempt": attempt, "retry_reason": reason}
-        return await self.sockets.exchange(envelope)
+        if envelope.type == "events_api":
+            frame |= {"retry_attempt": attempt, "retry_reason": reason}
+        return await self.sockets.exchange(frame)
 
     def _timeout(self) -> NotAcknowledged:
         return NotAcknowledged("timeout", "http_timeout" if self.webhook.url else "timeout")

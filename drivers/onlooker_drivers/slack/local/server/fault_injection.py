@@ -11,14 +11,14 @@ from onlooker_drivers.slack.model.faults import CallFault, Fault, Redelivery
 from onlooker_drivers.slack.model.journal import Activity
 
 # A client's timer may run out a moment before its Retry-After has.
-_EARLY = 0.05
+_CLOCK_TOLERANCE = 0.05
 
 
 @dataclass(slots=True)
 class ArmedFault:
     fault: Fault
     calls: int = 0
-    strikes: int = 0
+    times_fired: int = 0
 
 
 class FaultInjector:
@@ -38,18 +38,18 @@ class FaultInjector:
             fault = armed.fault
             if isinstance(fault, CallFault) and method in fault.methods:
                 armed.calls += 1
-                if armed.calls > fault.after and armed.strikes < fault.times:
+                if armed.calls > fault.after and armed.times_fired < fault.times:
                     yield armed
 
     def redelivery(self) -> ArmedFault | None:
         return next((each for each in self.armed if isinstance(each.fault, Redelivery) and not each.calls), None)
 
     def fired(self, armed: ArmedFault) -> None:
-        armed.strikes += 1
+        armed.times_fired += 1
         self._journal.add(Activity(time.time(), "fault_fired", str(armed.fault)))
 
     def block(self, method: str, seconds: int) -> None:
-        self._blocked_until[method] = time.monotonic() + seconds - _EARLY
+        self._blocked_until[method] = time.monotonic() + seconds - _CLOCK_TOLERANCE
 
     def refuse_if_blocked(self, method: str) -> None:
         if (left := self._blocked_until.get(method, 0) - time.monotonic()) > 0:

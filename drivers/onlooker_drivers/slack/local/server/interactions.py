@@ -8,37 +8,43 @@ from dataclasses import dataclass
 from onlooker_drivers.core.errors import ProductFault
 from onlooker_drivers.slack.local.server import messages, views
 from onlooker_drivers.slack.local.server.api import record_refusal
-from onlooker_drivers.slack.local.server.controls import BlockElement, controls_in, not_there, same, state_of
-from onlooker_drivers.slack.local.server.encoding import Arguments, Refused
+from onlooker_drivers.slack.local.server.block_elements import (
+    BlockElement,
+    controls_in,
+    missing_control,
+    same_label,
+    state_of,
+)
+from onlooker_drivers.slack.local.server.encoding import CallArguments, WebApiError
 from onlooker_drivers.slack.local.server.entities import (
     DOMAIN,
     TEAM_ID,
-    Channel,
-    Message,
+    IssuedTrigger,
     OpenView,
     ResponseUrl,
-    Trigger,
-    User,
+    SlackChannel,
+    SlackUser,
+    StoredMessage,
 )
 from onlooker_drivers.slack.local.server.event_delivery import Envelope
-from onlooker_drivers.slack.local.server.people import note
-from onlooker_drivers.slack.local.server.readback import completed, shaped
+from onlooker_drivers.slack.local.server.person_actions import note
+from onlooker_drivers.slack.local.server.readback import message_json, with_block_defaults
 from onlooker_drivers.slack.local.server.response_url import respond
-from onlooker_drivers.slack.local.server.team import APP, Team
+from onlooker_drivers.slack.local.server.state import APP, ServerState
 from onlooker_drivers.slack.markup.escaping import as_typed
 from onlooker_drivers.slack.model.journal import ActivityKind, Json
 
 TRIGGER_SECONDS = 3.0
 RESPONSE_URL_SECONDS = 1800.0
 
-Surface = Message | OpenView
+ControlSurface = StoredMessage | OpenView
 
 
 @dataclass(frozen=True, slots=True)
 class Where:
     """Narrows the search for a control. What is left empty narrows nothing."""
 
-    message: Message | None
+    message: StoredMessage | None
     block_id: str
     action_id: str
 
@@ -47,17 +53,17 @@ class Where:
 
 
 class Hand:
-    def __init__(self, team: Team, user: User, dm: Channel) -> None:
-        self._team = team
+    def __init__(self, server: ServerState, user: SlackUser, dm: SlackChannel) -> None:
+        self._server = server
         self._user = user
         self._dm = dm
         self._space = dm.space
         self._people = list(dm.space.users.values())
 
-    def command(self, channel: Channel, command: str, text: str) -> None:
-        team, user = self._team, self._user
-        if team.manifest and command not in team.manifest.commands:
-            raise not_there(f"command {command} in the app's manifest", team.manifest.commands)
+    def command(self, channel: SlackChannel, command: str, text: str) -> None:
+        server, user = self._server, self._user
+        if server.manifest and command not in server.manifest.commands:
+            raise missing_control(f"command {command} in the app's manifest", server.manifest.commands)
         typed = f"{command} {text}".strip()
         note(channel, "commanded", typed, user.id)
         url, address = self._response_url(channel, None)
@@ -78,9 +84,9 @@ class Hand:
             fields = body if isinstance(body, dict) else {"text": body}
             with self._recording_refusals({**fields, "channel": channel.id}):
                 if fields.get("response_type") == "in_channel":
-                    messages.post(team, channel, user, "person", quietly=True, text=as_typed(typed))
+                    messages.post(server, channel, user, "person", without_event=True, text=as_typed(typed))
                 if any(fields.get(name) for name in ("text", "blocks", "attachments")):
-                    respond(team, address, Arguments(fields), "ack")
+                    respond(server, address, CallArguments(fields), "ack")
 
         self._send("slash_command", payload, show_answer, channel.id)
 
@@ -88,22 +94,22 @@ class Hand:
         present = []
         for surface, control in self._in_reach(where):
             for shown, action in control.buttons():
-                if same(shown, label):
+                if same_label(shown, label):
                     return self._act("clicked", shown, surface, control, action)
                 present.append(shown)
-        raise not_there(f'button "{label}"', present)
+        raise missing_control(f'button "{label}"', present)
 
     def choose(self, option: str, menu: str | None, where: Where) -> None:
         present = []
         for surface, control in self._in_reach(where):
-            if menu is None or any(same(name, menu) for name in control.names):
+            if menu is None or any(same_label(name, menu) for name in control.names):
                 offered = [label for label, _ in control.options()]
                 if control.kind.endswith("users_select"):
                     offered = [person.name for person in self._people]
-                if any(same(label, option) for label in offered):
+                if any(same_label(label, option) for label in offered):
                     return self._act("chose", option, surface, control, control.state(option, self._people))
                 present += offered
-        raise not_there(f'option "{option}"' + (f' in "{menu}"' if menu else ""), present)
+        raise missing_control(f'option "{option}"' + (f' in "{menu}"' if menu else ""), present)
 
     def submit(self, typed: Mapping[str, str]) -> None:
         modal = self._top_modal()
@@ -117,7 +123,7 @@ class Hand:
                 if not any(value for name, value in state.items() if name != "type"):
                     raise ProductFault(f'The modal cannot be submitted: "{control.names[0]}" is required, and empty.')
         note(self._dm, "submitted", ", ".join(f"{name}: {text}" for name, text in typed.items()), self._user.id)
-        payload = {"view": views.view_shape(modal, values), "response_urls": []}
+        payload = {"view": views.view_json(modal, values), "response_urls": []}
         self._interact("view_submission", payload, lambda body: self._obey(modal, body))
 
     def close(self) -> None:
@@ -126,7 +132,7 @@ class Hand:
         note(self._dm, "closed_modal", modal.body["title"]["text"], self._user.id)
         views.close_views(self._space, self._modals() if cleared else [modal], "person")
         if modal.body.get("notify_on_close"):
-            self._interact("view_closed", {"view": views.view_shape(modal), "is_cleared": cleared})
+            self._interact("view_closed", {"view": views.view_json(modal), "is_cleared": cleared})
 
     def _obey(self, modal: OpenView, body: object) -> None:
         """Does what the acknowledgement of a submission says."""
@@ -138,7 +144,7 @@ class Hand:
                 case "errors" if isinstance(errors := fields.get("errors"), dict):
                     views.record_view(space, modal, "ack", tuple((key, str(text)) for key, text in errors.items()))
                 case "update":
-                    views.show(space, modal, views.checked_view(fields.get("view"), "modal"), "ack")
+                    views.replace_view(space, modal, views.checked_view(fields.get("view"), "modal"), "ack")
                 case "push":
                     views.add_view(space, self._user, views.checked_view(fields.get("view"), "modal"), "ack")
                 case "clear":
@@ -146,47 +152,51 @@ class Hand:
                 case None:
                     views.close_views(space, [modal], "ack")
                 case other:
-                    raise Refused("invalid_response_action", f"Slack cannot act on {other!r} with these fields")
+                    raise WebApiError("invalid_response_action", f"Slack cannot act on {other!r} with these fields")
 
-    def _act(self, kind: ActivityKind, label: str, surface: Surface, control: BlockElement, action: Json) -> None:
-        manifest = self._team.manifest
+    def _act(
+        self, kind: ActivityKind, label: str, surface: ControlSurface, control: BlockElement, action: Json
+    ) -> None:
+        manifest = self._server.manifest
         if manifest and not manifest.interactive:
             raise ProductFault(f'"{label}" does nothing: the app\'s manifest does not switch interactivity on.')
         if kind == "chose" and control.kind != "overflow":
             surface.chosen.setdefault(control.ids["block_id"], {})[control.ids["action_id"]] = action
         values = self._state(surface, {})
-        payload: Json = {"actions": [{**action, **control.ids, "action_ts": self._team.new_ts()}]}
+        payload: Json = {"actions": [{**action, **control.ids, "action_ts": self._server.new_ts()}]}
         if isinstance(surface, OpenView):
             note(self._dm, kind, label, self._user.id)
-            payload |= {"container": {"type": "view", "view_id": surface.id}, "view": views.view_shape(surface, values)}
+            payload |= {"container": {"type": "view", "view_id": surface.id}, "view": views.view_json(surface, values)}
         else:
-            now = surface.now
-            note(surface.channel, kind, label, self._user.id, now.ts, now.thread_ts)
+            current = surface.current
+            note(surface.channel, kind, label, self._user.id, current.ts, current.thread_ts)
             payload |= {**self._about(surface), "state": {"values": values}}
         if not control.is_input or control.block.get("dispatch_action"):
             self._interact("block_actions", payload)
 
-    def _about(self, message: Message) -> Json:
-        now, channel = message.now, message.channel
-        ephemeral = bool(now.ephemeral_to)
-        container = {"type": "message", "message_ts": now.ts, "channel_id": channel.id, "is_ephemeral": ephemeral}
+    def _about(self, message: StoredMessage) -> Json:
+        current, channel = message.current, message.channel
+        ephemeral = bool(current.ephemeral_to)
+        container = {"type": "message", "message_ts": current.ts, "channel_id": channel.id, "is_ephemeral": ephemeral}
         return {
-            "container": container | ({"thread_ts": now.thread_ts} if now.thread_ts else {}),
+            "container": container | ({"thread_ts": current.thread_ts} if current.thread_ts else {}),
             "channel": {"id": channel.id, "name": channel.name},
             "response_url": self._response_url(channel, message)[0],
-            **({} if ephemeral else {"message": shaped(message, now)}),
+            **({} if ephemeral else {"message": message_json(message, current)}),
         }
 
-    def _state(self, surface: Surface, typed: Mapping[str, str]) -> Json:
+    def _state(self, surface: ControlSurface, typed: Mapping[str, str]) -> Json:
         return state_of(_controls(surface), typed, surface.chosen, self._people)
 
-    def _in_reach(self, where: Where) -> Iterator[tuple[Surface, BlockElement]]:
+    def _in_reach(self, where: Where) -> Iterator[tuple[ControlSurface, BlockElement]]:
         message, channels = where.message, (self._space.channel, self._dm)
         everything = [message] if message else [each for channel in channels for each in channel.messages.values()]
         visible = [
-            each for each in everything if not each.now.deleted and each.now.ephemeral_to in (None, self._user.id)
+            each
+            for each in everything
+            if not each.current.deleted and each.current.ephemeral_to in (None, self._user.id)
         ]
-        surfaces: list[Surface] = [*sorted(visible, key=lambda each: each.now.ts, reverse=True)]
+        surfaces: list[ControlSurface] = [*sorted(visible, key=lambda each: each.current.ts, reverse=True)]
         if not message:
             surfaces = [*self._modals()[-1:], *surfaces, *views.views_of(self._space, self._user, "home")]
         return ((surface, control) for surface in surfaces for control in _controls(surface) if where.fits(control))
@@ -199,11 +209,11 @@ class Hand:
             return stack[-1]
         raise ProductFault(f"{self._user.name} has no modal open.")
 
-    def _response_url(self, channel: Channel, clicked: Message | None) -> tuple[str, ResponseUrl]:
+    def _response_url(self, channel: SlackChannel, clicked: StoredMessage | None) -> tuple[str, ResponseUrl]:
         secret = self._space.new_secret()
         address = ResponseUrl(self._user, channel, time.monotonic() + RESPONSE_URL_SECONDS, clicked, bool(clicked))
         self._space.response_urls[secret] = address
-        return f"{self._team.url}/respond/{secret}", address
+        return f"{self._server.url}/respond/{secret}", address
 
     def _interact(self, kind: str, fields: Json, on_ack: Callable[[object], None] = lambda _: None) -> None:
         user = self._user
@@ -221,27 +231,27 @@ class Hand:
     def _send(
         self, kind: str, payload: Json, on_ack: Callable[[object], None], channel: str | None, ts: str | None = None
     ) -> None:
-        space, delivery = self._space, self._team.delivery
+        space, delivery = self._space, self._server.delivery
 
-        def pack() -> Envelope:
+        def make_envelope() -> Envelope:
             trigger_id = space.new_secret()
-            space.triggers[trigger_id] = Trigger(self._user, time.monotonic() + TRIGGER_SECONDS)
+            space.triggers[trigger_id] = IssuedTrigger(self._user, time.monotonic() + TRIGGER_SECONDS)
             whole = {**payload, "token": delivery.verification_token, "api_app_id": APP.id, "trigger_id": trigger_id}
             envelope = "slash_commands" if kind == "slash_command" else "interactive"
             return Envelope(envelope, whole, kind, trigger_id, channel, ts)
 
-        delivery.ask(space, pack, on_ack)
+        delivery.deliver_interaction(space, make_envelope, on_ack)
 
     @contextmanager
     def _recording_refusals(self, fields: Json) -> Iterator[None]:
         try:
             yield
-        except Refused as refused:
-            record_refusal(self._team, self._space, "ack", Arguments(fields), refused)
+        except WebApiError as refused:
+            record_refusal(self._server, self._space, "ack", CallArguments(fields), refused)
 
 
-def _controls(surface: Surface) -> list[BlockElement]:
+def _controls(surface: ControlSurface) -> list[BlockElement]:
     if isinstance(surface, OpenView):
-        return list(controls_in(completed(surface.body["blocks"])))
-    groups = [surface.now.blocks, *(attachment.get("blocks") or () for attachment in surface.now.attachments)]
-    return list(controls_in([completed(blocks) for blocks in groups]))
+        return list(controls_in(with_block_defaults(surface.body["blocks"])))
+    groups = [surface.current.blocks, *(attachment.get("blocks") or () for attachment in surface.current.attachments)]
+    return list(controls_in([with_block_defaults(blocks) for blocks in groups]))

@@ -13,14 +13,14 @@ MAX_CONTENT = 150_000_000
 class JournalStore:
     """Written on the server's loop. Any thread may `wait`."""
 
-    def __init__(self, tell: Callable[[JournalEntry], None], size: int) -> None:
+    def __init__(self, notify: Callable[[JournalEntry], None], size: int) -> None:
         """`size` multiplies the limits."""
         self._max_entries = MAX_ENTRIES * size
         self._max_content = MAX_CONTENT * size
         self.entries: list[JournalEntry] = []
         self.full = False
         self._content = 0
-        self._tell = tell
+        self._notify = notify
         self._changed = threading.Condition()
         self._closed = False
 
@@ -32,7 +32,7 @@ class JournalStore:
         else:
             self._append(entry)
 
-    def weigh(self, size: int) -> None:
+    def count_content(self, size: int) -> None:
         """Counts content that entries keep alive."""
         self._content += size
         if self._content > self._max_content and not self.full:
@@ -56,4 +56,4 @@ class JournalStore:
         with self._changed:
             self.entries.append(entry)
             self._changed.notify_all()
-        self._tell(entry)
+        self._notify(entry)

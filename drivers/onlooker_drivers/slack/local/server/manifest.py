@@ -13,7 +13,7 @@ _FIX = "Copy it from the App Manifest page of the app's settings, or correct `ma
 
 
 @dataclass(frozen=True, slots=True)
-class Manifest:
+class AppManifest:
     scopes: tuple[str, ...]
     events: tuple[str, ...]
     commands: tuple[str, ...]
@@ -21,7 +21,7 @@ class Manifest:
     bot_name: str | None
 
 
-def read_manifest(path: Path) -> Manifest:
+def read_manifest(path: Path) -> AppManifest:
     try:
         source = path.read_bytes()
         document = json.loads(source) if path.suffix == ".json" else yaml.safe_load(source)
@@ -29,7 +29,7 @@ def read_manifest(path: Path) -> Manifest:
         if not scopes:
             raise ValueError("it lists no scopes under oauth_config.scopes.bot")
         commands = _at(document, "features.slash_commands", list) or []
-        return Manifest(
+        return AppManifest(
             scopes=scopes,
             events=_names(document, "settings.event_subscriptions.bot_events"),
             commands=tuple(_at(command, "command", str) for command in commands),

@@ -8,26 +8,26 @@ from onlooker_drivers.slack.local.server.encoding import rate_limited
 
 
 @dataclass(frozen=True, slots=True)
-class Tier:
+class RateLimitTier:
     per_minute: int
     burst: int
     per_channel: bool = False
 
 
-TIER_2 = Tier(20, 20)
-TIER_3 = Tier(50, 50)
-TIER_4 = Tier(100, 100)
-POSTING = Tier(60, 30, per_channel=True)
-GENEROUS = Tier(600, 600)
+TIER_2 = RateLimitTier(20, 20)
+TIER_3 = RateLimitTier(50, 50)
+TIER_4 = RateLimitTier(100, 100)
+POSTING_TIER = RateLimitTier(60, 30, per_channel=True)
+SPECIAL_TIER = RateLimitTier(600, 600)
 
 
-class RateLimiter:
+class TierRateLimiter:
     """One space's token buckets."""
 
     def __init__(self) -> None:
         self._buckets: dict[tuple[str, ...], tuple[float, float]] = {}
 
-    def spend(self, tier: Tier, *bucket: str) -> None:
+    def spend(self, tier: RateLimitTier, *bucket: str) -> None:
         now = time.monotonic()
         rate = tier.per_minute / 60
         left, then = self._buckets.get(bucket, (tier.burst, now))

@@ -4,34 +4,41 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from onlooker_drivers.slack.local.server.entities import DOMAIN, TEAM_ID, App, Channel, Message, User
+from onlooker_drivers.slack.local.server.entities import (
+    DOMAIN,
+    TEAM_ID,
+    SlackApp,
+    SlackChannel,
+    SlackUser,
+    StoredMessage,
+)
 from onlooker_drivers.slack.local.server.translation import translated
 from onlooker_drivers.slack.markup.escaping import as_stored
 from onlooker_drivers.slack.model.journal import Json, MessageVersion, SharedFile
 
 WORKSPACE_URL = f"https://{DOMAIN}.slack.example/"
 _TOMBSTONE = {"subtype": "tombstone", "text": "This message was deleted.", "user": "USLACKBOT", "hidden": True}
-_PASSIVE = ("plain_text", "mrkdwn", "image")
+_NOT_INTERACTIVE = ("plain_text", "mrkdwn", "image")
 
 
-def brief(message: Message, version: MessageVersion) -> Json:
+def untranslated_message_json(message: StoredMessage, version: MessageVersion) -> Json:
     """With no text translated to blocks, which is too slow to do at every edit."""
     body = _without_content(message, version)
     body["text"] = as_stored(version.text)
     if version.blocks:
-        body["blocks"] = completed(version.blocks)
+        body["blocks"] = with_block_defaults(version.blocks)
         body["text"] = body["text"] or "\n".join(b["text"] for b in version.blocks if b["type"] == "markdown")
     return body
 
 
-def _without_content(message: Message, version: MessageVersion) -> Json:
+def _without_content(message: StoredMessage, version: MessageVersion) -> Json:
     body: Json = {"type": "message", "user": version.user, "ts": version.ts, "team": TEAM_ID, **message.extras}
     if app := message.app:
         body |= {"bot_id": app.bot_id, "app_id": app.id, "bot_profile": bot_profile(app, version.user)}
     if version.attachments:
         body["attachments"] = [{"id": number, **each} for number, each in enumerate(version.attachments, 1)]
     if version.files:
-        body |= {"subtype": "file_share", "files": [file_shape(file) for file in version.files]}
+        body |= {"subtype": "file_share", "files": [file_json(file) for file in version.files]}
     if version.reactions:
         body["reactions"] = [{"name": r.name, "users": r.users, "count": len(r.users)} for r in version.reactions]
     if version.edited:
@@ -40,28 +47,28 @@ def _without_content(message: Message, version: MessageVersion) -> Json:
         body["streaming_state"] = "in_progress" if version.stream == "open" else "completed"
     if version.thread_ts:
         body["thread_ts"] = version.thread_ts
-        body["parent_user_id"] = message.channel.messages[version.thread_ts].now.user
+        body["parent_user_id"] = message.channel.messages[version.thread_ts].current.user
     if version.broadcast:
         body["subtype"] = "thread_broadcast"
     return body
 
 
-def shaped(message: Message, version: MessageVersion) -> Json:
+def message_json(message: StoredMessage, version: MessageVersion) -> Json:
     if version.deleted:
         body = {"type": "message", "ts": version.ts, **_TOMBSTONE}
     else:
-        if not message.drawn or message.drawn[0] is not version:
+        if not message.translation or message.translation[0] is not version:
             text, blocks = translated(version)
-            message.drawn = version, {"text": text, **({"blocks": completed(blocks)} if blocks else {})}
-        body = _without_content(message, version) | message.drawn[1]
+            message.translation = version, {"text": text, **({"blocks": with_block_defaults(blocks)} if blocks else {})}
+        body = _without_content(message, version) | message.translation[1]
     if replies := message.replies:
-        users = list(dict.fromkeys(reply.now.user for reply in replies))
-        body |= {"thread_ts": version.ts, "reply_count": len(replies), "latest_reply": replies[-1].now.ts}
+        users = list(dict.fromkeys(reply.current.user for reply in replies))
+        body |= {"thread_ts": version.ts, "reply_count": len(replies), "latest_reply": replies[-1].current.ts}
         body |= {"reply_users": users[:5], "reply_users_count": len(users)}
     return body
 
 
-def completed(blocks: Sequence[Json]) -> list[Json]:
+def with_block_defaults(blocks: Sequence[Json]) -> list[Json]:
     """With the ids and defaults that Slack fills in."""
     # Counted by type: one markdown block is read back as several, which must not change the id of a button after it.
     seen: Counter[str] = Counter()
@@ -80,7 +87,7 @@ def _completed_block(block: Json, block_id: str) -> Json:
     if block["type"] in ("actions", "context_actions"):
         elements += filled["elements"]
     for number, element in enumerate(elements):
-        if isinstance(element, dict) and element.get("type") not in _PASSIVE:
+        if isinstance(element, dict) and element.get("type") not in _NOT_INTERACTIVE:
             element.setdefault("action_id", f"{block_id}-{number}")
     return filled
 
@@ -98,12 +105,12 @@ def _with_defaults(value: Any) -> Any:
     return filled
 
 
-def bot_profile(app: App, user_id: str) -> Json:
+def bot_profile(app: SlackApp, user_id: str) -> Json:
     names = {"id": app.bot_id, "app_id": app.id, "user_id": user_id, "name": app.name, "team_id": TEAM_ID}
     return {**names, "icons": {}, "deleted": False, "updated": 1700000000}
 
 
-def file_shape(file: SharedFile) -> Json:
+def file_json(file: SharedFile) -> Json:
     return {
         "id": file.id,
         "name": file.name,
@@ -115,7 +122,7 @@ def file_shape(file: SharedFile) -> Json:
     }
 
 
-def user_shape(user: User, with_email: bool = True) -> Json:
+def user_json(user: SlackUser, with_email: bool = True) -> Json:
     profile = {"real_name": user.name, "display_name": user.name, "team": TEAM_ID}
     if user.app:
         profile |= {"bot_id": user.app.bot_id, "api_app_id": user.app.id}
@@ -125,7 +132,7 @@ def user_shape(user: User, with_email: bool = True) -> Json:
     return {**names, "deleted": False, "tz": "UTC", "tz_offset": 0, "is_bot": bool(user.app), "profile": profile}
 
 
-def channel_shape(channel: Channel) -> Json:
+def channel_json(channel: SlackChannel) -> Json:
     body = {"id": channel.id, "created": channel.created, "is_archived": False, "context_team_id": TEAM_ID}
     if channel.dm_of:
         return {**body, "is_im": True, "is_open": True, "user": channel.dm_of.id}

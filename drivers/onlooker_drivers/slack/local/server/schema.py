@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-Rule = Callable[[Any, str], Iterator[str]]
+SchemaRule = Callable[[Any, str], Iterator[str]]
 
 
 def reason(words: str, pointer: str) -> str:
     return f"{words} [json-pointer:{pointer}]"
 
 
-def string(longest: int | None = None, *, empty: bool = False) -> Rule:
+def string(longest: int | None = None, *, empty: bool = False) -> SchemaRule:
     def rule(value: Any, pointer: str) -> Iterator[str]:
         if not isinstance(value, str):
             yield reason("must provide a string", pointer)
@@ -22,7 +22,7 @@ def string(longest: int | None = None, *, empty: bool = False) -> Rule:
     return rule
 
 
-def integer(least: int, most: int) -> Rule:
+def integer(least: int, most: int) -> SchemaRule:
     def rule(value: Any, pointer: str) -> Iterator[str]:
         if not isinstance(value, int) or not least <= value <= most:
             yield reason(f"must be a number from {least} to {most}", pointer)
@@ -30,7 +30,7 @@ def integer(least: int, most: int) -> Rule:
     return rule
 
 
-def one_of(*allowed: str) -> Rule:
+def one_of(*allowed: str) -> SchemaRule:
     def rule(value: Any, pointer: str) -> Iterator[str]:
         if value not in allowed:
             yield reason("must be a valid enum value", pointer)
@@ -38,7 +38,7 @@ def one_of(*allowed: str) -> Rule:
     return rule
 
 
-def array(item: Rule, most: int | None = None, least: int = 1, unique: str = "") -> Rule:
+def array(item: SchemaRule, most: int | None = None, least: int = 1, unique: str = "") -> SchemaRule:
     """No two items may have the same value in the field `unique`."""
 
     def rule(value: Any, pointer: str) -> Iterator[str]:
@@ -61,7 +61,7 @@ def array(item: Rule, most: int | None = None, least: int = 1, unique: str = "")
     return rule
 
 
-def record(required: str = "", /, **fields: Rule) -> Rule:
+def record(required: str = "", /, **fields: SchemaRule) -> SchemaRule:
     """`required` names fields, with spaces between them; `a|b` asks for either. Unknown fields pass."""
     needs = [names.split("|") for names in required.split()]
 
@@ -79,7 +79,7 @@ def record(required: str = "", /, **fields: Rule) -> Rule:
     return rule
 
 
-def by_type(kinds: Mapping[str, Rule], common: Rule) -> Rule:
+def by_type(kinds: Mapping[str, SchemaRule], common: SchemaRule) -> SchemaRule:
     def rule(value: Any, pointer: str) -> Iterator[str]:
         if reasons := list(common(value, pointer)):
             yield from reasons
@@ -91,7 +91,7 @@ def by_type(kinds: Mapping[str, Rule], common: Rule) -> Rule:
     return rule
 
 
-def any_schema(inner: Rule) -> Rule:
+def any_schema(inner: SchemaRule) -> SchemaRule:
     """Where Slack allows several shapes, it first says that none fits."""
 
     def rule(value: Any, pointer: str) -> Iterator[str]:

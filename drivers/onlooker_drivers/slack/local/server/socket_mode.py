@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from aiohttp import WSMsgType, web
 
-from onlooker_drivers.slack.local.server.encoding import MAX_REQUEST_BYTES, Refused, dumps, loads
+from onlooker_drivers.slack.local.server.encoding import MAX_REQUEST_BYTES, WebApiError, dumps, loads
 from onlooker_drivers.slack.model.journal import Json
 
 MAX_CONNECTIONS = 10
@@ -16,7 +16,7 @@ PING_SECONDS = 10.0
 _DEBUG_INFO = {"host": "onlooker", "build_number": 1, "approximate_connection_time": 18060}
 
 
-class Sockets:
+class SocketModeServer:
     def __init__(self) -> None:
         self.ticket = secrets.token_hex(20)
         self.open: list[web.WebSocketResponse] = []
@@ -81,7 +81,7 @@ class Sockets:
             await socket.close()
 
     def _acknowledge(self, frame: str) -> None:
-        with suppress(Refused):
+        with suppress(WebApiError):
             body = loads(frame)
             ack = self._acks.get(str(body.get("envelope_id"))) if isinstance(body, dict) else None
             if ack and not ack.done():

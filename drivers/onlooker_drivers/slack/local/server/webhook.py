@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import aiohttp
 from slack_sdk.signature import SignatureVerifier
 
-from onlooker_drivers.slack.local.server.encoding import MAX_REQUEST_BYTES, Refused, dumps, loads
+from onlooker_drivers.slack.local.server.encoding import MAX_REQUEST_BYTES, WebApiError, dumps, loads
 from onlooker_drivers.slack.model.journal import Json
 
 
@@ -19,11 +19,11 @@ class NotAcknowledged(Exception):
         self.retry = retry
 
 
-class Webhook:
+class EventsWebhook:
     def __init__(self) -> None:
         self.url: str | None = None
         self.signing_secret = secrets.token_hex(16)
-        self.found_nobody = False
+        self.connection_refused = False
         self._session: aiohttp.ClientSession | None = None
 
     async def exchange(self, kind: str, payload: Json, attempt: int = 0, reason: str = "") -> object:
@@ -49,7 +49,7 @@ class Webhook:
         )
         try:
             async with self._session.post(self.url, data=body, headers=headers, allow_redirects=False) as response:
-                self.found_nobody = False
+                self.connection_refused = False
                 if response.status >= 300:
                     retry = response.headers.get("X-Slack-No-Retry") != "1"
                     raise NotAcknowledged(f"HTTP {response.status}", "http_error", retry)
@@ -61,9 +61,9 @@ class Webhook:
                 is_json = response.content_type == "application/json"
                 return loads(content) if is_json and content else content.decode(errors="replace")
         except aiohttp.ClientError as error:
-            self.found_nobody = isinstance(error, aiohttp.ClientConnectorError)
+            self.connection_refused = isinstance(error, aiohttp.ClientConnectorError)
             raise NotAcknowledged(f"no connection ({error})", "connection_failed") from None
-        except Refused as refused:
+        except WebApiError as refused:
             raise NotAcknowledged(f"an answer that is {refused.detail}", "unknown_error") from None
 
     async def close(self) -> None:

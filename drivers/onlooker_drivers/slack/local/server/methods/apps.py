@@ -2,12 +2,12 @@
 
 from onlooker_drivers.slack.local.server.calls import ApiCall, method
 from onlooker_drivers.slack.local.server.entities import DOMAIN, TEAM_ID, TEAM_NAME
-from onlooker_drivers.slack.local.server.rate_limits import GENEROUS, TIER_3
+from onlooker_drivers.slack.local.server.rate_limits import SPECIAL_TIER, TIER_3
 from onlooker_drivers.slack.local.server.readback import WORKSPACE_URL
 from onlooker_drivers.slack.model.journal import Json
 
 
-@method("auth.test", GENEROUS)
+@method("auth.test", SPECIAL_TIER)
 def identify(call: ApiCall) -> Json:
     user = call.token.user
     identity = {"url": WORKSPACE_URL, "team": TEAM_NAME, "team_id": TEAM_ID, "user": user.handle, "user_id": user.id}
@@ -16,8 +16,8 @@ def identify(call: ApiCall) -> Json:
 
 @method("apps.connections.open", TIER_3, tokens=("app",))
 def open_connection(call: ApiCall) -> Json:
-    address = call.team.url.replace("http", "ws", 1)
-    return {"url": f"{address}/link?ticket={call.team.delivery.sockets.ticket}&app_id={call.app.id}"}
+    address = call.server.url.replace("http", "ws", 1)
+    return {"url": f"{address}/link?ticket={call.server.delivery.sockets.ticket}&app_id={call.app.id}"}
 
 
 @method("team.info", TIER_3, "team:read", takes_json=False)

@@ -5,27 +5,27 @@ from typing import Literal
 
 from onlooker_drivers.slack.local.server import messages
 from onlooker_drivers.slack.local.server.calls import ApiCall, method
-from onlooker_drivers.slack.local.server.encoding import Refused, invalid
-from onlooker_drivers.slack.local.server.entities import Channel
-from onlooker_drivers.slack.local.server.rate_limits import GENEROUS, TIER_3, TIER_4
-from onlooker_drivers.slack.local.server.schema import Rule, array, record, string
+from onlooker_drivers.slack.local.server.encoding import WebApiError, invalid
+from onlooker_drivers.slack.local.server.entities import SlackChannel
+from onlooker_drivers.slack.local.server.rate_limits import SPECIAL_TIER, TIER_3, TIER_4
+from onlooker_drivers.slack.local.server.schema import SchemaRule, array, record, string
 from onlooker_drivers.slack.model.journal import Json, SuggestedPrompt, SuggestedPrompts, ThreadStatus, ThreadTitle
 
-Session = Literal["active", "processing", "suspended", "closed"]
+SessionStatus = Literal["active", "processing", "suspended", "closed"]
 
-_SESSIONS: tuple[Session, ...] = ("active", "processing", "suspended", "closed")
+_SESSIONS: tuple[SessionStatus, ...] = ("active", "processing", "suspended", "closed")
 _EITHER_SCOPE = ("chat:write", "assistant:write")
 _PROMPTS = array(record("title message", title=string(), message=string()), 4, 0)
 
 
-def session_status(name: str) -> Session:
+def session_status(name: str) -> SessionStatus:
     for session in _SESSIONS:
         if session == name:
             return session
-    raise Refused("invalid_status", f"{name!r} is none of {', '.join(_SESSIONS)}")
+    raise WebApiError("invalid_status", f"{name!r} is none of {', '.join(_SESSIONS)}")
 
 
-@method("assistant.threads.setStatus", GENEROUS, *_EITHER_SCOPE, tokens=("bot",))
+@method("assistant.threads.setStatus", SPECIAL_TIER, *_EITHER_SCOPE, tokens=("bot",))
 def set_thread_status(call: ApiCall) -> Json:
     channel, thread_ts = _thread(call)
     loading = call.fields.get("loading_messages") or []
@@ -56,7 +56,7 @@ def set_suggested_prompts(call: ApiCall) -> Json:
     return {}
 
 
-@method("agents.sessions.setStatus", GENEROUS, *_EITHER_SCOPE, tokens=("bot",))
+@method("agents.sessions.setStatus", SPECIAL_TIER, *_EITHER_SCOPE, tokens=("bot",))
 def set_session_status(call: ApiCall) -> Json:
     channel, thread_ts = _session(call)
     session = session_status(call.required("status"))
@@ -78,29 +78,29 @@ def rename_session(call: ApiCall) -> Json:
     _check(string(200), title, "title")
     # An agent's DM threads are sessions from their first message.
     if not channel.dm_of and not channel.thread(thread_ts).has_session:
-        raise Refused("session_not_found", "the thread has had neither a session status nor a stream")
+        raise WebApiError("session_not_found", "the thread has had neither a session status nor a stream")
     _retitle(channel, thread_ts, title)
     return {"title": title}
 
 
-def _thread(call: ApiCall) -> tuple[Channel, str]:
+def _thread(call: ApiCall) -> tuple[SlackChannel, str]:
     channel = call.channel("channel_id")
     if thread_ts := channel.root_of(call.required("thread_ts")):
         return channel, thread_ts
-    raise Refused("invalid_thread_ts", "there is no such thread")
+    raise WebApiError("invalid_thread_ts", "there is no such thread")
 
 
-def _session(call: ApiCall) -> tuple[Channel, str]:
+def _session(call: ApiCall) -> tuple[SlackChannel, str]:
     if not call.optional("thread_ts"):
-        raise Refused("thread_ts_required")
+        raise WebApiError("thread_ts_required")
     return _thread(call)
 
 
-def _retitle(channel: Channel, thread_ts: str, title: str) -> None:
+def _retitle(channel: SlackChannel, thread_ts: str, title: str) -> None:
     channel.thread(thread_ts).title = title
     channel.space.journal.add(ThreadTitle(time.time(), channel.id, thread_ts, title))
 
 
-def _check(rule: Rule, value: object, name: str) -> None:
+def _check(rule: SchemaRule, value: object, name: str) -> None:
     if reasons := list(rule(value, f"/{name}")):
         raise invalid("invalid_arguments", reasons)

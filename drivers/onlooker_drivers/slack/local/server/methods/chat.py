@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from onlooker_drivers.slack.local.server import messages
 from onlooker_drivers.slack.local.server.calls import ApiCall, method
 from onlooker_drivers.slack.local.server.content import read_content, require_content
-from onlooker_drivers.slack.local.server.encoding import Refused
-from onlooker_drivers.slack.local.server.rate_limits import GENEROUS, POSTING, TIER_3, TIER_4
-from onlooker_drivers.slack.local.server.readback import WORKSPACE_URL, brief, shaped
+from onlooker_drivers.slack.local.server.encoding import WebApiError
+from onlooker_drivers.slack.local.server.rate_limits import POSTING_TIER, SPECIAL_TIER, TIER_3, TIER_4
+from onlooker_drivers.slack.local.server.readback import WORKSPACE_URL, message_json, untranslated_message_json
 from onlooker_drivers.slack.model.journal import Json
 
 MAX_TEXT = 40_000
@@ -21,14 +21,14 @@ def read_extras(call: ApiCall) -> Json:
     extras: Json = {}
     if "metadata" in call.fields and (metadata := call.structure("metadata", "invalid_metadata_format")):
         if not isinstance(metadata, dict):
-            raise Refused("invalid_metadata_format")
+            raise WebApiError("invalid_metadata_format")
         extras["metadata"] = metadata
     if username := call.optional("username"):
         extras["username"] = username
     return extras
 
 
-@method("chat.postMessage", POSTING, "chat:write")
+@method("chat.postMessage", POSTING_TIER, "chat:write")
 def post_message(call: ApiCall) -> Json:
     channel = call.channel(or_user=True)
     content, extras = read_content(call), read_extras(call)
@@ -47,9 +47,11 @@ def post_message(call: ApiCall) -> Json:
     author = call.token.user
     bare: Json = {**content, "attachments": ()}
     for part in leading:
-        messages.post(call.team, channel, author, call.method, app=call.app, text=part, **bare)
-    message = messages.post(call.team, channel, author, call.method, app=call.app, extras=extras, text=last, **content)
-    return {"channel": channel.id, "ts": message.now.ts, "message": shaped(message, message.now)}
+        messages.post(call.server, channel, author, call.method, app=call.app, text=part, **bare)
+    message = messages.post(
+        call.server, channel, author, call.method, app=call.app, extras=extras, text=last, **content
+    )
+    return {"channel": channel.id, "ts": message.current.ts, "message": message_json(message, message.current)}
 
 
 def _split(text: str) -> Iterator[str]:
@@ -64,51 +66,53 @@ def _split(text: str) -> Iterator[str]:
 @method("chat.update", TIER_3, "chat:write")
 def update(call: ApiCall) -> Json:
     message = call.message()
-    now = message.now
-    if now.user != call.token.user.id:
-        raise Refused("cant_update_message", "only its author may edit a message")
+    current = message.current
+    if current.user != call.token.user.id:
+        raise WebApiError("cant_update_message", "only its author may edit a message")
     if message.stream:
-        raise Refused("streaming_state_conflict", "a message cannot be edited while it streams")
+        raise WebApiError("streaming_state_conflict", "a message cannot be edited while it streams")
     content = read_content(call)
     require_content(
-        {"text": now.text, "blocks": now.blocks, "attachments": now.attachments, **content} if content else {}
+        {"text": current.text, "blocks": current.blocks, "attachments": current.attachments, **content}
+        if content
+        else {}
     )
     if (size := len(content.get("text", "").encode(errors="surrogatepass"))) > MAX_UPDATE_BYTES:
-        raise Refused("msg_too_long", f"{size:,} bytes of text; the limit for an edit is {MAX_UPDATE_BYTES:,}")
+        raise WebApiError("msg_too_long", f"{size:,} bytes of text; the limit for an edit is {MAX_UPDATE_BYTES:,}")
     message.extras |= read_extras(call)
-    messages.rewrite(call.team, message, call.method, **content)
-    body = brief(message, message.now)
-    return {"channel": now.channel, "ts": now.ts, "text": body["text"], "message": body}
+    messages.edit(call.server, message, call.method, **content)
+    body = untranslated_message_json(message, message.current)
+    return {"channel": current.channel, "ts": current.ts, "text": body["text"], "message": body}
 
 
 @method("chat.delete", TIER_3, "chat:write")
 def delete(call: ApiCall) -> Json:
     message = call.message()
-    if message.now.user != call.token.user.id:
-        raise Refused("cant_delete_message", "only its author may delete a message")
+    if message.current.user != call.token.user.id:
+        raise WebApiError("cant_delete_message", "only its author may delete a message")
     if message.stream:
-        raise Refused("cant_delete_message", "a message cannot be deleted while it streams")
-    messages.delete(call.team, message, call.method)
-    return {"channel": message.channel.id, "ts": message.now.ts}
+        raise WebApiError("cant_delete_message", "a message cannot be deleted while it streams")
+    messages.delete(call.server, message, call.method)
+    return {"channel": message.channel.id, "ts": message.current.ts}
 
 
 @method("chat.postEphemeral", TIER_4, "chat:write")
 def post_ephemeral(call: ApiCall) -> Json:
     channel, user_id = call.channel(or_user=True), call.required("user")
     if user_id not in channel.space.users or (channel.dm_of and channel.dm_of.id != user_id):
-        raise Refused("user_not_in_channel", f"{user_id!r} is not in that channel")
+        raise WebApiError("user_not_in_channel", f"{user_id!r} is not in that channel")
     content = read_content(call)
     require_content(content)
     if len(content.get("text", "")) > MAX_TEXT:
-        raise Refused("msg_too_long", f"the limit is {MAX_TEXT:,} characters")
+        raise WebApiError("msg_too_long", f"the limit is {MAX_TEXT:,} characters")
     content |= {"thread_ts": channel.root_of(call.optional("thread_ts")), "ephemeral_to": user_id}
-    message = messages.post(call.team, channel, call.token.user, call.method, app=call.app, **content)
-    return {"message_ts": message.now.ts}
+    message = messages.post(call.server, channel, call.token.user, call.method, app=call.app, **content)
+    return {"message_ts": message.current.ts}
 
 
-@method("chat.getPermalink", GENEROUS, takes_json=False)
+@method("chat.getPermalink", SPECIAL_TIER, takes_json=False)
 def get_permalink(call: ApiCall) -> Json:
-    now = call.message("message_ts").now
-    in_thread = f"?thread_ts={now.thread_ts}&cid={now.channel}" if now.thread_ts else ""
-    path = f"archives/{now.channel}/p{now.ts.replace('.', '')}"
-    return {"channel": now.channel, "permalink": f"{WORKSPACE_URL}{path}{in_thread}"}
+    current = call.message("message_ts").current
+    in_thread = f"?thread_ts={current.thread_ts}&cid={current.channel}" if current.thread_ts else ""
+    path = f"archives/{current.channel}/p{current.ts.replace('.', '')}"
+    return {"channel": current.channel, "permalink": f"{WORKSPACE_URL}{path}{in_thread}"}

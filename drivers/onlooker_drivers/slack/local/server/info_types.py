@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 
 from onlooker_drivers.slack.model.journal import JournalEntry
 
-STANDING = "standing"
-"""The key of the space that is always open: #general, and the person who owns `Credentials.user_token`."""
+GENERAL_SPACE = "standing"
+"""The key of the space that is always open: #general, and the person who owns `AppCredentials.user_token`."""
 
 
 @dataclass(frozen=True, slots=True)
-class Credentials:
+class AppCredentials:
     url: str
     """The server's address, with no closing slash."""
     api_url: str
@@ -25,7 +25,7 @@ class Credentials:
 
 
 @dataclass(frozen=True, slots=True)
-class Person:
+class PersonInfo:
     id: str
     name: str
     dm: str
@@ -39,7 +39,7 @@ class SpaceInfo:
     key: str
     channel: str
     channel_name: str
-    person: Person
+    person: PersonInfo
 
 
 @dataclass(frozen=True, slots=True)

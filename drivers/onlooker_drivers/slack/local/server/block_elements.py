@@ -6,7 +6,7 @@ from typing import Any
 
 from onlooker_drivers.core.errors import ProductFault
 from onlooker_drivers.core.text import fold
-from onlooker_drivers.slack.local.server.entities import User
+from onlooker_drivers.slack.local.server.entities import SlackUser
 from onlooker_drivers.slack.model.journal import Json
 
 _VALUE_FIELDS = {
@@ -30,7 +30,7 @@ def _words(text_object: Any) -> str:
     return str(text_object.get("text", "")) if isinstance(text_object, dict) else ""
 
 
-def same(label: str, wanted: str) -> bool:
+def same_label(label: str, wanted: str) -> bool:
     return fold(label).casefold() == fold(wanted).casefold()
 
 
@@ -71,26 +71,26 @@ class BlockElement:
             for option in group.get("options", ()):
                 yield _words(option.get("text")), option
 
-    def state(self, typed: str | None, people: Sequence[User]) -> Json:
+    def state(self, typed: str | None, people: Sequence[SlackUser]) -> Json:
         """As in `state.values`: with what a person entered, or else with what it starts with."""
         name = _VALUE_FIELDS.get(self.kind, "value")
         several = name.endswith("s")
         if typed is None:
             initial = self.element.get(f"initial_{name.removeprefix('selected_')}")
             return {"type": self.kind, name: initial or ([] if several else None)}
-        whole = not several or any(same(label, typed) for label, _ in self.options())
+        whole = not several or any(same_label(label, typed) for label, _ in self.options())
         values = [self._value(name, part, people) for part in ([typed] if whole else typed.split(",")) if part]
         return {"type": self.kind, name: values if several else next(iter(values), None)}
 
-    def _value(self, field: str, typed: str, people: Sequence[User]) -> object:
+    def _value(self, field: str, typed: str, people: Sequence[SlackUser]) -> object:
         if "user" in field:
-            return next((person.id for person in people if same(person.name, typed)), typed.strip())
+            return next((person.id for person in people if same_label(person.name, typed)), typed.strip())
         if "option" not in field:
             return typed
         for label, option in self.options():
-            if same(label, typed):
+            if same_label(label, typed):
                 return option
-        raise not_there(f'option "{typed}"', [label for label, _ in self.options()])
+        raise missing_control(f'option "{typed}"', [label for label, _ in self.options()])
 
 
 def controls_in(value: Any, block: Json | None = None) -> Iterator[BlockElement]:
@@ -106,14 +106,16 @@ def controls_in(value: Any, block: Json | None = None) -> Iterator[BlockElement]
             yield from controls_in(list(value.values()), value if "block_id" in value else block)
 
 
-def state_of(controls: Sequence[BlockElement], typed: Mapping[str, str], chosen: Json, people: Sequence[User]) -> Json:
+def state_of(
+    controls: Sequence[BlockElement], typed: Mapping[str, str], chosen: Json, people: Sequence[SlackUser]
+) -> Json:
     """A view's `state.values`. `typed` is by label; `chosen` is what was picked earlier, by ids."""
     stateful = [control for control in controls if control.kind not in (*_BUTTONS, "overflow")]
     entered: dict[int, str] = {}
     for label, text in typed.items():
-        named = (index for index, each in enumerate(stateful) if any(same(name, label) for name in each.names))
+        named = (index for index, each in enumerate(stateful) if any(same_label(name, label) for name in each.names))
         if (index := next(named, None)) is None:
-            raise not_there(f'field "{label}"', [control.names[0] for control in stateful if control.names])
+            raise missing_control(f'field "{label}"', [control.names[0] for control in stateful if control.names])
         entered[index] = text
     values: Json = {}
     for index, control in enumerate(stateful):
@@ -123,6 +125,6 @@ def state_of(controls: Sequence[BlockElement], typed: Mapping[str, str], chosen:
     return values
 
 
-def not_there(what: str, present: Sequence[str]) -> ProductFault:
+def missing_control(what: str, present: Sequence[str]) -> ProductFault:
     listed = ", ".join(f'"{label}"' for label in list(dict.fromkeys(present))[:20])
     return ProductFault(f"There is no {what}. " + (f"There is: {listed}." if listed else "There is none at all."))

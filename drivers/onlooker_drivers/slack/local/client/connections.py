@@ -3,9 +3,9 @@
 import asyncio
 
 from onlooker_drivers.core.errors import ProductFault
-from onlooker_drivers.slack.local.client.client_state import ClientState, Pane
-from onlooker_drivers.slack.local.server.control import LocalSlack
-from onlooker_drivers.slack.local.server.control_types import STANDING
+from onlooker_drivers.slack.local.client.client_state import ClientPane, ClientState
+from onlooker_drivers.slack.local.server.info_types import GENERAL_SPACE
+from onlooker_drivers.slack.local.server.local_slack import LocalSlack
 from onlooker_drivers.slack.model.journal import (
     JournalEntry,
     JournalOverflow,
@@ -21,27 +21,27 @@ from onlooker_drivers.slack.model.journal import (
 _INTERACTIONS = ("click", "choose", "command")
 
 
-class Tab:
+class PageConnection:
     def __init__(self) -> None:
         self.outbox: asyncio.Queue[Json] = asyncio.Queue()
-        self.panes: dict[str, Pane] = {}
+        self.panes: dict[str, ClientPane] = {}
 
     def tell(self, kind: str, **news: object) -> None:
         self.outbox.put_nowait({"kind": kind, **news})
 
 
-class Tabs:
+class PageConnections:
     """Used on the server's loop only."""
 
     def __init__(self, slack: LocalSlack) -> None:
         self._slack = slack
         self.state = ClientState(slack)
-        self._open: set[Tab] = set()
-        self._acted_last: Tab | None = None
+        self._open: set[PageConnection] = set()
+        self._acted_last: PageConnection | None = None
         slack.subscribe(self._announce)
 
-    def join(self) -> Tab:
-        tab, state = Tab(), self.state
+    def join(self) -> PageConnection:
+        tab, state = PageConnection(), self.state
         self._open.add(tab)
         conversations = [
             {"id": state.place.channel, "name": state.place.channel_name, "direct": False},
@@ -50,10 +50,10 @@ class Tabs:
         tab.tell("hello", me=state.place.person.name, conversations=conversations, people=state.people())
         return tab
 
-    def leave(self, tab: Tab) -> None:
+    def leave(self, tab: PageConnection) -> None:
         self._open.discard(tab)
 
-    def obey(self, tab: Tab, wish: Json) -> None:
+    def obey(self, tab: PageConnection, wish: Json) -> None:
         try:
             if wish["do"] in _INTERACTIONS:
                 # As on Slack, a modal opens only in the tab whose action led to it.
@@ -62,7 +62,7 @@ class Tabs:
         except ProductFault as fault:
             tab.tell("problem", text=str(fault))
 
-    def _carry_out(self, tab: Tab, wish: Json) -> None:
+    def _carry_out(self, tab: PageConnection, wish: Json) -> None:
         slack, place = self._slack, self.state.place
         me = place.person.id
         if wish.get("channel") not in (None, place.channel, place.person.dm):
@@ -97,12 +97,12 @@ class Tabs:
                 raise ProductFault("The local Slack did not understand that.")
 
     def _announce(self, key: str, entry: JournalEntry) -> None:
-        if key == STANDING:
-            self.state.take(entry)
+        if key == GENERAL_SPACE:
+            self.state.apply(entry)
             for tab in self._open:
                 self._update(tab, entry)
 
-    def _update(self, tab: Tab, entry: JournalEntry) -> None:
+    def _update(self, tab: PageConnection, entry: JournalEntry) -> None:
         match entry:
             case MessageVersion() | ThreadStatus() | SuggestedPrompts() | ThreadTitle():
                 for name, pane in tab.panes.items():

@@ -8,44 +8,52 @@ from functools import partial
 from itertools import count
 
 from onlooker_drivers.core.shared_resources import LateFault
-from onlooker_drivers.slack.local.server.control_types import STANDING
-from onlooker_drivers.slack.local.server.entities import App, Channel, Space, Token, User, Watch, space_number
+from onlooker_drivers.slack.local.server.entities import (
+    ClosedSpace,
+    IssuedToken,
+    ScenarioSpace,
+    SlackApp,
+    SlackChannel,
+    SlackUser,
+    space_number,
+)
 from onlooker_drivers.slack.local.server.event_delivery import EventDelivery
+from onlooker_drivers.slack.local.server.info_types import GENERAL_SPACE
 from onlooker_drivers.slack.local.server.journal_store import JournalStore
-from onlooker_drivers.slack.local.server.manifest import Manifest
+from onlooker_drivers.slack.local.server.manifest import AppManifest
 from onlooker_drivers.slack.model.journal import JournalEntry, RefusedCall, SharedFile
 
-_MAX_STRAYS = 100
+_MAX_UNATTRIBUTED = 100
 _FIRST_PERSON = "Ada"
 _PREFIXES = {"bot": "xoxb", "user": "xoxp", "app": "xapp"}
 
-APP = App("A0000000001", "B0000000001", "bot")
-OTHER_APP = App("A0000000002", "B0000000002", "otherbot")
+APP = SlackApp("A0000000001", "B0000000001", "bot")
+OTHER_APP = SlackApp("A0000000002", "B0000000002", "otherbot")
 # What is posted with a person's token carries a bot id, and not that of the bot.
-USER_TOKEN_APP = App(APP.id, "B0000000003", APP.name)
+USER_TOKEN_APP = SlackApp(APP.id, "B0000000003", APP.name)
 
 
-class Team:
+class ServerState:
     def __init__(self) -> None:
         self.url = ""
         self.delivery = EventDelivery()
-        self.bot = User("U0000000001", APP.name, APP)
-        self.other_bot = User("U0000000002", OTHER_APP.name, OTHER_APP)
+        self.bot = SlackUser("U0000000001", APP.name, APP)
+        self.other_bot = SlackUser("U0000000002", OTHER_APP.name, OTHER_APP)
         self.bots = {bot.id: bot for bot in (self.bot, self.other_bot)}
-        self.manifest: Manifest | None = None
+        self.manifest: AppManifest | None = None
         self.rate_limits = True
         self.streams_readable = True
-        self.tokens: dict[str, Token] = {}
-        self.spaces: dict[str, Space] = {}
+        self.tokens: dict[str, IssuedToken] = {}
+        self.spaces: dict[str, ScenarioSpace] = {}
         """The open ones, by number."""
-        self.closed: dict[str, Watch | None] = {}
+        self.closed: dict[str, ClosedSpace | None] = {}
         """By number. None where late writes are no fault."""
         self.late: dict[str, LateFault] = {}
-        self.strays: dict[tuple[str, str], RefusedCall] = {}
+        self.unattributed_refusals: dict[tuple[str, str], RefusedCall] = {}
         self.uploads: dict[str, tuple[SharedFile, str | None]] = {}
         """Files that are not shared yet, by id, each with the secret of its upload address until that is used."""
         self.listeners: list[Callable[[str, JournalEntry], None]] = []
-        self._by_key: dict[str, Space] = {}
+        self._by_key: dict[str, ScenarioSpace] = {}
         self._numbers = count(1)
         self._last_microsecond = 0
 
@@ -53,20 +61,22 @@ class Team:
         self._last_microsecond = max(self._last_microsecond + 1, time.time_ns() // 1000)
         return "{}.{:06}".format(*divmod(self._last_microsecond, 1_000_000))
 
-    def issue(self, token: Token) -> str:
+    def issue(self, token: IssuedToken) -> str:
         secret = f"{_PREFIXES[token.kind]}-1-{secrets.token_hex(20)}"
         self.tokens[secret] = token
         return secret
 
-    def open_space(self, key: str) -> Space:
+    def open_space(self, key: str) -> ScenarioSpace:
         if key in self._by_key:
             raise ValueError(f"The space {key!r} is open already.")
-        space = Space(
-            key, f"{next(self._numbers):05X}", JournalStore(partial(self._tell, key), 5 if key == STANDING else 1)
+        space = ScenarioSpace(
+            key,
+            f"{next(self._numbers):05X}",
+            JournalStore(partial(self._notify, key), 5 if key == GENERAL_SPACE else 1),
         )
         self.spaces[space.number] = self._by_key[key] = space
-        name = "general" if key == STANDING else f"test-{space.number.lower()}"
-        channel = Channel(space.new_id("C"), name, space, int(time.time()))
+        name = "general" if key == GENERAL_SPACE else f"test-{space.number.lower()}"
+        channel = SlackChannel(space.new_id("C"), name, space, int(time.time()))
         space.channels[channel.id] = channel
         self.person(space, _FIRST_PERSON)
         return space
@@ -77,25 +87,25 @@ class Team:
         self.closed[space.number] = space.watch() if watch else None
         space.close()
 
-    def space(self, key: str) -> Space:
+    def space(self, key: str) -> ScenarioSpace:
         if key not in self._by_key:
             raise LookupError(f"No space {key!r} is open.")
         return self._by_key[key]
 
-    def person(self, space: Space, name: str) -> User:
+    def person(self, space: ScenarioSpace, name: str) -> SlackUser:
         for user in space.users.values():
             if user.name == name:
                 return user
-        user = User(space.new_id("U"), name, dm=space.new_id("D"))
+        user = SlackUser(space.new_id("U"), name, dm=space.new_id("D"))
         space.users[user.id] = user
-        space.channels[user.dm] = Channel(user.dm, "directmessage", space, int(time.time()), user)
+        space.channels[user.dm] = SlackChannel(user.dm, "directmessage", space, int(time.time()), user)
         return user
 
-    def find_user(self, user_id: str) -> User | None:
+    def find_user(self, user_id: str) -> SlackUser | None:
         space = self.spaces.get(space_number(user_id))
         return space.users.get(user_id) if space else self.bots.get(user_id)
 
-    def find_channel(self, channel_id: str) -> Channel | None:
+    def find_channel(self, channel_id: str) -> SlackChannel | None:
         space = self.spaces.get(space_number(channel_id))
         return space.channels.get(channel_id) if space else None
 
@@ -109,10 +119,10 @@ class Team:
     def subscribes_to(self, event: str) -> bool:
         return self.manifest is None or event in self.manifest.events
 
-    def note_stray(self, refusal: RefusedCall) -> None:
-        if len(self.strays) < _MAX_STRAYS:
-            self.strays.setdefault((refusal.method, refusal.error), refusal)
+    def add_unattributed_refusal(self, refusal: RefusedCall) -> None:
+        if len(self.unattributed_refusals) < _MAX_UNATTRIBUTED:
+            self.unattributed_refusals.setdefault((refusal.method, refusal.error), refusal)
 
-    def _tell(self, key: str, entry: JournalEntry) -> None:
+    def _notify(self, key: str, entry: JournalEntry) -> None:
         for listener in self.listeners:
             listener(key, entry)
