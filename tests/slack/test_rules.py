@@ -10,7 +10,7 @@ from onlooker_drivers.reply.timeline import Role, SamplingGap
 from onlooker_drivers.reply.words import first_missing, first_repeated, shows_ending, words
 from onlooker_drivers.scripted_model.long_answers import long_answer, prose
 from onlooker_drivers.scripted_model.script import Say, Script
-from onlooker_drivers.slack.conversation.exchange import Exchange
+from onlooker_drivers.slack.conversation.exchange import Exchange, ExchangeStart
 from onlooker_drivers.slack.conversation.sorting import Conversation
 from onlooker_drivers.slack.model.journal import MessageVersion
 from onlooker_drivers.slack.model.timeline import Prompt
@@ -24,10 +24,10 @@ def version(at, text, ts="2", **fields):
 
 def reply_of(entries, scripted=None):
     prompt, script = Prompt(0, "mention", "Hi", "ME", "C", "1"), scripted and Script((Say(scripted),))
-    conversation, exchange = Conversation("BOT"), Exchange(prompt, script=script)
+    conversation, exchange = Conversation("BOT"), Exchange(ExchangeStart(prompt, script=script))
     conversation.begin(exchange)
     conversation.take(entries)
-    exchange.settled_frames = len(exchange.frames)
+    exchange.wait.settled_frames = len(exchange.log.frames)
     return exchange.freeze()
 
 

@@ -1,18 +1,13 @@
-"""Tells an answer from the things that bots show while they work on one."""
+"""Guesses from its wording whether a text is a placeholder ("Thinking…") or a note of progress."""
 
 import re
-from collections.abc import Sequence
 
-from onlooker_drivers.core.text import fold
-from onlooker_drivers.reply.document import NodeKind, find
 from onlooker_drivers.reply.reading import Reading
 from onlooker_drivers.reply.timeline import Role
 from onlooker_drivers.reply.words import words
 
 _CURSORS = "▌▍▋▊▎█▮"
 _LONE_CURSOR = re.compile(rf"(?<![{_CURSORS}])[{_CURSORS}]$")
-# Slack refuses an empty message, so bots send one of these in its place.
-_INVISIBLE = " \t\r\n\u00a0\u00ad\u200b\u200c\u200d\u200e\u2060\u2800\u3000\u3164\ufeff"
 _LONGEST = 160
 _WAITING_SIGN = re.compile(rf"\.\.|[…⋯⏳⌛🤔💭🔄{_CURSORS}]|:[\w-]*(?:load|spin|typing|think|hourglass)[\w-]*:")
 _EMOJI_NAME = re.compile(r":[\w+-]+:")
@@ -44,22 +39,8 @@ _SHORT_NOTE = 8
 _FEW_WORDS, _FEW_CHARACTERS = 3, 30
 
 
-def role_of(reading: Reading, own_placeholders: Sequence[str] = ()) -> Role:
-    """`own_placeholders` is the `placeholders` setting: how a project's own waiting messages begin."""
-    if reading.controls:
-        return Role.ANSWER
-    body = reading.body.strip(_INVISIBLE)
-    if not body.strip():
-        if reading.tasks:
-            return Role.PROGRESS
-        return Role.ANSWER if any(find(reading.nodes, NodeKind.IMAGE)) else Role.NOTHING
-    if own_placeholders and fold(body).startswith(tuple(map(fold, own_placeholders))):
-        return Role.PLACEHOLDER
-    return Role.ANSWER if reading.has_code else role_of_text(body)
-
-
 def placeholder_within(reading: Reading) -> str:
-    """The cursor, or a "Thinking…" at either end, with which a message promises more. Otherwise nothing."""
+    """The message's closing cursor, or a "Thinking…" at either end of it. Empty if it has neither."""
     lines, prose = reading.body.strip().splitlines(), reading.prose.strip()
     if not lines:
         return ""

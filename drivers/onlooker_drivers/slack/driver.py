@@ -7,18 +7,18 @@ from typing import Literal
 
 from onlooker_drivers.core.errors import ProductFault, SetupError, Unavailable
 from onlooker_drivers.core.scenario_context import Driver, ScenarioContext
-from onlooker_drivers.reply.timeline import Role, SamplingGap
+from onlooker_drivers.reply.timeline import Frame, Role, SamplingGap
 from onlooker_drivers.scripted_model.answer_plan import AnswerPlan
 from onlooker_drivers.scripted_model.model import ScriptedModel
 from onlooker_drivers.scripted_model.script import Hold, Script
 from onlooker_drivers.slack.conversation import closing_checks, explanations
-from onlooker_drivers.slack.conversation.evidence import show
-from onlooker_drivers.slack.conversation.exchange import Exchange
+from onlooker_drivers.slack.conversation.evidence import attach_replies
+from onlooker_drivers.slack.conversation.exchange import Exchange, ExchangeStart
 from onlooker_drivers.slack.conversation.waiting import ReplyWaiter
 from onlooker_drivers.slack.local.workspace import LocalWorkspace
 from onlooker_drivers.slack.model.faults import Fault, Redelivery
 from onlooker_drivers.slack.model.journal import Activity
-from onlooker_drivers.slack.model.timeline import Prompt, SlackFrame, SlackReply
+from onlooker_drivers.slack.model.timeline import Prompt, SlackReply
 from onlooker_drivers.slack.render.reply_evidence import start_screenshot_browser
 from onlooker_drivers.slack.settings import SlackSettings
 from onlooker_drivers.slack.workspace import PINGS_EVERYBODY, Workspace
@@ -33,27 +33,27 @@ class SlackDriver(Driver):
         scenario.cleanups.callback(self._leave)
         self._bot_host = self.workspace.bot_host
         self._scripts_model = self._bot_host is not None and settings.model == "scripted"
-        self._closed = self._shown = False
-        self._watch = ReplyWaiter(self.workspace, settings)
-        self._exchanges = self._watch.conversation.exchanges
+        self._closed = self._evidence_attached = False
+        self._waiter = ReplyWaiter(self.workspace, settings)
+        self._exchanges = self._waiter.conversation.exchanges
         self.plan = AnswerPlan()
         """What the model does for the next prompt."""
         self._held: list[Exchange] = []
         self._judged: dict[Exchange, int] = {}
         self._frozen: dict[Exchange, tuple[object, SlackReply]] = {}
-        self._culprit: SlackFrame | None = None
+        self._broken_frame: Frame | None = None
         self._names: Mapping[str, str] = {}
         scenario.evidence.note("Slack", self.workspace.description)
         scenario.evidence.note("Model", "scripted" if self._scripts_model else "the bot's own")
 
     def allow(self, seconds: float) -> None:
-        self._watch.timeout = seconds
+        self._waiter.timeout = seconds
 
     def inject(self, fault: Fault) -> None:
         """It has to strike, or the scenario has proved nothing."""
         self._let_the_bot_finish()
         self.workspace.inject(fault)
-        self._watch.expects_redelivery |= isinstance(fault, Redelivery)
+        self._waiter.expects_redelivery |= isinstance(fault, Redelivery)
 
     def ask(
         self, text: str, kind: Literal["mention", "message", "dm", "assistant"] = "mention", person: str | None = None
@@ -62,7 +62,7 @@ class SlackDriver(Driver):
         if person is None:
             self._let_the_bot_finish()
         self._prompt(text, lambda words: self.workspace.post(words, kind, person))
-        self._latest().wants_answer = kind != "message"
+        self._latest().wait.wants_answer = kind != "message"
 
     def command(self, command: str, text: str) -> None:
         self._let_the_bot_finish()
@@ -81,10 +81,10 @@ class SlackDriver(Driver):
 
         def is_midway() -> bool:
             held = any(call.held for call in exchange.model.calls)
-            return held and any(frame.role is Role.ANSWER for frame in exchange.shown())
+            return held and any(frame.role is Role.ANSWER for frame in exchange.log.shown())
 
-        if not self._watch.until(exchange, is_midway):
-            raise ProductFault(explanations.never_midway(self._freeze(exchange), self._watch.timeout))
+        if not self._waiter.until(exchange, is_midway):
+            raise ProductFault(explanations.never_midway(self._freeze(exchange), self._waiter.timeout))
 
     def interrupt(self, text: str) -> None:
         self._cut_short(lambda _: self._write_again(text))
@@ -95,22 +95,22 @@ class SlackDriver(Driver):
     def restart_bot(self, *, kill: bool) -> None:
         assert self._bot_host, "the step needs a bot that Onlooker started"
         self._let_the_bot_finish()
-        self._watch.raise_any_crash()
+        self._waiter.raise_any_crash()
         self.workspace.note("the bot is killed" if kill else "the bot is stopped")
-        self._watch.start_number = self._bot_host.restart(kill=kill)
+        self._waiter.start_number = self._bot_host.restart(kill=kill)
         self.workspace.note("the bot is back")
         for exchange in self._held:
-            exchange.cut_short = True
-            exchange.touch(time.time())
+            exchange.wait.cut_short = True
+            exchange.note_activity(time.time())
 
     def click(self, label: str) -> None:
         self._finished(self._latest())
-        message, shown = self._watch.conversation.control(label, "button")
+        message, shown = self._waiter.conversation.control(label, "button")
         self._continue(lambda: self.workspace.click(shown, message))
 
     def choose(self, option: str) -> None:
         self._finished(self._latest())
-        message, shown = self._watch.conversation.control(option, "option")
+        message, shown = self._waiter.conversation.control(option, "option")
         self._continue(lambda: self.workspace.choose(shown, message))
 
     def submit_form(self, values: Mapping[str, str]) -> None:
@@ -127,7 +127,7 @@ class SlackDriver(Driver):
 
     def finished_reply(self) -> SlackReply:
         """The reply to the latest prompt, once it is finished."""
-        self._latest().wants_answer = True
+        self._latest().wait.wants_answer = True
         return self._judge(self._latest())
 
     def earlier_reply(self) -> SlackReply:
@@ -140,37 +140,37 @@ class SlackDriver(Driver):
     def unfinished_reply(self) -> SlackReply:
         """The latest reply that the scenario cut short, or else the latest of all."""
         self._finished(self._latest())
-        return self._judge(next((each for each in reversed(self._exchanges) if each.cut_short), self._latest()))
+        return self._judge(next((each for each in reversed(self._exchanges) if each.wait.cut_short), self._latest()))
 
     def all_replies(self) -> list[SlackReply]:
         """Each reply that was due or came anyway. One that ran out of time is among them, with its obstacles."""
         self._refuse_an_unused_plan()
-        if not any(each.wants_answer for each in self._exchanges) and self._latest() not in self._judged:
-            self._latest().wants_answer = True
+        if not any(each.wait.wants_answer for each in self._exchanges) and self._latest() not in self._judged:
+            self._latest().wait.wants_answer = True
         self._release()
         for exchange in reversed(self._exchanges):
-            self._watch.until_finished(exchange)
-        due = [exchange for exchange in self._exchanges if exchange.wants_answer or exchange.shown()]
+            self._waiter.until_finished(exchange)
+        due = [exchange for exchange in self._exchanges if exchange.wait.wants_answer or exchange.log.shown()]
         return [self._judge(exchange, or_unfinished=True) for exchange in due]
 
     def silence(self) -> SlackReply:
         """What the bot wrote within the quiet time of the latest prompt, if anything."""
         exchange = self._latest()
-        exchange.wants_answer = False
-        if self._bot_host is None and not any(each.frames for each in self._exchanges):
+        exchange.wait.wants_answer = False
+        if self._bot_host is None and not any(each.log.frames for each in self._exchanges):
             raise ProductFault("Nothing shows that the bot is listening, so silence proves nothing. Ask it first.")
         reply = self._judge(exchange)
         if not reply.frames and (reason := self.workspace.why_unreachable()):
             raise ProductFault(f"{reason} So its silence proves nothing.")
         return reply
 
-    def point_at(self, frame: SlackFrame | None) -> None:
+    def set_broken_frame(self, frame: Frame | None) -> None:
         """The version that the failure's screenshot shows."""
-        self._culprit = frame
+        self._broken_frame = frame
 
     def after_step(self, step: str, failed: bool) -> None:
         if failed:
-            self._show(failed=True)
+            self._attach_evidence(failed=True)
 
     def finish(self, failed: bool) -> None:
         try:
@@ -180,7 +180,7 @@ class SlackDriver(Driver):
             failed = True
             raise
         finally:
-            self._show(failed=failed)
+            self._attach_evidence(failed=failed)
 
     def _latest(self) -> Exchange:
         if not self._exchanges:
@@ -202,18 +202,20 @@ class SlackDriver(Driver):
         self._begin(lambda: send(text), cue, script)
 
     def _begin(self, act: Callable[[], Prompt], cue: str | None = None, script: Script | None = None) -> None:
-        self._watch.catch_up()
+        self._waiter.catch_up()
         begun_at = time.time()
-        self._watch.conversation.begin(Exchange(act(), cue, script, self.settings.placeholders, begun_at))
+        self._waiter.conversation.begin(
+            Exchange(ExchangeStart(act(), cue, script, begun_at), self.settings.placeholders)
+        )
         self._names = self.workspace.names()
 
     def _continue(self, act: Callable[[], Prompt]) -> None:
         """The model's script for the question goes on once a person has responded."""
-        self._begin(act, self._latest().cue, self._latest().script)
+        self._begin(act, self._latest().start.cue, self._latest().start.script)
 
     def _write_again(self, text: str) -> None:
         earlier = self._latest()
-        shown = earlier.shown()
+        shown = earlier.log.shown()
         thread_ts = shown[-1].version.thread_ts if shown else earlier.prompt.root
         if thread_ts is None and not earlier.prompt.channel.startswith("D"):
             thread_ts = earlier.prompt.root or (shown[0].version.ts if shown else None)
@@ -223,25 +225,25 @@ class SlackDriver(Driver):
         if not self._held or not self._bot_host:
             raise SetupError("No reply is under way. Start with `Given the bot is in the middle of a long reply`.")
         exchange = self._held[-1]
-        exchange.cut_short = True
+        exchange.wait.cut_short = True
         act(exchange.prompt)
         # A bot that takes no notice gets the rest of the answer, and shows it.
-        self._bot_host.on_model(ScriptedModel.wait_until_idle, exchange.cue or "", self.settings.quiet_time)
-        exchange.touch(time.time())
+        self._bot_host.on_model(ScriptedModel.wait_until_idle, exchange.start.cue or "", self.settings.quiet_time)
+        exchange.note_activity(time.time())
         self._release()
 
     def _release(self) -> None:
         while self._held and self._bot_host:
-            self._bot_host.on_model(ScriptedModel.release, self._held.pop().cue or "")
+            self._bot_host.on_model(ScriptedModel.release, self._held.pop().start.cue or "")
 
     def _finished(self, exchange: Exchange, *, or_unfinished: bool = False) -> SlackReply:
         self._release()
-        self._watch.until_finished(exchange)
+        self._waiter.until_finished(exchange)
         if lacking := [tool for call in exchange.model.calls for tool in call.tools_lacking]:
             raise Unavailable(f'the bot offers the model no tool called "{lacking[0]}"')
         reply = self._freeze(exchange)
         if reply.obstacles and not or_unfinished:
-            raise ProductFault(explanations.out_of_time(reply, self._watch.timeout))
+            raise ProductFault(explanations.out_of_time(reply, self._waiter.timeout))
         return reply
 
     def _judge(self, exchange: Exchange, *, or_unfinished: bool = False) -> SlackReply:
@@ -255,13 +257,15 @@ class SlackDriver(Driver):
             raise SetupError("A step about the model came after the last question, so it did nothing. Move it up.")
 
     def _freeze(self, exchange: Exchange) -> SlackReply:
-        journal = self._watch.conversation.journal
-        state = (len(journal), exchange.watched_until)
+        journal = self._waiter.conversation.journal
+        state = (len(journal), exchange.wait.watched_until)
         if exchange not in self._frozen or self._frozen[exchange][0] != state:
             since = [entry for entry in journal if isinstance(entry, Activity | SamplingGap)]
             reply = replace(
                 exchange.freeze(),
-                actions=tuple(each for each in since if isinstance(each, Activity) and each.at >= exchange.begun_at),
+                actions=tuple(
+                    each for each in since if isinstance(each, Activity) and each.at >= exchange.start.begun_at
+                ),
                 gaps=tuple(
                     each for each in since if isinstance(each, SamplingGap) and each.until >= exchange.prompt.at
                 ),
@@ -275,22 +279,26 @@ class SlackDriver(Driver):
 
     def _close_and_look_back(self) -> None:
         """What no step could see: a crash, a write after the verdict, a fault that never struck."""
-        self._watch.raise_any_crash()
+        self._waiter.raise_any_crash()
         unfired = self.workspace.unfired()
         self._closed = True
-        watch = bool(self._judged) and all(each.settled_frames is not None for each in self._exchanges)
-        self._watch.conversation.take(self.workspace.close(watch=watch))
+        watch = bool(self._judged) and all(each.wait.settled_frames is not None for each in self._exchanges)
+        self._waiter.conversation.take(self.workspace.close(watch=watch))
         if late := closing_checks.late_write(self._judged, self._exchanges):
-            self._culprit = late
+            self._broken_frame = late
             raise ProductFault(closing_checks.describe(late))
         if self._judged and (reason := closing_checks.nothing_proved(unfired, self._exchanges)):
             raise Unavailable(reason)
 
-    def _show(self, *, failed: bool) -> None:
-        if not self._shown:
-            self._shown = True
-            show(
-                self._scenario, self.workspace, [self._freeze(each) for each in self._exchanges], failed, self._culprit
+    def _attach_evidence(self, *, failed: bool) -> None:
+        if not self._evidence_attached:
+            self._evidence_attached = True
+            attach_replies(
+                self._scenario,
+                self.workspace,
+                [self._freeze(each) for each in self._exchanges],
+                failed,
+                self._broken_frame,
             )
 
     def _leave(self) -> None:

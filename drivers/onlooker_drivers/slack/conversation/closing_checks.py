@@ -12,10 +12,10 @@ from onlooker_drivers.slack.model.timeline import SlackFrame
 def late_write(judged: Mapping[Exchange, int], exchanges: Sequence[Exchange]) -> SlackFrame | None:
     """`judged` says how many frames a check saw. A later prompt in the same conversation may rightly cause edits."""
     for exchange, seen in judged.items():
-        if seen < len(exchange.frames):
-            late, prompt = exchange.frames[seen], exchange.prompt
+        if seen < len(exchange.log.frames):
+            late, prompt = exchange.log.frames[seen], exchange.prompt
             if not any(
-                later.begun_at <= late.version.at
+                later.start.begun_at <= late.version.at
                 and later.prompt.channel == prompt.channel
                 and (later.prompt.root == prompt.root or late.version.thread_ts is None)
                 for later in exchanges[exchanges.index(exchange) + 1 :]
@@ -36,9 +36,9 @@ def nothing_proved(unfired: Sequence[Fault], exchanges: Sequence[Exchange]) -> s
     """The reason to skip a scenario in which the trouble that it arranged never came about, or nothing."""
     if unfired:
         return f"the bot never met {unfired[0]}, so nothing was proved about it"
-    asked = {exchange.cue for exchange in exchanges if exchange.model.calls}
+    asked = {exchange.start.cue for exchange in exchanges if exchange.model.calls}
     for exchange in exchanges:
-        eventful = exchange.script and not all(isinstance(part, Say) for part in exchange.script.parts)
-        if eventful and exchange.cue not in asked:
+        eventful = exchange.start.script and not all(isinstance(part, Say) for part in exchange.start.script.parts)
+        if eventful and exchange.start.cue not in asked:
             return "the bot never asked the scripted model, so what the model was to do never happened"
     return ""

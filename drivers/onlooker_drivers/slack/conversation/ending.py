@@ -1,4 +1,4 @@
-"""When a reply is finished. Silence alone is not the end."""
+"""Decides whether a reply is finished. The bot being silent is not enough."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,23 +8,24 @@ from onlooker_drivers.reply.timeline import Obstacle, Role
 from onlooker_drivers.reply.words import shows_ending
 from onlooker_drivers.slack.conversation.exchange import Exchange
 from onlooker_drivers.slack.markup.reader import read_markdown
+from onlooker_drivers.slack.model.journal import ThreadStatus, ViewVersion
 from onlooker_drivers.slack.model.timeline import SlackFrame
 
 
-def obstacles(exchange: Exchange) -> Iterator[Obstacle]:
-    """Whatever says that more is to come."""
-    shown = exchange.shown()
+def obstacles(exchange: Exchange, statuses: Sequence[ThreadStatus]) -> Iterator[Obstacle]:
+    """Each reason to think that more is to come. `statuses` are those that still show."""
+    shown = exchange.log.shown()
     if not _has_responded(exchange):
-        if exchange.wants_answer:
+        if exchange.wait.wants_answer:
             yield Obstacle(_no_answer(exchange))
-    elif shown and (promise := _promise_of_more(shown)):
+    elif shown and (promise := _text_that_promises_more(shown)):
         yield Obstacle(f'message {shown[-1].message} still says "{shorten(promise)}"', CheckName.PLACEHOLDER)
-    for frame in exchange.latest.values():
-        if frame.version.stream == "open" and not frame.version.deleted:
+    for frame in exchange.log.latest.values():
+        if frame.append_only and not frame.deleted:
             yield Obstacle(f"the stream of message {frame.message} was never stopped", CheckName.OPEN_STREAM)
         elif running := [task.title for task in frame.reading.tasks if task.status == "in_progress"]:
             yield Obstacle(f'the task "{shorten(running[0])}" still shows as running', CheckName.STATUS)
-    for status in exchange.showing.values():
+    for status in statuses:
         if not (status.session and status.cause == "chat.startStream"):
             yield Obstacle(f'the status "{shorten(status.text)}" still shows', CheckName.STATUS)
     if exchange.model.in_flight:
@@ -34,8 +35,8 @@ def obstacles(exchange: Exchange) -> Iterator[Obstacle]:
 
 
 def shows_its_end(exchange: Exchange) -> bool:
-    """Whether there is a sign of the end, after which a short wait for stragglers is enough."""
-    shown = exchange.shown()
+    """Whether there is a sign of the end, after which `settle_time` is enough to wait."""
+    shown = exchange.log.shown()
     if any(frame.placeholder for frame in shown):
         return False
     calls = exchange.model.calls
@@ -44,16 +45,16 @@ def shows_its_end(exchange: Exchange) -> bool:
         return shows_ending(text, read_markdown(calls[-1].sent).text)
     if calls and calls[-1].outcome == "called a tool":
         return _waits_for_a_person(exchange)
-    if exchange.views and not exchange.views[-1].closed:
+    if (modals := exchange.entries_of(ViewVersion)) and not modals[-1].closed:
         return True
     return bool(shown) and shown[-1].version.stream in ("stopped", "stopped_by_user")
 
 
 def _no_answer(exchange: Exchange) -> str:
-    if shown := exchange.shown():
+    if shown := exchange.log.shown():
         return f'there is no answer, only "{shorten(shown[-1].reading.text)}"'
-    if answered := [frame for frame in exchange.frames if frame.role is Role.ANSWER]:
-        last = exchange.frames[-1]
+    if answered := [frame for frame in exchange.log.frames if frame.role is Role.ANSWER]:
+        last = exchange.log.frames[-1]
         return (
             f"there is no answer: it was deleted or emptied at {last.seconds:.1f}s (version {last.number}), "
             f'and had said "{shorten(answered[-1].reading.text)}"'
@@ -62,13 +63,17 @@ def _no_answer(exchange: Exchange) -> str:
 
 
 def _has_responded(exchange: Exchange) -> bool:
-    """A click may also open a form, or make its message go away."""
-    dismissed = exchange.prompt.kind == "control" and bool(exchange.frames) and not exchange.shown()
-    return dismissed or bool(exchange.views) or any(frame.role is Role.ANSWER for frame in exchange.shown())
+    """Whether an answer shows, a form has opened, or a clicked message has gone."""
+    dismissed = exchange.prompt.kind == "control" and bool(exchange.log.frames) and not exchange.log.shown()
+    return (
+        dismissed
+        or bool(exchange.entries_of(ViewVersion))
+        or any(frame.role is Role.ANSWER for frame in exchange.log.shown())
+    )
 
 
-def _promise_of_more(shown: Sequence[SlackFrame]) -> str:
-    """A note of progress is none once an answer above it has outlived it."""
+def _text_that_promises_more(shown: Sequence[SlackFrame]) -> str:
+    """The last message's placeholder or note of progress. A note does not count if an earlier message changed since."""
     *earlier, last = shown
     if last.role is Role.PROGRESS and all(frame.number < last.number for frame in earlier):
         return last.reading.body
@@ -77,9 +82,9 @@ def _promise_of_more(shown: Sequence[SlackFrame]) -> str:
 
 def _is_running_a_tool(exchange: Exchange) -> bool:
     calls = exchange.model.calls
-    awaited = bool(calls) and calls[-1].outcome == "called a tool" and not exchange.cut_short
+    awaited = bool(calls) and calls[-1].outcome == "called a tool" and not exchange.wait.cut_short
     return awaited and not _waits_for_a_person(exchange)
 
 
 def _waits_for_a_person(exchange: Exchange) -> bool:
-    return any(frame.reading.controls for frame in exchange.shown())
+    return any(frame.reading.controls for frame in exchange.log.shown())

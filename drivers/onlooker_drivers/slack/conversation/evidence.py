@@ -1,24 +1,25 @@
-"""Chooses the evidence that a scenario's replies leave in the report."""
+"""Attaches a scenario's replies to the report: timelines, screenshots and the bot's output."""
 
 from collections.abc import Sequence
 
 from onlooker_drivers.core.evidence import Media
 from onlooker_drivers.core.scenario_context import ScenarioContext
-from onlooker_drivers.slack.model.timeline import SlackFrame, SlackReply
+from onlooker_drivers.reply.timeline import Frame
+from onlooker_drivers.slack.model.timeline import SlackReply
 from onlooker_drivers.slack.render.reply_evidence import attach_reply
 from onlooker_drivers.slack.workspace import Workspace
 
 _REPLIES_WITH_SCREENSHOTS = 3
 
 
-def show(
+def attach_replies(
     scenario: ScenarioContext,
     workspace: Workspace,
     replies: Sequence[SlackReply],
     failed: bool,
-    culprit: SlackFrame | None,
+    broken_frame: Frame | None,
 ) -> None:
-    """`culprit` is the version that a check blamed, if it blamed one."""
+    """`broken_frame` is the version that a check blamed, if it blamed one."""
     strays = workspace.unattributed_refusals()
     if unknown := sorted({each.method for each in strays if each.error == "unknown_method"}):
         scenario.evidence.note("Unknown Slack methods", ", ".join(unknown))
@@ -26,18 +27,18 @@ def show(
         scenario.evidence.note("Refused outside any scenario", ", ".join(others))
     if failed and workspace.bot_host:
         scenario.evidence.attach("The bot's output", workspace.bot_host.output() or "(none)", Media.TEXT)
-    blamed = _reply_to_blame(replies, culprit) if failed and replies else None
+    blamed = _reply_to_blame(replies, broken_frame) if failed and replies else None
     for number, reply in enumerate(replies, 1):
         title = f"Reply {number}" if len(replies) > 1 else ""
         screenshots_of_client = workspace.screenshots_of_client(reply.prompt)
-        for photograph in screenshots_of_client:
-            name = f"{title and title + ': '}Slack at {photograph.seconds:.1f} s"
-            scenario.evidence.attach(name, photograph.png, Media.PNG, headline=photograph is screenshots_of_client[-1])
+        for screenshot in screenshots_of_client:
+            name = f"{title and title + ': '}Slack at {screenshot.seconds:.1f} s"
+            scenario.evidence.attach(name, screenshot.png, Media.PNG, headline=screenshot is screenshots_of_client[-1])
         attach_reply(
             scenario,
             reply,
             offsets=workspace.screenshot_offsets,
-            broken=reply.frames[culprit.number - 1] if culprit and reply is blamed else None,
+            broken=reply.frames[broken_frame.number - 1] if broken_frame and reply is blamed else None,
             failed=reply is blamed,
             title=title,
             screenshots=reply is blamed
@@ -45,7 +46,7 @@ def show(
         )
 
 
-def _reply_to_blame(replies: Sequence[SlackReply], culprit: SlackFrame | None) -> SlackReply:
-    if culprit:
-        return next(each for each in replies if any(frame.version is culprit.version for frame in each.frames))
+def _reply_to_blame(replies: Sequence[SlackReply], broken_frame: Frame | None) -> SlackReply:
+    if broken_frame:
+        return next(each for each in replies if any(frame.reading is broken_frame.reading for frame in each.frames))
     return next((each for each in replies if each.obstacles), replies[-1])

@@ -1,134 +1,132 @@
-"""A prompt and its reply, while the reply still changes."""
+"""A prompt and its reply, while the reply is still changing."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field
+from typing import TypeVar
 
-from onlooker_drivers.reply.placeholders import placeholder_within, role_of
+from onlooker_drivers.reply.frame_log import FrameLog
 from onlooker_drivers.reply.reading import Flaw, Reading
+from onlooker_drivers.reply.roles import RoleClassifier
 from onlooker_drivers.reply.timeline import Obstacle, Role
-from onlooker_drivers.reply.words import words
 from onlooker_drivers.scripted_model.record import ModelRecord
 from onlooker_drivers.scripted_model.script import Script
 from onlooker_drivers.slack.conversation.refused_calls import unrecovered
 from onlooker_drivers.slack.markup.reader import read_markdown, read_version
-from onlooker_drivers.slack.model.journal import Delivery, MessageVersion, RefusedCall, ThreadStatus, ViewVersion
+from onlooker_drivers.slack.model.journal import (
+    Delivery,
+    JournalEntry,
+    MessageVersion,
+    RefusedCall,
+    ThreadStatus,
+    ViewVersion,
+)
 from onlooker_drivers.slack.model.timeline import Prompt, SlackFrame, SlackReply
 
-Address = tuple[str, str | None]
-"""A channel, and a message or thread in it."""
+E = TypeVar("E", bound=JournalEntry)
+
+
+@dataclass(frozen=True)
+class ExchangeStart:
+    """What was asked of the bot, and what the scripted model is to answer."""
+
+    prompt: Prompt
+    cue: str | None = None
+    """The words by which the scripted model recognises this prompt."""
+    script: Script | None = None
+    begun_at: float = 0
+    """When sending began. A quick bot may be at work before Slack has confirmed the prompt."""
+
+
+@dataclass
+class WaitState:
+    """How far the wait for a reply has got. Times are `time.time()`."""
+
+    active_at: float
+    """When the bot was last seen working on the reply. Quiet time counts from here."""
+    watched_until: float
+    wants_answer: bool
+    cut_short: bool = False
+    """Whether the scenario interrupted the reply."""
+    obstacles: Sequence[Obstacle] = field(default_factory=tuple)
+    """Why the reply was not finished when time ran out."""
+    settled_frames: int | None = None
+    """How many frames there were when the wait first ended."""
 
 
 class Exchange:
-    def __init__(
-        self,
-        prompt: Prompt,
-        cue: str | None = None,
-        script: Script | None = None,
-        placeholders: Sequence[str] = (),
-        begun_at: float = 0,
-    ) -> None:
-        """`begun_at` is when the sending began: a quick bot may be at work before Slack has confirmed the prompt."""
-        self.prompt, self.cue, self.script, self.begun_at = prompt, cue, script, begun_at
-        self.intended = read_markdown(script.text) if script else None
-        self._intended_words = words(self.intended.body) if self.intended else []
-        self._placeholders = placeholders
-        self.frames: list[SlackFrame] = []
-        self.latest: dict[Address, SlackFrame] = {}
-        """The last version of each message, in the order of posting."""
-        self.copies = Counter[str]()
-        """How many of its messages were posted with each text."""
-        self.refusals: list[RefusedCall] = []
-        self.statuses: list[ThreadStatus] = []
-        self.showing: dict[Address, ThreadStatus] = {}
-        self.deliveries: list[Delivery] = []
-        self.views: list[ViewVersion] = []
+    def __init__(self, start: ExchangeStart, placeholders: Sequence[str] = ()) -> None:
+        self.start = start
+        self.log = FrameLog[SlackFrame]()
+        self.entries: list[JournalEntry] = []
+        """Its part of the journal, other than messages: refused calls, statuses, deliveries and modals."""
         self.model = ModelRecord()
-        self.active_at = prompt.at
-        """When the bot was last seen at work on it. Quiet counts from here."""
-        self.watched_until = prompt.at
-        self.obstacles: Sequence[Obstacle] = ()
-        self.settled_frames: int | None = None
-        self.cut_short = False
-        self.wants_answer = prompt.kind != "noise"
+        self.wait = WaitState(self.prompt.at, self.prompt.at, wants_answer=self.prompt.kind != "noise")
+        self._roles = RoleClassifier(read_markdown(start.script.text) if start.script else None, placeholders)
 
-    def touch(self, at: float) -> None:
-        self.active_at = max(self.active_at, at)
+    @property
+    def prompt(self) -> Prompt:
+        return self.start.prompt
 
-    def add_version(self, version: MessageVersion) -> None:
-        earlier = self.latest.get((version.channel, version.ts))
+    def entries_of(self, kind: type[E]) -> tuple[E, ...]:
+        return tuple(entry for entry in self.entries if isinstance(entry, kind))
+
+    def note_activity(self, at: float) -> None:
+        self.wait.active_at = max(self.wait.active_at, at)
+
+    def add_version(self, version: MessageVersion) -> SlackFrame:
+        key = (version.channel, version.ts)
         reading = Reading() if version.deleted else read_version(version)
-        role = Role.ANSWER if version.files and not version.deleted else role_of(reading, self._placeholders)
-        if role in (Role.PLACEHOLDER, Role.PROGRESS) and self._is_the_scripted_answer(reading):
-            role = Role.ANSWER
-        placeholder = reading.body if role is Role.PLACEHOLDER else placeholder_within(reading)
+        role = Role.ANSWER if version.files and not version.deleted else self._roles.role(reading)
         frame = SlackFrame(
-            number=len(self.frames) + 1,
+            number=len(self.log.frames) + 1,
             seconds=max(0, version.at - self.prompt.at),
-            message=earlier.message if earlier else len(self.latest) + 1,
+            message=self.log.message_number(key),
             version=version,
             reading=reading,
             flaws=_flaws_while_unfinished(version, reading),
             role=role,
+            placeholder="" if version.ephemeral_to else self._roles.placeholder(reading, role),
             deleted=version.deleted,
             append_only=version.stream == "open",
-            placeholder="" if version.ephemeral_to or self._is_scripted(placeholder) else placeholder,
         )
-        self.frames.append(frame)
-        self.latest[version.channel, version.ts] = frame
-        if not earlier and role is Role.ANSWER and version.stream == "none":
-            self.copies[reading.text] += bool(reading.text)
-
-    def add_refusal(self, refusal: RefusedCall) -> None:
-        self.refusals.append(refusal)
-        self.touch(refusal.at + (refusal.retry_after or 0))
+        self.log.add(key, frame)
+        return frame
 
     def set_model(self, record: ModelRecord) -> None:
-        """Keeps the calls made for this prompt: a click shares its cue with the question before it."""
-        self.model = ModelRecord(tuple(call for call in record.calls if call.started >= self.begun_at))
+        """Keeps only the calls made for this prompt: a click shares its cue with the question before it."""
+        self.model = ModelRecord(tuple(call for call in record.calls if call.started >= self.start.begun_at))
         for call in self.model.calls:
-            self.touch(call.ended or 0)
-
-    def shown(self) -> list[SlackFrame]:
-        return [frame for frame in self.latest.values() if frame.role is not Role.NOTHING]
+            self.note_activity(call.ended or 0)
 
     def freeze(self) -> SlackReply:
-        """Only here is it known which version of a message is its last, in which every flaw counts."""
-        frames = list(self.frames)
-        for last in self.latest.values():
-            if not (last.version.stream == "open" and (self.obstacles or self.settled_frames is None)):
-                frames[last.number - 1] = replace(last, flaws=last.reading.flaws)
+        prompt, wait = self.prompt, self.wait
+        frames = self.log.freeze(finished=wait.settled_frames is not None and not wait.obstacles)
+        refusals, views = self.entries_of(RefusedCall), self.entries_of(ViewVersion)
         return SlackReply(
-            prompt=self.prompt,
-            question=self.prompt.text,
-            asked_at=self.prompt.at,
-            frames=tuple(frames),
-            refusals=tuple(self.refusals),
-            unrecovered=() if self.cut_short else unrecovered(self.refusals, self.shown(), self.views),
-            statuses=tuple(self.statuses),
-            deliveries=tuple(self.deliveries),
-            views=tuple(self.views),
-            seconds=max(self.watched_until - self.prompt.at, frames[-1].seconds if frames else 0),
-            obstacles=tuple(self.obstacles),
-            settled_frames=self.settled_frames,
-            cut_short=self.cut_short,
-            script=self.script,
-            intended=self.intended,
+            prompt=prompt,
+            question=prompt.text,
+            asked_at=prompt.at,
+            frames=frames,
+            refusals=refusals,
+            unrecovered=() if wait.cut_short else unrecovered(refusals, self.log.shown(), views),
+            statuses=self.entries_of(ThreadStatus),
+            deliveries=self.entries_of(Delivery),
+            views=views,
+            seconds=max(wait.watched_until - prompt.at, frames[-1].seconds if frames else 0),
+            obstacles=tuple(wait.obstacles),
+            settled_frames=wait.settled_frames,
+            cut_short=wait.cut_short,
+            script=self.start.script,
+            intended=self._roles.intended,
             model=self.model,
         )
 
-    def _is_the_scripted_answer(self, reading: Reading) -> bool:
-        """All of it, or the end of it in a message of its own."""
-        said = words(reading.body)
-        return bool(said) and self._intended_words[-len(said) :] == said
-
-    def _is_scripted(self, edge: str) -> bool:
-        said = self.intended.body.strip() if self.intended else ""
-        return said.startswith(edge) or said.endswith(edge)
-
 
 def _flaws_while_unfinished(version: MessageVersion, reading: Reading) -> tuple[Flaw, ...]:
-    """A stream can only append, so it cannot close what is open. An edit can, unless nothing is in it yet."""
+    """The flaws that count before a message's last version.
+
+    A stream can only append, so it cannot close what is open. An edit can, unless nothing is in it yet.
+    """
     if version.stream == "open" or version.cause in ("expiry", "stop_button"):
         return ()
     return tuple(flaw for flaw in reading.flaws if flaw.has_body)

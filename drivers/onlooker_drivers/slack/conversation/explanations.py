@@ -1,4 +1,4 @@
-"""The wording of the faults that the driver finds by itself, and of their likely causes."""
+"""Failure messages for a reply that never finished, and hints at its likely causes."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from onlooker_drivers.slack.workspace import Workspace
 
 _MOST_REFUSALS = 3
 _LAST_LINES = 6
-_TROUBLE = re.compile(r"error|exception|traceback|fail|unhandled", re.IGNORECASE)
+_ERROR_WORDS = re.compile(r"error|exception|traceback|fail|unhandled", re.IGNORECASE)
 
 
 def out_of_time(reply: SlackReply, timeout: float) -> str:
@@ -24,6 +24,7 @@ def never_midway(reply: SlackReply, timeout: float) -> str:
 
 
 def hints(reply: SlackReply, workspace: Workspace) -> Iterator[str]:
+    """Likely causes of a failure, one sentence each."""
     lost = set(map(id, reply.unrecovered))
     refusals = [each for each in reply.refusals if id(each) in lost or not reply.answers]
     for refusal in list({(each.method, each.error): each for each in refusals}.values())[:_MOST_REFUSALS]:
@@ -49,5 +50,5 @@ def hints(reply: SlackReply, workspace: Workspace) -> Iterator[str]:
         yield cause
     if reply.obstacles and workspace.bot_host:
         last_lines = "\n".join(shorten(line) for line in workspace.bot_host.output().splitlines()[-_LAST_LINES:])
-        if _TROUBLE.search(last_lines):
+        if _ERROR_WORDS.search(last_lines):
             yield f"The bot's last output, which may be about another scenario:\n{indent(last_lines, '  | ')}"

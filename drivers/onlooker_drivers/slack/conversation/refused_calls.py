@@ -1,4 +1,4 @@
-"""Finds the refused calls that cost the reader something."""
+"""Finds the refused calls whose content the reader never got."""
 
 import re
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _ENOUGH_OF_A_REWRITE = 0.7
 def unrecovered(
     refusals: Sequence[RefusedCall], messages: Sequence[SlackFrame], views: Sequence[ViewVersion]
 ) -> tuple[RefusedCall, ...]:
-    """A refusal is made good when what it carried shows in the end, or a later edit of that message was accepted."""
+    """The refused calls whose content never showed, and whose message was never edited again."""
     if not refusals:
         return ()
     shown = words("\n".join(frame.reading.text for frame in messages))

@@ -1,11 +1,13 @@
-"""Sorts a scenario's journal into replies."""
+"""Sorts a scenario's journal entries into exchanges: a prompt and its reply."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Literal
 
 from onlooker_drivers.core.errors import ProductFault
 from onlooker_drivers.core.text import fold, shorten
-from onlooker_drivers.slack.conversation.exchange import Address, Exchange
+from onlooker_drivers.reply.timeline import Role
+from onlooker_drivers.slack.conversation.exchange import Exchange
 from onlooker_drivers.slack.model.journal import (
     Delivery,
     JournalEntry,
@@ -18,6 +20,9 @@ from onlooker_drivers.slack.model.journal import (
 
 MOST_COPIES = 10
 
+Address = tuple[str, str | None]
+"""A channel, and a message or thread in it."""
+
 
 class Conversation:
     """A new message answers the latest prompt of its thread, or else of its channel. Its edits stay with that reply."""
@@ -26,35 +31,42 @@ class Conversation:
         self._bot_user = bot_user
         self.journal: list[JournalEntry] = []
         self.exchanges: list[Exchange] = []
-        self._by_place: dict[Address, Exchange] = {}
+        self._by_thread: dict[Address, Exchange] = {}
         self._by_message: dict[Address, Exchange] = {}
-        self._by_status: dict[Address, Exchange] = {}
+        self._statuses: dict[Address, tuple[Exchange, ThreadStatus]] = {}
         self._versions: dict[Address, MessageVersion] = {}
+        self._copies = Counter[tuple[Exchange, str]]()
 
     def begin(self, exchange: Exchange) -> None:
         prompt = exchange.prompt
         self.exchanges.append(exchange)
-        self._by_place[prompt.channel, None] = self._by_place[prompt.channel, prompt.root] = exchange
+        self._by_thread[prompt.channel, None] = self._by_thread[prompt.channel, prompt.root] = exchange
         if prompt.kind == "control":
             self._by_message[prompt.channel, prompt.ts] = exchange
         elif prompt.kind == "noise":
             self._by_message = dict.fromkeys(self._by_message, exchange)
 
     def take(self, entries: Iterable[JournalEntry]) -> None:
-        """Raises ProductFault, once it has taken them all, for a bot in a loop."""
-        runaway = None
+        """Sorts all the entries, then raises ProductFault if they show a bot in a loop."""
+        loop = None
         for entry in entries:
             self.journal.append(entry)
             if self.exchanges:
-                runaway = self._sort(entry) or runaway
-        if runaway:
-            raise ProductFault(runaway)
+                loop = self._sort(entry) or loop
+        if loop:
+            raise ProductFault(loop)
+
+    def statuses_showing(self, exchange: Exchange) -> list[ThreadStatus]:
+        """The statuses that the bot set for this exchange and has not cleared."""
+        return [status for owner, status in self._statuses.values() if owner is exchange and status.text]
 
     def control(self, label: str, noun: Literal["button", "option"]) -> tuple[MessageVersion, str]:
         """The newest message that still offers it, and its label as the bot wrote it."""
         offered = []
         for address in reversed(self._by_message):
-            frame = next((each.latest[address] for each in reversed(self.exchanges) if address in each.latest), None)
+            frame = next(
+                (each.log.latest[address] for each in reversed(self.exchanges) if address in each.log.latest), None
+            )
             if frame and noun == "button":
                 offered += [(frame.version, button.label) for button in frame.reading.buttons]
             elif frame:
@@ -66,34 +78,40 @@ class Conversation:
         raise ProductFault(f'The reply has no {noun} "{label}". It has {others}.')
 
     def _sort(self, entry: JournalEntry) -> str | None:
+        """Gives the entry to its exchange. Returns a failure message if the bot is in a loop."""
         match entry:
             case MessageVersion() if entry.user == self._bot_user:
                 return self._sort_version(entry)
             case MessageVersion() if (entry.channel, entry.ts) in self._versions:
                 # Some bots show their progress only as reactions to the prompt.
-                self._owner(entry.channel, entry.thread_ts or entry.ts).touch(entry.at)
+                self._owner(entry.channel, entry.thread_ts or entry.ts).note_activity(entry.at)
             case MessageVersion():
                 self._versions[entry.channel, entry.ts] = entry
             case RefusedCall():
                 owner = self._by_message.get((entry.channel or "", entry.ts))
-                (owner or self._owner(entry.channel, entry.thread_ts)).add_refusal(entry)
+                owner = owner or self._owner(entry.channel, entry.thread_ts)
+                owner.entries.append(entry)
+                owner.note_activity(entry.at + (entry.retry_after or 0))
             case ThreadStatus():
-                self._sort_status(entry)
+                owner = self._owner(entry.channel, entry.thread_ts)
+                self._statuses[entry.channel, entry.thread_ts] = owner, entry
+                owner.entries.append(entry)
+                owner.note_activity(entry.at)
             case Delivery():
-                self._owner(entry.channel, entry.ts).deliveries.append(entry)
+                self._owner(entry.channel, entry.ts).entries.append(entry)
             case ViewVersion() if entry.kind == "modal":
-                self.exchanges[-1].views.append(entry)
-                self.exchanges[-1].touch(entry.at)
+                self.exchanges[-1].entries.append(entry)
+                self.exchanges[-1].note_activity(entry.at)
             case JournalOverflow():
                 return entry.reason
         return None
 
     def _owner(self, channel: str | None, thread_ts: str | None) -> Exchange:
-        place = channel or ""
+        channel = channel or ""
         return (
-            self._by_place.get((place, thread_ts))
-            or self._by_message.get((place, thread_ts))
-            or self._by_place.get((place, None))
+            self._by_thread.get((channel, thread_ts))
+            or self._by_message.get((channel, thread_ts))
+            or self._by_thread.get((channel, None))
             or self.exchanges[-1]
         )
 
@@ -106,24 +124,16 @@ class Conversation:
             # The greeting of a new assistant thread answers nothing.
             return None
         self._by_message[address] = exchange
-        exchange.touch(version.at)
+        exchange.note_activity(version.at)
         if earlier and _content(earlier) == _content(version):
             return None
-        exchange.add_version(version)
-        text = exchange.frames[-1].reading.text
-        if exchange.copies[text] == MOST_COPIES and not earlier:
-            return f'The bot posted "{shorten(text, 80)}" {MOST_COPIES} times in one reply. Is it in a loop?'
+        frame = exchange.add_version(version)
+        text = frame.reading.text
+        if text and not earlier and frame.role is Role.ANSWER and version.stream == "none":
+            self._copies[exchange, text] += 1
+            if self._copies[exchange, text] == MOST_COPIES:
+                return f'The bot posted "{shorten(text, 80)}" {MOST_COPIES} times in one reply. Is it in a loop?'
         return None
-
-    def _sort_status(self, status: ThreadStatus) -> None:
-        address = (status.channel, status.thread_ts)
-        exchange = self._owner(*address)
-        self._by_status.get(address, exchange).showing.pop(address, None)
-        self._by_status[address] = exchange
-        exchange.statuses.append(status)
-        exchange.touch(status.at)
-        if status.text:
-            exchange.showing[address] = status
 
 
 def _content(version: MessageVersion) -> tuple[object, ...]:
