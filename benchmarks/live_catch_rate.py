@@ -4,8 +4,8 @@ import sys
 import tempfile
 import time
 
-from support.deployed_bot import Asked, blink_a_fence, deployed_bot
-from support.stand_in import stand_in
+from support.deployed_bot import ReceivedPrompt, blink_a_fence, deployed_bot
+from support.simulated_live_slack import simulated_live_slack
 
 FEATURE = """
 Feature: A blink
@@ -15,14 +15,18 @@ Feature: A blink
 """
 
 
-def blink(asked: Asked) -> None:
+def blink(asked: ReceivedPrompt) -> None:
     """As a model would, it takes a second over its first words. It does not wait for anybody to look."""
     time.sleep(1)
     blink_a_fence(asked)
 
 
 def caught(trials: int, *, watched: bool) -> int:
-    with tempfile.TemporaryDirectory() as folder, stand_in(folder) as workspace, deployed_bot(workspace, blink):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        simulated_live_slack(folder) as workspace,
+        deployed_bot(workspace, blink),
+    ):
         if watched:
             workspace.sign_in()
         project = workspace.project("quiet_time = 2\nconversations = 4", sample_interval=0.7)

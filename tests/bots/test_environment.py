@@ -5,7 +5,7 @@ import pytest
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.slack.bot.access import SlackAccess
 from onlooker_drivers.slack.bot.environment import DUMMY_KEY, PLAN_VARIABLE, REAL_SLACK_API, bot_environment
-from onlooker_drivers.slack.bot.process import Bot
+from onlooker_drivers.slack.bot.process import BotProcess
 from onlooker_drivers.slack.settings import SlackSettings
 
 LOCAL = SlackAccess("http://127.0.0.1:1/api/", "xoxb-local", "xapp-local", "local")
@@ -57,4 +57,4 @@ def test_a_live_run_against_another_address_points_the_bot_there():
 @pytest.mark.parametrize("command", ["{python} -I bot.py", "uv run python3.12 -uS bot.py"])
 def test_a_python_that_would_skip_the_redirect_is_not_started(command, tmp_path):
     with pytest.raises(SetupError, match="would not load the redirect"):
-        Bot(SlackSettings(command=command), LOCAL, MODEL, log=tmp_path / "log")
+        BotProcess(SlackSettings(command=command), LOCAL, MODEL, log=tmp_path / "log")

@@ -10,7 +10,7 @@ from aiohttp import web
 from onlooker_drivers.core.background_loop import BackgroundLoop
 from onlooker_drivers.slack.bot import environment
 from onlooker_drivers.slack.bot.access import SlackAccess
-from onlooker_drivers.slack.bot.process import Bot
+from onlooker_drivers.slack.bot.process import BotProcess
 from onlooker_drivers.slack.settings import SlackSettings
 from support.bots import BOTS, FENCE, FENCED, link_node_modules
 
@@ -30,14 +30,14 @@ def results(request, tmp_path_factory):
         patch.setattr(environment, "SLACK_DOMAINS", ("slack.test",))
         patch.setattr(environment, "MODEL_DOMAINS", ("model.test",))
         patch.setattr(environment, "_REDIRECT", Path(shutil.copytree(environment._REDIRECT, folder / "re direct")))
-        stand_in = web.Application()
-        stand_in.router.add_route("*", "/{path:.*}", echo)
-        url = background.serve(stand_in)
+        echo_server = web.Application()
+        echo_server.router.add_route("*", "/{path:.*}", echo)
+        url = background.serve(echo_server)
         useless_proxy = background.serve(web.Application())
         env = {**FENCE, "HTTPS_PROXY": useless_proxy, "HTTP_PROXY": useless_proxy}
         settings = SlackSettings(command=request.param, cwd=folder, env=env, start_timeout=120)
         access = SlackAccess(f"{url}/slack/", "xoxb-of-this-run", "xapp-of-this-run", "secret-of-this-run")
-        with Bot(settings, access, f"{url}/model", log=folder / "log") as bot:
+        with BotProcess(settings, access, f"{url}/model", log=folder / "log") as bot:
             bot.start(lambda: bot.process.exit_code == 0)
     return json.loads((folder / "results.json").read_text())
 

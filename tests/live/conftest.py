@@ -1,9 +1,9 @@
 import pytest
 
-from support.stand_in import stand_in
+from support.simulated_live_slack import simulated_live_slack
 
 
 @pytest.fixture
 def workspace(tmp_path):
-    with stand_in(tmp_path) as running:
+    with simulated_live_slack(tmp_path) as running:
         yield running

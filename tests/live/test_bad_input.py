@@ -6,7 +6,7 @@ import pytest
 
 from onlooker_drivers.slack.local.server.info_types import GENERAL_SPACE
 from onlooker_drivers.slack.model.faults import READS, RateLimit
-from support.stand_in import SAMPLE_BOT
+from support.simulated_live_slack import SAMPLE_BOT
 
 FEATURE = """
 Feature: A question

@@ -24,15 +24,15 @@ def drawn(text):
 
 class Message:
     def __init__(self):
-        self.track = VersionMerger()
+        self.merger = VersionMerger()
         self.versions = []
 
     def page(self, at, text):
-        self.track.sights.append(DrawnMessage(at, "C", "1", "0", blocks=text and drawn(text)))
+        self.merger.pending_drawn.append(DrawnMessage(at, "C", "1", "0", blocks=text and drawn(text)))
 
     def poll(self, at, text, **more):
         polled = MessageVersion(at + 0.1, "C", "1", "U", "0", "sample", text, **more)
-        self.versions += self.track.polled(polled, at, watched=True)
+        self.versions += self.merger.merge_poll(polled, at, watched=True)
 
     @property
     def texts(self):
@@ -48,10 +48,10 @@ def test_a_poll_that_the_page_has_overtaken_is_left_out(message):
     message.page(0.9, "one")
     message.page(1.05, "one two")
     message.poll(1, "one")
-    assert not message.track.is_settled
+    assert not message.merger.is_settled
     message.poll(2, "one two")
     assert message.texts == ["one", "one two", "one two"]
-    assert message.track.is_settled
+    assert message.merger.is_settled
 
 
 def test_a_poll_waits_for_a_page_that_lags(message):
@@ -67,7 +67,7 @@ def test_polls_take_over_from_a_frozen_page_and_its_old_versions_are_dropped(mes
     message.page(0.5, "one")
     message.poll(1, "one two three")
     message.poll(1.2 + LAG, "one two three four")
-    assert message.track.is_settled
+    assert message.merger.is_settled
     message.page(5, "one two")
     message.page(5.1, "one two three four five")
     message.poll(6, "one two three four five")
@@ -85,7 +85,7 @@ def test_markers_that_slack_really_drew_are_the_last_word(message):
     message.page(0.5, "It is **Oslo** now")
     for at in (1, 1.2 + LAG, 9):
         message.poll(at, "It is *Oslo* now")
-    assert message.track.is_settled
+    assert message.merger.is_settled
     assert read_version(message.versions[-1]).flaws
 
 
@@ -108,7 +108,7 @@ def test_a_message_that_polls_no_longer_list_is_deleted(message):
     message.page(0.5, "one")
     message.poll(1, "one")
     [last] = message.versions
-    assert message.track.missing(2, 2.1, last) == [replace(last, at=2.1, deleted=True)]
+    assert message.merger.merge_absence(2, 2.1, last) == [replace(last, at=2.1, deleted=True)]
 
 
 def test_the_budget_spaces_calls_after_a_burst_and_counts_each_method_by_itself():

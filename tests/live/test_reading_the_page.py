@@ -1,4 +1,4 @@
-"""Reading a message's DOM, also in shapes that Slack's client has and the stand-in's lacks."""
+"""Reading a message's DOM, also in shapes that Slack's client has and the local one lacks."""
 
 import json
 from importlib.resources import files

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from support.deployed_bot import CLOSED, blink_a_fence, deployed_bot
-from support.stand_in import stand_in
+from support.simulated_live_slack import simulated_live_slack
 
 TRIALS = 20
 FEATURE = """
@@ -104,7 +104,7 @@ def blink(asked):
 @pytest.fixture(scope="module")
 def watched(tmp_path_factory):
     behaviours = stream, asterisks, flicker, retract, whisper, many, blink
-    with stand_in(tmp_path_factory.mktemp("live")) as workspace, deployed_bot(workspace, *behaviours):
+    with simulated_live_slack(tmp_path_factory.mktemp("live")) as workspace, deployed_bot(workspace, *behaviours):
         workspace.sign_in()
         workspace.slack.set_behaviour(streams_readable=False)
         project = workspace.project("quiet_time = 3\nconversations = 6", sample_interval=0.7)

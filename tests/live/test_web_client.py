@@ -15,7 +15,7 @@ from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.slack.local.server.info_types import GENERAL_SPACE
 from onlooker_drivers.slack.model.journal import Activity
 from support.projects import Running
-from support.stand_in import SAMPLE_BOT
+from support.simulated_live_slack import SAMPLE_BOT
 
 expect.set_options(timeout=30_000)
 

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from onlooker_drivers.reply.reading import Reading
 from onlooker_drivers.slack.markup import commonmark
 from onlooker_drivers.slack.markup.reader import read, read_markdown
-from onlooker_drivers.slack.render.document_html import Pen
+from onlooker_drivers.slack.render.document_html import HtmlRenderer
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=400)
 REFERENCE = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
@@ -88,7 +88,7 @@ def test_every_prefix_has_an_open_fence_exactly_when_it_ends_inside_one(parts, r
 def test_every_prefix_of_anything_can_be_read_and_encoded(text, reader):
     for end in range(len(text) + 1):
         reading = reader(text[:end])
-        (reading.text + Pen().draw(reading.nodes)).encode()
+        (reading.text + HtmlRenderer().draw(reading.nodes)).encode()
         assert all(1 <= flaw.line <= end for flaw in reading.flaws)
 
 
@@ -115,4 +115,4 @@ def test_blocks_of_any_shape_can_be_read_and_drawn(blocks):
     reading = read("", blocks, blocks)
     assert all(isinstance(task.title, str) for task in reading.tasks)
     (reading.text + "".join(reading.list_items)).encode()
-    Pen().draw(reading.nodes)
+    HtmlRenderer().draw(reading.nodes)

@@ -10,7 +10,7 @@ import pytest
 from onlooker_drivers.reply.timeline import SamplingGap
 from onlooker_drivers.slack.model.journal import Activity, RefusedCall, ThreadStatus, ViewVersion
 from onlooker_drivers.slack.render.samples import MOST_SAMPLES, samples, table
-from onlooker_drivers.slack.render.thread_page import Moment, draw_pane
+from onlooker_drivers.slack.render.thread_page import ScreenshotTime, draw_pane
 from onlooker_drivers.slack.render.timeline_chart import draw_chart
 from support.pictures import ANSWER, ROOT, START, reply_of, streamed, version
 
@@ -53,7 +53,7 @@ def test_a_version_with_sound_markup_can_be_blamed():
 
 def test_silence_is_drawn():
     assert "No reply" in Chart(reply_of()).words
-    assert "No replies" in draw_pane(reply_of(), Moment(START + 1, "the end"))
+    assert "No replies" in draw_pane(reply_of(), ScreenshotTime(START + 1, "the end"))
 
 
 def test_an_ordinary_reply_is_sampled_in_full():
@@ -75,7 +75,7 @@ def test_a_token_is_in_no_picture_or_sample():
     reply = reply_of(
         version(1, f"Use {token}"), version(2, f"{'word ' * 30}`{token} now"), Activity(START + 1, "asked", token)
     )
-    drawn = [table(reply), str(samples(reply)), draw_chart(reply), draw_pane(reply, Moment(START + 3, ""))]
+    drawn = [table(reply), str(samples(reply)), draw_chart(reply), draw_pane(reply, ScreenshotTime(START + 3, ""))]
     assert not [each for each in drawn if "1234567890" in each]
 
 
@@ -93,7 +93,7 @@ def test_the_page_shows_each_moment_as_it_was():
     )
 
     def seen(seconds):
-        pane = draw_pane(reply, Moment(START + seconds, ""))
+        pane = draw_pane(reply, ScreenshotTime(START + seconds, ""))
         return [each for each in ("thinking", "Draft", "Final", "outside this thread", "Feedback") if each in pane]
 
     assert list(map(seen, (0.5, 1.5, 2.5, 3.5))) == [
@@ -106,7 +106,7 @@ def test_the_page_shows_each_moment_as_it_was():
 
 def test_the_broken_version_is_shown_even_if_replaced_in_the_same_instant():
     reply = reply_of(version(1, OPEN_FENCE), version(1, OPEN_FENCE + "```"))
-    pane = draw_pane(reply, Moment(START + 1, "", reply.frames[0], blamed=True))
+    pane = draw_pane(reply, ScreenshotTime(START + 1, "", reply.frames[0], blamed=True))
     assert '<mark class="flaw">```</mark>' in pane
     assert "line 2 of text" in pane
 
@@ -123,7 +123,7 @@ def many_messages(count):
 def test_a_huge_reply_is_drawn_small_and_in_linear_time(make, count):
     def draw(reply):
         start = time.process_time()
-        drawn = draw_chart(reply), table(reply), draw_pane(reply, Moment(START + count, "")), samples(reply)
+        drawn = draw_chart(reply), table(reply), draw_pane(reply, ScreenshotTime(START + count, "")), samples(reply)
         return time.process_time() - start, drawn
 
     (small, _), (large, (chart, rows, pane, sampled)) = draw(make(count // 10)), draw(make(count))

@@ -20,24 +20,26 @@ from onlooker_drivers.core.shared_resources import WorkerResources
 from onlooker_drivers.slack.model.journal import Reaction, SharedFile, ThreadStatus, ThreadTitle, ViewVersion
 from onlooker_drivers.slack.render.message_html import STYLE
 from onlooker_drivers.slack.render.reply_evidence import attach_reply, start_screenshot_browser
-from onlooker_drivers.slack.render.screenshots import camera
-from onlooker_drivers.slack.render.thread_page import HEIGHT, Moment, draw_pane
-from support.pictures import ANSWER, ROOT, START, Collected, reply_of, streamed, version
+from onlooker_drivers.slack.render.screenshots import screenshot_browser
+from onlooker_drivers.slack.render.thread_page import HEIGHT, ScreenshotTime, draw_pane
+from support.pictures import ANSWER, ROOT, START, CollectedEvidence, reply_of, streamed, version
 
 BLOCKS = tuple(json.loads((Path(__file__).parent / "every_block.json").read_text()))
-END = Moment(START + 9, "the end")
+END = ScreenshotTime(START + 9, "the end")
 PANE = draw_pane(reply_of(version(1, "Hello")), END)
 
 
 @pytest.fixture(scope="module")
-def keeper():
-    with WorkerResources() as keeper:
-        yield keeper
+def resources():
+    with WorkerResources() as resources:
+        yield resources
 
 
 @pytest.fixture
-def scenario(keeper, tmp_path):
-    return ScenarioContext(RunContext(tmp_path, tmp_path), "key", tmp_path, Collected(), keeper, keeper, ExitStack())
+def scenario(resources, tmp_path):
+    return ScenarioContext(
+        RunContext(tmp_path, tmp_path), "key", tmp_path, CollectedEvidence(), resources, resources, ExitStack()
+    )
 
 
 def pixels_of_the_mark(png):
@@ -75,7 +77,7 @@ def test_scenarios_that_end_together_each_get_their_own_picture(scenario):
     shared = start_screenshot_browser(scenario)
     with ThreadPoolExecutor(len(panes)) as threads:
         heights = [
-            Image.open(io.BytesIO(png)).height for [png] in threads.map(lambda pane: shared.shoot([pane]), panes)
+            Image.open(io.BytesIO(png)).height for [png] in threads.map(lambda pane: shared.screenshots([pane]), panes)
         ]
     assert heights == sorted(set(heights))
 
@@ -128,26 +130,29 @@ def test_no_browser_is_a_setup_error(tmp_path):
 
 
 def test_a_browser_that_will_not_start_is_a_setup_error():
-    with camera(sys.executable) as broken, pytest.raises(SetupError, match=r"(?s)even after a restart.*onlooker setup"):
-        broken.shoot([PANE])
+    with (
+        screenshot_browser(sys.executable) as broken,
+        pytest.raises(SetupError, match=r"(?s)even after a restart.*onlooker setup"),
+    ):
+        broken.screenshots([PANE])
 
 
 @pytest.mark.parametrize(
-    ("victim", "harm", "patience"), [("chrom", "kill", 45), ("node", "kill", 45), ("chrom", "suspend", 10)]
+    ("victim", "harm", "timeout"), [("chrom", "kill", 45), ("node", "kill", 45), ("chrom", "suspend", 10)]
 )
-def test_a_browser_that_dies_or_hangs_is_replaced(victim, harm, patience):
+def test_a_browser_that_dies_or_hangs_is_replaced(victim, harm, timeout):
     before = set(psutil.Process().children(recursive=True))
 
     def started():
         return [each for each in psutil.Process().children(recursive=True) if each not in before]
 
-    with camera(find_light_browser(), patience) as shared:
-        [first] = shared.shoot([PANE])
+    with screenshot_browser(find_light_browser(), timeout) as shared:
+        [first] = shared.screenshots([PANE])
         family = started()
         victims = [each for each in family if victim in each.name().lower()]
         for process in reversed(victims):
             getattr(process, harm)()
         assert victims
-        assert shared.shoot([PANE]) == [first]
+        assert shared.screenshots([PANE]) == [first]
         family += started()
     assert not list(filter(process_tree.is_alive, family))

@@ -11,9 +11,10 @@ import httpx2
 import openai
 import pytest
 
-from onlooker_drivers.scripted_model.cues import DEFAULT_ANSWER, cue_key
+from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.scripted_model.model import scripted_model
 from onlooker_drivers.scripted_model.script import CallTool, Die, Hold, Pause, Refuse, Say, Script, Stall, Think
+from onlooker_drivers.scripted_model.script_registry import DEFAULT_ANSWER, normalize_cue
 
 TEXT = 'Café 👩‍👩‍👧 "quoted"\n\n```python\nprint(1)\n```\n' * 3
 ERRORS = (openai.APIError, anthropic.APIError, httpx2.TransportError)
@@ -103,6 +104,10 @@ class Messages:
         return {"role": "user", "content": [{"type": "tool_result", "tool_use_id": call_id, "content": text}]}
 
 
+def wait_until_held(model, cue, timeout):
+    return eventually(lambda: any(call.held for call in model.record(cue).calls), timeout=timeout)
+
+
 @pytest.fixture(scope="module")
 def model():
     with scripted_model() as model:
@@ -189,7 +194,7 @@ def test_a_hold_lasts_until_released(api, streaming, scripted, model):
     cue = scripted(Say("One "), Hold(), Say("two"))
     with ThreadPoolExecutor() as pool:
         heard = pool.submit(api.ask, user(cue), streaming)
-        assert model.wait_until_held(cue, 30)
+        assert wait_until_held(model, cue, 30)
         assert model.record(cue).in_flight and not heard.done()
         model.release(cue)
         assert heard.result().text == "One two"
@@ -225,7 +230,7 @@ def test_a_forgotten_cue_frees_its_call_and_gets_the_default(api, scripted, mode
     cue = scripted(Say("One"), Stall(), Say("two"))
     with ThreadPoolExecutor() as pool:
         heard = pool.submit(api.ask, user(cue), True)
-        assert model.wait_until_held(cue, 30)
+        assert wait_until_held(model, cue, 30)
         model.forget(cue)
         assert heard.result().text == "One"
     assert api.ask(user(cue), False).text == DEFAULT_ANSWER
@@ -247,7 +252,7 @@ def test_many_calls_are_served_at_once(scripted, model):
     api, cues = Chat(model.url()), [scripted(Hold(), Say(f"answer {n}")) for n in range(48)]
     with ThreadPoolExecutor(48) as pool:
         answers = pool.map(lambda cue: api.ask(user(cue), True).text, cues)
-        assert all(model.wait_until_held(cue, 60) for cue in cues)
+        assert all(wait_until_held(model, cue, 60) for cue in cues)
         released = time.time()
         for cue in cues:
             model.release(cue)
@@ -275,4 +280,4 @@ def test_side_endpoints_and_bad_requests(model):
     ],
 )
 def test_a_prompt_is_known_after_slack_and_the_bot_have_changed_it(typed, passed_on):
-    assert cue_key(typed) in cue_key(passed_on)
+    assert normalize_cue(typed) in normalize_cue(passed_on)

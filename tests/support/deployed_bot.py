@@ -1,4 +1,4 @@
-"""A bot that is "deployed already": it hears of prompts from the stand-in, and writes through the Web API."""
+"""A bot that is "deployed already": it hears of prompts from the local Slack, and writes through the Web API."""
 
 import random
 import threading
@@ -11,14 +11,14 @@ from slack_sdk import WebClient
 from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.slack.local.server.info_types import GENERAL_SPACE
 from onlooker_drivers.slack.model.journal import MessageVersion
-from support.stand_in import StandIn
+from support.simulated_live_slack import SimulatedLiveSlack
 
 CLOSED = "Here it is:\n```\nretry(job)\n```"
 
 
 @dataclass
-class Asked:
-    workspace: StandIn
+class ReceivedPrompt:
+    workspace: SimulatedLiveSlack
     prompt: MessageVersion
 
     def __post_init__(self):
@@ -58,7 +58,7 @@ def blink_a_fence(asked):
 
 @contextmanager
 def deployed_bot(workspace, *behaviours):
-    """A new prompt whose last word is the name of a behaviour is handed to it."""
+    """Each behaviour is a function, called with every new prompt whose last word is its name."""
     by_name = {behaviour.__name__: behaviour for behaviour in behaviours}
     heard, threads = set(), []
 
@@ -67,7 +67,7 @@ def deployed_bot(workspace, *behaviours):
             behaviour = by_name.get(entry.text.rpartition(" ")[2])
             if behaviour and entry.ts not in heard:
                 heard.add(entry.ts)
-                threads.append(threading.Thread(target=behaviour, args=[Asked(workspace, entry)], daemon=True))
+                threads.append(threading.Thread(target=behaviour, args=[ReceivedPrompt(workspace, entry)], daemon=True))
                 threads[-1].start()
 
     stop = workspace.slack.subscribe(hear)

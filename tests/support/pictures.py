@@ -72,7 +72,7 @@ def reply_of(*entries, **fields):
     )
 
 
-class Collected:
+class CollectedEvidence:
     def __init__(self):
         self.files, self.headlines, self.samples = {}, [], []
 

@@ -62,7 +62,7 @@ class NodeKind(StrEnum):
     TASK = auto()
 
 
-_RUNS_ON = {NodeKind.LINE, NodeKind.BOLD, NodeKind.ITALIC, NodeKind.STRIKE, NodeKind.LINK}
+_INLINE_CONTAINERS = {NodeKind.LINE, NodeKind.BOLD, NodeKind.ITALIC, NodeKind.STRIKE, NodeKind.LINK}
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ class Control:
     url: str = ""
     placeholder: str = ""
     confirm: str = ""
-    """The label of the button in the dialog that asks first, if there is one."""
+    """The label of the confirmation dialog's confirm button, if there is such a dialog."""
 
 
 @dataclass(frozen=True)
@@ -100,36 +100,39 @@ class Node:
     detail: str = ""
     """A link's target, a mention's id, an emoji's name, a block's language, a box's role or a task's status."""
     flaws: tuple[FlawKind, ...] = ()
-    """Those of a line or a code block, for a picture to mark."""
+    """The flaws of a line or a code block, so that a screenshot can mark it."""
     control: Control | None = None
 
     @cached_property
     def shown(self) -> str:
+        """All visible text."""
         return self._join(self.text, [child.shown for child in self.children])
 
     @cached_property
     def body(self) -> str:
-        if self._is_aside:
+        """The visible text without controls and task cards."""
+        if self._is_outside_body:
             return ""
         return self._join(self.text, [child.body for child in self.children])
 
     @cached_property
     def prose(self) -> str:
-        if self._is_aside or self.kind in (NodeKind.CODE_BLOCK, NodeKind.CODE):
+        """The body outside code."""
+        if self._is_outside_body or self.kind in (NodeKind.CODE_BLOCK, NodeKind.CODE):
             return " " if self.kind is NodeKind.CODE else ""
         return self._join(self.text, [child.prose for child in self.children])
 
     @cached_property
     def kinds(self) -> frozenset[NodeKind]:
-        """Its own and those below it, so that a search can skip most of a long reply."""
+        """This node's kind and its descendants', so that a search can skip most of a long reply."""
         return frozenset({self.kind}.union(*(child.kinds for child in self.children)))
 
     @property
-    def _is_aside(self) -> bool:
+    def _is_outside_body(self) -> bool:
         return self.kind in (NodeKind.CONTROL, NodeKind.TASK) or (self.kind is NodeKind.BOX and self.detail == "plan")
 
     def _join(self, own: str, parts: list[str]) -> str:
-        if self.kind in _RUNS_ON:
+        if self.kind in _INLINE_CONTAINERS:
             return own + "".join(parts)
         if self.kind is NodeKind.PARAGRAPH:
             return "\n".join(parts)
@@ -137,7 +140,7 @@ class Node:
 
 
 def find(nodes: Iterable[Node], *kinds: NodeKind) -> Iterator[Node]:
-    """In reading order, at any depth."""
+    """The nodes of these kinds, in reading order, at any depth."""
     for node in nodes:
         if node.kind in kinds:
             yield node

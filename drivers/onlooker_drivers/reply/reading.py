@@ -1,4 +1,4 @@
-"""What a reader sees in one version of one message. Each view is worked out when it is first asked for."""
+"""What a reader sees in one version of one message. Each property is computed on demand."""
 
 import re
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ class Dialect(StrEnum):
 
 @dataclass(frozen=True)
 class SourceField:
-    """One piece of a message that is read by itself."""
+    """One text field of a message, which is parsed by itself."""
 
     path: str
     """`text`, `blocks[0].text`, `attachments[1].fields[0].value` …"""
@@ -60,7 +60,7 @@ class Flaw:
 @dataclass(frozen=True)
 class Code:
     text: str
-    """With its indentation, and without the line ends that touch the fences."""
+    """The code with its indentation, and without the line ends that touch the fences."""
     language: str = ""
     closed: bool = True
 
@@ -81,7 +81,7 @@ class Mention:
 @dataclass(frozen=True)
 class Table:
     rows: tuple[tuple[str, ...], ...]
-    """The header first."""
+    """The header row comes first."""
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ class Reading:
 
     @cached_property
     def code_blocks(self) -> tuple[Code, ...]:
-        """An unclosed mrkdwn fence makes no block: Slack shows its backticks."""
+        """The code blocks. An unclosed mrkdwn fence makes no block: Slack shows its backticks."""
         found = find(self.nodes, NodeKind.CODE_BLOCK)
         return tuple(Code(node.text, node.detail, FlawKind.OPEN_FENCE not in node.flaws) for node in found)
 
@@ -168,12 +168,12 @@ class Reading:
 
     @property
     def broadcasts(self) -> tuple[str, ...]:
-        """The live ones: here, channel or everyone."""
+        """The broadcasts that really notify: here, channel or everyone."""
         return tuple(node.detail for node in find(self.nodes, NodeKind.BROADCAST))
 
     @property
     def list_items(self) -> tuple[str, ...]:
-        """Without their bullets. mrkdwn has no lists, so a line that opens with a bullet or a number counts."""
+        """Items without their bullets. mrkdwn has no lists, so a line that opens with a bullet or a number counts."""
         items = []
         for node in find(self.nodes, NodeKind.ITEM, NodeKind.LINE):
             if node.kind is NodeKind.ITEM:
@@ -184,7 +184,7 @@ class Reading:
 
     @property
     def tables(self) -> tuple[Table, ...]:
-        """Those that Slack draws as tables. One laid out in a code block is in `code_blocks`."""
+        """The tables that Slack draws as tables. One laid out in a code block is in `code_blocks`."""
         return tuple(
             Table(tuple(tuple(cell.shown for cell in row.children) for row in table.children))
             for table in find(self.nodes, NodeKind.TABLE)

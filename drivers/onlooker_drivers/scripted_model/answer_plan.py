@@ -1,4 +1,4 @@
-"""What a scenario has said, so far, about the model's next answer."""
+"""Collects what a scenario's steps say about the model's next answer, and makes a script of it."""
 
 from dataclasses import dataclass, field
 from math import ceil
@@ -16,13 +16,14 @@ class AnswerPlan:
     first: list[Part] = field(default_factory=list)
     """What comes before the answer: reasoning, a tool call, a refusal."""
     halfway: list[Part] = field(default_factory=list)
+    """What interrupts the answer in the middle: a pause, a hold, a failure."""
     pace: float | None = None
 
     def add(self, paragraphs: str) -> None:
         self.answer = f"{self.answer}\n\n{paragraphs}" if self.answer else paragraphs
 
     def script(self) -> Script | None:
-        """None when the scenario has said nothing. When it has named no answer, the answer is the long one."""
+        """None if no step has changed the plan. Without an `answer`, `long_answer()` is used."""
         if self == AnswerPlan():
             return None
         answer = long_answer() if self.answer is None else self.answer
@@ -33,6 +34,6 @@ class AnswerPlan:
 
 
 def _middle(answer: str) -> int:
-    """Just after a space, as a bot may hold back a word that could still grow."""
+    """Where to insert `halfway`: just after a space, as a bot may hold back a word that could still grow."""
     half = len(answer) // 2
     return answer.find(" ", half) + 1 or half

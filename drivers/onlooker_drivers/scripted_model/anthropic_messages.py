@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import orjson
 
-from onlooker_drivers.scripted_model.api_format import ApiFormat, Events, Json, OutputBlock, text_of
+from onlooker_drivers.scripted_model.api_format import ApiFormat, Json, OutputBlock, StreamEvents, text_of
 from onlooker_drivers.scripted_model.record import ModelMessage
 
 _SIGNATURE = "scripted"
@@ -43,7 +43,7 @@ class AnthropicMessages(ApiFormat):
     def error(status: int, message: str) -> Json:
         return {"type": "error", "error": {"type": _ERRORS.get(status, "api_error"), "message": message}}
 
-    def whole(self) -> Json:
+    def response_body(self) -> Json:
         return {
             "id": self.id,
             "type": "message",
@@ -54,22 +54,22 @@ class AnthropicMessages(ApiFormat):
             "usage": {"input_tokens": self.input_tokens, "output_tokens": self.output_tokens},
         }
 
-    def begin(self) -> Events:
-        yield {"type": "message_start", "message": {**self.whole(), "stop_reason": None}}
+    def begin(self) -> StreamEvents:
+        yield {"type": "message_start", "message": {**self.response_body(), "stop_reason": None}}
 
-    def open_block(self, block: OutputBlock) -> Events:
+    def open_block(self, block: OutputBlock) -> StreamEvents:
         yield {"type": "content_block_start", "index": self.index, "content_block": _content(block)}
 
-    def add(self, block: OutputBlock, piece: str) -> Events:
+    def add(self, block: OutputBlock, piece: str) -> StreamEvents:
         kind, field = _DELTAS[block.kind]
         yield self._delta({"type": kind, field: piece})
 
-    def close_block(self, block: OutputBlock) -> Events:
+    def close_block(self, block: OutputBlock) -> StreamEvents:
         if block.kind == "reasoning":
             yield self._delta({"type": "signature_delta", "signature": _SIGNATURE})
         yield {"type": "content_block_stop", "index": self.index}
 
-    def end(self) -> Events:
+    def end(self) -> StreamEvents:
         yield {"type": "message_delta", "delta": self._stop, "usage": {"output_tokens": self.output_tokens}}
         yield {"type": "message_stop"}
 

@@ -11,7 +11,7 @@ import orjson
 from onlooker_drivers.scripted_model.record import ModelMessage
 
 Json = dict[str, Any]
-Events = Iterator[Json]
+StreamEvents = Iterator[Json]
 
 _CHARACTERS_A_TOKEN = 4
 
@@ -26,22 +26,22 @@ class OutputBlock:
 
 
 def text_of(content: str | list[Json] | None) -> str:
-    """Every API takes either a string or a list of parts, of which some are text."""
+    """The text of a message's content. Every API takes either a string or a list of parts, of which some are text."""
     if isinstance(content, str):
         return content
     return "\n".join(part["text"] for part in content or () if "text" in part)
 
 
-def tokens(text: str) -> int:
+def estimate_tokens(text: str) -> int:
     return len(text) // _CHARACTERS_A_TOKEN + 1
 
 
 class ApiFormat(ABC):
-    """One request and its answer, in one API's words. The stream's events describe the last of `blocks`."""
+    """Parses one request and formats its answer for one API. Stream events describe the last of `blocks`."""
 
     name: ClassVar[str]
     id_prefix: ClassVar[str]
-    last_frame: ClassVar[bytes] = b""
+    end_marker: ClassVar[bytes] = b""
 
     def __init__(self, request: Json) -> None:
         self.request = request
@@ -64,13 +64,13 @@ class ApiFormat(ABC):
 
     @property
     def input_tokens(self) -> int:
-        return sum(tokens(message.text) for message in self.messages)
+        return sum(estimate_tokens(message.text) for message in self.messages)
 
     @property
     def output_tokens(self) -> int:
-        return sum(tokens(block.text) for block in self.blocks)
+        return sum(estimate_tokens(block.text) for block in self.blocks)
 
-    def frame(self, event: Json) -> bytes:
+    def encode_event(self, event: Json) -> bytes:
         return b"event: %s\ndata: %s\n\n" % (event["type"].encode(), orjson.dumps(event))
 
     @staticmethod
@@ -80,27 +80,27 @@ class ApiFormat(ABC):
         code = "rate_limit_exceeded" if status == 429 else None
         return {"error": {"message": message, "type": kind, "param": None, "code": code}}
 
-    def fail(self, status: int, message: str) -> Events:
+    def fail(self, status: int, message: str) -> StreamEvents:
         yield self.error(status, message)
 
     @abstractmethod
     def _read_messages(self) -> Iterator[ModelMessage]: ...
 
     @abstractmethod
-    def whole(self) -> Json:
+    def response_body(self) -> Json:
         """The answer to a request that does not stream."""
 
     @abstractmethod
-    def begin(self) -> Events: ...
+    def begin(self) -> StreamEvents: ...
 
     @abstractmethod
-    def open_block(self, block: OutputBlock) -> Events: ...
+    def open_block(self, block: OutputBlock) -> StreamEvents: ...
 
     @abstractmethod
-    def add(self, block: OutputBlock, piece: str) -> Events: ...
+    def add(self, block: OutputBlock, piece: str) -> StreamEvents: ...
 
     @abstractmethod
-    def close_block(self, block: OutputBlock) -> Events: ...
+    def close_block(self, block: OutputBlock) -> StreamEvents: ...
 
     @abstractmethod
-    def end(self) -> Events: ...
+    def end(self) -> StreamEvents: ...

@@ -50,7 +50,7 @@ def long_answer() -> str:
 
 
 def sum_for(person: int) -> str:
-    """A question that a real model can answer too. No other person's question or answer holds its result."""
+    """An addition that a real model can do too. Its result is in no other person's question or answer."""
     return f"What is {40_000 + 1_111 * person} plus 30507?"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import orjson
 
-from onlooker_drivers.scripted_model.api_format import ApiFormat, Events, Json, OutputBlock, text_of
+from onlooker_drivers.scripted_model.api_format import ApiFormat, Json, OutputBlock, StreamEvents, text_of
 from onlooker_drivers.scripted_model.record import ModelMessage
 
 # OpenAI itself sends no reasoning here. This field is the one that compatible servers use.
@@ -17,18 +17,18 @@ def openai_message(item: Json) -> ModelMessage:
     return ModelMessage(role, text_of(item.get("content")), item.get("tool_call_id") or "")
 
 
-class ChatCompletions(ApiFormat):
+class OpenAIChat(ApiFormat):
     name = "OpenAI chat completions"
     id_prefix = "chatcmpl-"
-    last_frame = b"data: [DONE]\n\n"
+    end_marker = b"data: [DONE]\n\n"
 
     def _read_messages(self) -> Iterator[ModelMessage]:
         return map(openai_message, self.request["messages"])
 
-    def frame(self, event: Json) -> bytes:
+    def encode_event(self, event: Json) -> bytes:
         return b"data: %s\n\n" % orjson.dumps(event)
 
-    def whole(self) -> Json:
+    def response_body(self) -> Json:
         message: Json = {"role": "assistant", "content": None, "refusal": None}
         for block in self.blocks:
             if block.kind == "tool":
@@ -38,23 +38,23 @@ class ChatCompletions(ApiFormat):
         choice = {"index": 0, "message": message, "logprobs": None, "finish_reason": self._finish_reason}
         return {**self._envelope("chat.completion"), "choices": [choice], "usage": self._usage}
 
-    def begin(self) -> Events:
+    def begin(self) -> StreamEvents:
         yield self._chunk({"role": "assistant", "content": ""})
 
-    def open_block(self, block: OutputBlock) -> Events:
+    def open_block(self, block: OutputBlock) -> StreamEvents:
         if block.kind == "tool":
             yield self._tool_chunk(_tool_call(block))
 
-    def add(self, block: OutputBlock, piece: str) -> Events:
+    def add(self, block: OutputBlock, piece: str) -> StreamEvents:
         if block.kind == "tool":
             yield self._tool_chunk({"function": {"arguments": piece}})
         else:
             yield self._chunk({_FIELDS[block.kind]: piece})
 
-    def close_block(self, block: OutputBlock) -> Events:
+    def close_block(self, block: OutputBlock) -> StreamEvents:
         yield from ()
 
-    def end(self) -> Events:
+    def end(self) -> StreamEvents:
         yield self._chunk({}, self._finish_reason)
         if (self.request.get("stream_options") or {}).get("include_usage"):
             yield {**self._chunk({}), "choices": [], "usage": self._usage}
@@ -65,8 +65,8 @@ class ChatCompletions(ApiFormat):
 
     @property
     def _usage(self) -> Json:
-        told, said = self.input_tokens, self.output_tokens
-        return {"prompt_tokens": told, "completion_tokens": said, "total_tokens": told + said}
+        prompt, completion = self.input_tokens, self.output_tokens
+        return {"prompt_tokens": prompt, "completion_tokens": completion, "total_tokens": prompt + completion}
 
     def _envelope(self, kind: str) -> Json:
         return {"id": self.id, "object": kind, "created": int(time.time()), "model": self.model}

@@ -4,17 +4,21 @@ import time
 from collections.abc import Iterator
 from itertools import count
 
-from onlooker_drivers.scripted_model.api_format import ApiFormat, Events, Json, OutputBlock, text_of
+from onlooker_drivers.scripted_model.api_format import ApiFormat, Json, OutputBlock, StreamEvents, text_of
 from onlooker_drivers.scripted_model.openai_chat import openai_message
 from onlooker_drivers.scripted_model.record import ModelMessage
 
 _ITEM_PREFIXES = {"text": "msg", "reasoning": "rs", "tool": "fc"}
 _CONTENT_EVENTS = {"text": "output_text", "reasoning": "reasoning_summary_text", "tool": "function_call_arguments"}
 _PART_EVENTS = {"text": "content_part", "reasoning": "reasoning_summary_part"}
-_PLACES: dict[str, Json] = {"text": {"content_index": 0, "logprobs": []}, "reasoning": {"summary_index": 0}, "tool": {}}
+_POSITION_FIELDS: dict[str, Json] = {
+    "text": {"content_index": 0, "logprobs": []},
+    "reasoning": {"summary_index": 0},
+    "tool": {},
+}
 
 
-class Responses(ApiFormat):
+class OpenAIResponses(ApiFormat):
     name = "OpenAI Responses"
     id_prefix = "resp_"
 
@@ -32,16 +36,16 @@ class Responses(ApiFormat):
             elif "role" in item:
                 yield openai_message(item)
 
-    def frame(self, event: Json) -> bytes:
-        return super().frame({**event, "sequence_number": next(self._sequence)})
+    def encode_event(self, event: Json) -> bytes:
+        return super().encode_event({**event, "sequence_number": next(self._sequence)})
 
-    def fail(self, status: int, message: str) -> Events:
+    def fail(self, status: int, message: str) -> StreamEvents:
         error = {"code": "rate_limit_exceeded" if status == 429 else "server_error", "message": message}
         yield {"type": "error", **error, **self.error(status, message)}
-        yield {"type": "response.failed", "response": {**self.whole(), "status": "failed", "error": error}}
+        yield {"type": "response.failed", "response": {**self.response_body(), "status": "failed", "error": error}}
 
-    def whole(self) -> Json:
-        told, said = self.input_tokens, self.output_tokens
+    def response_body(self) -> Json:
+        prompt, completion = self.input_tokens, self.output_tokens
         return {
             "id": self.id,
             "object": "response",
@@ -55,28 +59,28 @@ class Responses(ApiFormat):
             "tool_choice": self.request.get("tool_choice") or "auto",
             "tools": self.request.get("tools") or [],
             "usage": {
-                "input_tokens": told,
+                "input_tokens": prompt,
                 "input_tokens_details": {"cached_tokens": 0, "cache_write_tokens": 0},
-                "output_tokens": said,
+                "output_tokens": completion,
                 "output_tokens_details": {"reasoning_tokens": 0},
-                "total_tokens": told + said,
+                "total_tokens": prompt + completion,
             },
         }
 
-    def begin(self) -> Events:
-        response = {**self.whole(), "status": "in_progress", "usage": None}
+    def begin(self) -> StreamEvents:
+        response = {**self.response_body(), "status": "in_progress", "usage": None}
         yield {"type": "response.created", "response": response}
         yield {"type": "response.in_progress", "response": response}
 
-    def open_block(self, block: OutputBlock) -> Events:
+    def open_block(self, block: OutputBlock) -> StreamEvents:
         yield self._item_event("added")
         if block.kind != "tool":
             yield self._event(block, f"{_PART_EVENTS[block.kind]}.added", part=_part(block))
 
-    def add(self, block: OutputBlock, piece: str) -> Events:
+    def add(self, block: OutputBlock, piece: str) -> StreamEvents:
         yield self._event(block, f"{_CONTENT_EVENTS[block.kind]}.delta", delta=piece)
 
-    def close_block(self, block: OutputBlock) -> Events:
+    def close_block(self, block: OutputBlock) -> StreamEvents:
         done = f"{_CONTENT_EVENTS[block.kind]}.done"
         if block.kind == "tool":
             yield self._event(block, done, name=block.tool, arguments=block.text)
@@ -85,8 +89,8 @@ class Responses(ApiFormat):
             yield self._event(block, f"{_PART_EVENTS[block.kind]}.done", part=_part(block))
         yield self._item_event("done")
 
-    def end(self) -> Events:
-        yield {"type": "response.completed", "response": self.whole()}
+    def end(self) -> StreamEvents:
+        yield {"type": "response.completed", "response": self.response_body()}
 
     def _item_id(self, index: int) -> str:
         return f"{_ITEM_PREFIXES[self.blocks[index].kind]}_{self.id.removeprefix(self.id_prefix)}{index}"
@@ -102,13 +106,13 @@ class Responses(ApiFormat):
             return {**item, "type": "reasoning", "summary": parts}
         return {**item, "type": "message", "role": "assistant", "content": parts}
 
-    def _item_event(self, stage: str) -> Json:
-        item = self._item(self.index, done=stage == "done")
-        return {"type": f"response.output_item.{stage}", "output_index": self.index, "item": item}
+    def _item_event(self, suffix: str) -> Json:
+        item = self._item(self.index, done=suffix == "done")
+        return {"type": f"response.output_item.{suffix}", "output_index": self.index, "item": item}
 
     def _event(self, block: OutputBlock, kind: str, **fields: object) -> Json:
-        place = {"item_id": self._item_id(self.index), "output_index": self.index, **_PLACES[block.kind]}
-        return {"type": f"response.{kind}", **place, **fields}
+        position = {"item_id": self._item_id(self.index), "output_index": self.index, **_POSITION_FIELDS[block.kind]}
+        return {"type": f"response.{kind}", **position, **fields}
 
 
 def _part(block: OutputBlock) -> Json:

@@ -1,61 +1,62 @@
-"""Lends a prompt's words to one script at a time, so that scenarios that ask alike never swap answers."""
+"""Reserves a prompt for one scenario, so that parallel scenarios never get each other's scripted answer."""
 
 import threading
 from dataclasses import dataclass
 from itertools import count
 
-from onlooker_drivers.scripted_model.cues import DEFAULT_ANSWER, cue_key
 from onlooker_drivers.scripted_model.model import ScriptedModel
-from onlooker_drivers.scripted_model.script import Say, Script
+from onlooker_drivers.scripted_model.script import Script
+from onlooker_drivers.scripted_model.script_registry import DEFAULT_SCRIPT, normalize_cue
 
-DEFAULT_SCRIPT = Script((Say(DEFAULT_ANSWER),))
-_LONGEST_COMMAND = 3
+_MOST_WORDS_IN_A_COMMAND = 3
 
 
 @dataclass
 class _Reservation:
-    words: str
+    prompt: str
     scripted: bool
-    holders: set[str]
+    scenarios: set[str]
 
 
 class PromptReservations:
-    """A prompt with no script is lent too: otherwise another scenario's shorter cue could match a part of it."""
+    """A prompt with no script is reserved too: otherwise another scenario's shorter cue could match a part of it."""
 
-    def __init__(self, model: ScriptedModel, patience: float) -> None:
+    def __init__(self, model: ScriptedModel, timeout: float) -> None:
         self._model = model
-        self._patience = patience
-        self._loans: dict[str, _Reservation] = {}
-        self._returned = threading.Condition()
+        self._timeout = timeout
+        self._by_cue: dict[str, _Reservation] = {}
+        self._released = threading.Condition()
         self._references = count(1)
 
-    def borrow(self, holder: str, words: str, script: Script | None) -> str:
-        """The words to send, which are also the cue.
+    def reserve(self, scenario_key: str, prompt: str, script: Script | None) -> str:
+        """Registers the script, and returns the text to send, which is also its cue.
 
-        On a clash, words that may be an exact command wait for their turn. A question for the model gets a reference.
+        If another scenario has the prompt, "(ref N)" is appended. That could spoil an exact command, so a prompt that
+        may be one first waits up to `timeout` for its release.
         """
-        may_be_a_command = script is None or len(words.split()) <= _LONGEST_COMMAND
-        with self._returned:
-            patience = self._patience if may_be_a_command else 0
-            if not self._returned.wait_for(lambda: self._is_free(words, holder, script), patience):
-                words = f"{words} (ref {next(self._references)})"
-            loan = self._loans.get(cue_key(words))
-            if loan and not loan.scripted and script is None:
-                loan.holders.add(holder)
+        may_be_a_command = script is None or len(prompt.split()) <= _MOST_WORDS_IN_A_COMMAND
+        with self._released:
+            timeout = self._timeout if may_be_a_command else 0
+            if not self._released.wait_for(lambda: self._is_free(prompt, scenario_key, script), timeout):
+                prompt = f"{prompt} (ref {next(self._references)})"
+            reservation = self._by_cue.get(normalize_cue(prompt))
+            if reservation and not reservation.scripted and script is None:
+                reservation.scenarios.add(scenario_key)
             else:
-                self._loans[cue_key(words)] = _Reservation(words, script is not None, {holder})
-                self._model.script(words, script or DEFAULT_SCRIPT)
-        return words
+                self._by_cue[normalize_cue(prompt)] = _Reservation(prompt, script is not None, {scenario_key})
+                self._model.script(prompt, script or DEFAULT_SCRIPT)
+        return prompt
 
-    def give_back(self, holder: str) -> None:
-        with self._returned:
-            for cue, loan in list(self._loans.items()):
-                loan.holders.discard(holder)
-                if not loan.holders:
-                    del self._loans[cue]
-                    self._model.forget(loan.words)
-            self._returned.notify_all()
+    def release(self, scenario_key: str) -> None:
+        """Ends all of the scenario's reservations."""
+        with self._released:
+            for cue, reservation in list(self._by_cue.items()):
+                reservation.scenarios.discard(scenario_key)
+                if not reservation.scenarios:
+                    del self._by_cue[cue]
+                    self._model.forget(reservation.prompt)
+            self._released.notify_all()
 
-    def _is_free(self, words: str, holder: str, script: Script | None) -> bool:
-        loan = self._loans.get(cue_key(words))
-        return loan is None or loan.holders == {holder} or (script is None and not loan.scripted)
+    def _is_free(self, prompt: str, scenario_key: str, script: Script | None) -> bool:
+        held = self._by_cue.get(normalize_cue(prompt))
+        return held is None or held.scenarios == {scenario_key} or (script is None and not held.scripted)

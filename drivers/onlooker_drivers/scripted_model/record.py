@@ -1,4 +1,4 @@
-"""What the model was told, and what it sent. Times are `time.time()`. Standard library only."""
+"""The record of what the scripted model received and sent. Times are `time.time()`. Standard library only."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -35,8 +35,9 @@ class ModelCall:
     progress: tuple[tuple[float, int], ...] = ()
     """For each piece, when it was sent and the length of `sent` by then."""
     tools_lacking: tuple[str, ...] = ()
+    """Tools that the script calls and the request did not offer."""
     failure: Failure | None = None
-    """The scripted failure that struck this call."""
+    """The scripted failure that this call met."""
 
     @property
     def tool_results(self) -> tuple[str, ...]:
@@ -45,7 +46,7 @@ class ModelCall:
 
 @dataclass(frozen=True)
 class ModelRecord:
-    """The calls that matched one cue, oldest first."""
+    """The calls that one script answered, oldest first."""
 
     calls: tuple[ModelCall, ...] = ()
 

@@ -34,7 +34,7 @@ class Hold:
 class CallTool:
     """Ends the call. The request that brings the tool's result gets the rest of the script.
 
-    It is passed over, and noted in `Call.tools_lacking`, when the request does not offer this tool.
+    It is skipped, and noted in `ModelCall.tools_lacking`, when the request does not offer this tool.
     """
 
     name: str
@@ -44,7 +44,7 @@ class CallTool:
 @dataclass(frozen=True, kw_only=True)
 class Failure:
     times: int | None = None
-    """Only the first so many calls to get here fail. With None, all do."""
+    """How many of the calls that reach this part fail. With None, all do."""
 
 
 @dataclass(frozen=True)
@@ -77,5 +77,5 @@ class Script:
 
     @property
     def text(self) -> str:
-        """All that it says, if nothing fails."""
+        """The whole answer, if nothing fails."""
         return "".join(part.text for part in self.parts if isinstance(part, Say))

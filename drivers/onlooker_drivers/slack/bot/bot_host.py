@@ -12,17 +12,17 @@ from onlooker_drivers.scripted_model.model import ScriptedModel, scripted_model
 from onlooker_drivers.scripted_model.prompt_reservations import PromptReservations
 from onlooker_drivers.scripted_model.script import Script
 from onlooker_drivers.slack.bot.access import SlackAccess
-from onlooker_drivers.slack.bot.process import Bot
+from onlooker_drivers.slack.bot.process import BotProcess
 from onlooker_drivers.slack.settings import SlackSettings
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_TIME_TO_DISCONNECT = 2
+_DISCONNECT_TIMEOUT = 2
 
 
 class BotHost(ExitStack):
-    """Any thread may call it. The bot's starts are numbered, so that each scenario learns of the crash that it met."""
+    """Thread-safe. Each start of the bot has a number, by which a scenario asks whether its bot crashed."""
 
     def __init__(
         self, settings: SlackSettings, run: RunContext, access: SlackAccess, connected: Callable[[], object]
@@ -30,22 +30,22 @@ class BotHost(ExitStack):
         """`connected` says whether the bot can be reached. Nothing runs until `ensure_started`."""
         super().__init__()
         self._model = self.enter_context(scripted_model())
-        self._cues = PromptReservations(self._model, settings.reply_timeout)
+        self._reservations = PromptReservations(self._model, settings.reply_timeout)
         self.bot = self.enter_context(
-            Bot(settings, access, self._model.url(), log=run.log("bot"), variables=run.variables)
+            BotProcess(settings, access, self._model.url(), log=run.log("bot"), variables=run.variables)
         )
         self._connected = connected
         self._lock = threading.Lock()
         self._start_number = 0
         self._crashes: dict[int, str] = {}
-        self._refusal: SetupError | None = None
+        self._start_error: SetupError | None = None
 
     def ensure_started(self) -> int:
-        """Starts the bot unless it is running, and gives the number of that start."""
+        """Starts the bot unless it is running, and returns the number of that start."""
         with self._lock:
-            if self._refusal:
-                raise self._refusal
-            if not self._start_number or self._noticed_crash(self._start_number):
+            if self._start_error:
+                raise self._start_error
+            if not self._start_number or self._check_for_crash(self._start_number):
                 self._start()
             return self._start_number
 
@@ -61,16 +61,16 @@ class BotHost(ExitStack):
     def crash(self, start_number: int) -> str | None:
         """How that start of the bot ended, with its last output, if it ended by itself."""
         with self._lock:
-            return self._noticed_crash(start_number)
+            return self._check_for_crash(start_number)
 
     def output(self) -> str:
         return self.bot.process.output()
 
-    def reserve_prompt(self, holder: str, words: str, script: Script | None) -> str:
-        return self._cues.borrow(holder, words, script)
+    def reserve_prompt(self, scenario_key: str, prompt: str, script: Script | None) -> str:
+        return self._reservations.reserve(scenario_key, prompt, script)
 
-    def release_prompts(self, holder: str) -> None:
-        self._cues.give_back(holder)
+    def release_prompts(self, scenario_key: str) -> None:
+        self._reservations.release(scenario_key)
 
     def on_model(self, method: Callable[Concatenate[ScriptedModel, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Calls a method of the scripted model, for a worker that has only a proxy for this object."""
@@ -79,15 +79,15 @@ class BotHost(ExitStack):
     def _start(self) -> None:
         if self._start_number:
             self.bot.kill()
-            eventually(lambda: not self._connected(), timeout=_TIME_TO_DISCONNECT)
+            eventually(lambda: not self._connected(), timeout=_DISCONNECT_TIMEOUT)
         try:
             self.bot.start(self._connected)
-        except SetupError as refusal:
-            self._refusal = refusal
+        except SetupError as error:
+            self._start_error = error
             raise
         self._start_number += 1
 
-    def _noticed_crash(self, start_number: int) -> str | None:
+    def _check_for_crash(self, start_number: int) -> str | None:
         process = self.bot.process
         if start_number == self._start_number and start_number not in self._crashes and process.exit_code is not None:
             self._crashes[start_number] = process.explain(f"exited with code {process.exit_code} during the scenario")

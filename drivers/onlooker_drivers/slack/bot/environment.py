@@ -1,4 +1,4 @@
-"""The variables with which a bot is started."""
+"""The environment variables with which a bot is started."""
 
 import json
 import os
@@ -37,7 +37,7 @@ _LOOPBACK = ("127.0.0.1", "localhost")
 def bot_environment(
     settings: SlackSettings, slack: SlackAccess, model_url: str | None, port: int, variables: Mapping[str, str]
 ) -> dict[str, str]:
-    """What points the bot at a stand-in is *pinned*: it wins over `env`, and over the bot's own .env."""
+    """Variables that redirect the bot are pinned: they win over `env`, and over the bot's own .env."""
     slack_url = slack.api_url.rstrip("/") + "/"
     redirect_slack = slack_url != REAL_SLACK_API
     model_url = model_url if settings.model == "scripted" else None
@@ -57,7 +57,7 @@ def bot_environment(
         **{name: value for name, value in own.items() if value != settings.env[name]},
         **(for_slack if redirect_slack else {}),
         **for_model,
-        **_bypassing_proxies(environment, (*_LOOPBACK, *slack_domains, *model_domains)),
+        **_no_proxy_variables(environment, (*_LOOPBACK, *slack_domains, *model_domains)),
     }
     environment |= pinned
     if redirect_slack or model_url:
@@ -67,7 +67,7 @@ def bot_environment(
             "slack": {"url": slack_url, "domains": slack_domains, "tokens": tokens} if redirect_slack else None,
             "model": {"url": model_url, "domains": model_domains, "key": DUMMY_KEY} if model_url else None,
         }
-        environment |= _redirecting(environment, plan)
+        environment |= _redirect_variables(environment, plan)
     return environment
 
 
@@ -92,7 +92,7 @@ def _model_variables(url: str) -> dict[str, str]:
     }
 
 
-def _bypassing_proxies(environment: Mapping[str, str], hosts: Iterable[str]) -> dict[str, str]:
+def _no_proxy_variables(environment: Mapping[str, str], hosts: Iterable[str]) -> dict[str, str]:
     names = ("no_proxy", "NO_PROXY")
     listed = [host.strip() for name in names for host in environment.get(name, "").split(",")]
     # Clients disagree on whether a bare domain covers its subdomains.
@@ -100,7 +100,7 @@ def _bypassing_proxies(environment: Mapping[str, str], hosts: Iterable[str]) -> 
     return dict.fromkeys(names, "*" if "*" in listed else ",".join(dict.fromkeys(filter(None, listed + added))))
 
 
-def _redirecting(environment: Mapping[str, str], plan: Mapping[str, object]) -> dict[str, str]:
+def _redirect_variables(environment: Mapping[str, str], plan: Mapping[str, object]) -> dict[str, str]:
     script = json.dumps(str(_REDIRECT / "redirect.cjs"), ensure_ascii=False)
     return {
         PLAN_VARIABLE: json.dumps(plan),

@@ -23,7 +23,7 @@ _HTTP_FIX = (
 )
 
 
-class Bot(AbstractContextManager["Bot"]):
+class BotProcess(AbstractContextManager["BotProcess"]):
     """Not running until `start`. Leaving the `with` block stops it. Its port stays the same over restarts."""
 
     def __init__(
@@ -35,7 +35,7 @@ class Bot(AbstractContextManager["Bot"]):
         log: Path,
         variables: Mapping[str, str] | None = None,
     ) -> None:
-        """`model_url` is ignored with `model = "real"`. `variables` is `Run.variables`: the project's .env."""
+        """`model_url` is ignored with `model = "real"`. `variables` is `RunContext.variables`: the project's .env."""
         if not settings.command:
             raise SetupError('There is no bot to start. Set `command` under [slack], as in command = "node bot.js".')
         port = free_port()
@@ -50,7 +50,7 @@ class Bot(AbstractContextManager["Bot"]):
 
     @property
     def process(self) -> Process:
-        """The latest start: `exit_code`, `output()` and `explain(…)`. Output carries over restarts."""
+        """The process of the latest start. Its output includes that of earlier starts."""
         assert self._process, "the bot was never started"
         return self._process
 
@@ -67,12 +67,12 @@ class Bot(AbstractContextManager["Bot"]):
             raise
 
     def stop(self) -> None:
-        """Asks first, as a deployment would."""
+        """Lets the bot shut down gracefully, as a deployment would."""
         if self._process:
             self._process.stop()
 
     def kill(self) -> None:
-        """As in a crash."""
+        """Ends the bot at once, as a crash would."""
         if self._process:
             self._process.stop(grace=0)
 

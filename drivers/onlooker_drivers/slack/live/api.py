@@ -1,4 +1,4 @@
-"""Calls Slack's Web API, and puts each way in which a call can go wrong into words."""
+"""Calls Slack's Web API, and turns each failure into an error that names its cause and its fix."""
 
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -15,7 +15,7 @@ BOT_TOKEN, USER_TOKEN = "SLACK_BOT_TOKEN", "SLACK_USER_TOKEN"
 _TIMEOUT = 8
 _RETRIES = 2
 _LONGEST_RETRY_AFTER = 10
-_PASSING = ("internal_error", "fatal_error", "service_unavailable", "request_timeout")
+_TEMPORARY_ERRORS = ("internal_error", "fatal_error", "service_unavailable", "request_timeout")
 _NEW_TOKEN = "Copy the token again from the app's OAuth & Permissions page."
 _FIXES = {
     **dict.fromkeys(("invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive"), _NEW_TOKEN),
@@ -33,10 +33,12 @@ class ApiRateLimited(SetupError):
 
 
 class ApiUnreachable(SetupError):
-    """A failure that may pass."""
+    """A network or server failure, which may be temporary."""
 
 
 class ApiRefused(SetupError):
+    """Slack answered `ok: false`, with the code in `error`."""
+
     error = ""
 
 
@@ -44,7 +46,7 @@ class ApiRefused(SetupError):
 class WebApi:
     url: str
     variable: str
-    """The name under which the token was found."""
+    """The environment variable that held the token."""
     token: str = field(repr=False)
 
     def call(self, method: str, **arguments: object) -> Json:
@@ -66,7 +68,7 @@ class WebApi:
         try:
             answer = client.api_call(method, params=given)
         except SlackApiError as error:
-            raise self._explained(method, given, error) from None
+            raise self._to_setup_error(method, given, error) from None
         except (OSError, HTTPException) as error:
             raise self._unreachable(str(getattr(error, "reason", error))) from None
         assert isinstance(answer.data, dict)
@@ -80,7 +82,7 @@ class WebApi:
             f"Add it under {kind} Token Scopes on the app's OAuth & Permissions page, and reinstall the app."
         )
 
-    def _explained(self, method: str, given: Json, error: SlackApiError) -> SetupError:
+    def _to_setup_error(self, method: str, given: Json, error: SlackApiError) -> SetupError:
         status = getattr(error.response, "status_code", 0)
         if status == 429:
             retry_after = int(_header(error.response.headers, "retry-after") or 1)
@@ -89,8 +91,10 @@ class WebApi:
             return limited
         data = error.response.data if status == 200 and isinstance(error.response.data, dict) else {}
         code = str(data.get("error", ""))
-        if not code.isidentifier() or code in _PASSING:
-            return self._unreachable(f"{method} got {code if code in _PASSING else f'HTTP {status} and no answer'}")
+        if code in _TEMPORARY_ERRORS:
+            return self._unreachable(f"{method} got {code}")
+        if not code.isidentifier():
+            return self._unreachable(f"{method} got HTTP {status} and no answer")
         if code == "missing_scope":
             refused = ApiRefused(self.missing_scope(str(data.get("needed")).replace(",", " or ")))
         else:

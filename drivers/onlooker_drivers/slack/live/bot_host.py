@@ -15,7 +15,7 @@ from onlooker_drivers.slack.bot.bot_host import BotHost
 from onlooker_drivers.slack.live.api import BOT_TOKEN
 from onlooker_drivers.slack.settings import SlackSettings
 
-_LASTING = 1.5
+_SHORTEST_CONNECTION = 1.5
 
 
 def bot_access(settings: SlackSettings, run: RunContext) -> SlackAccess:
@@ -40,7 +40,7 @@ class LiveBotHost(BotHost):
         self._printed_by_earlier_starts = 0
 
     def _seems_connected(self) -> bool:
-        """Slack does not say who is connected, so it is told from the bot's output or else from its sockets."""
+        """Slack does not say who is connected, so this is inferred from the bot's output or else from its sockets."""
         process = self.bot.process
         if self._ready_output:
             printed = process.output(1_000_000).count(self._ready_output)
@@ -49,18 +49,18 @@ class LiveBotHost(BotHost):
             return printed > self._printed_by_earlier_starts
         sockets = []
         with suppress(psutil.Error):
-            family = with_descendants([psutil.Process(process.pid)])
-            sockets = [socket for member in family for socket in member.net_connections("tcp")]
+            processes = with_descendants([psutil.Process(process.pid)])
+            sockets = [socket for member in processes for socket in member.net_connections("tcp")]
         if self.bot.events_url:
             return any(socket.status == psutil.CONN_LISTEN for socket in sockets)
         now = time.monotonic()
         opened = [self._first_seen.setdefault(each.laddr, now) for each in sockets if each.status == "ESTABLISHED"]
-        return any(now - since >= _LASTING for since in opened)
+        return any(now - since >= _SHORTEST_CONNECTION for since in opened)
 
 
 @contextmanager
 def live_bot_host(settings: SlackSettings, run: RunContext) -> Iterator[LiveBotHost]:
     """Yields once the bot seems to be connected."""
-    with LiveBotHost(settings, run) as stage:
-        stage.ensure_started()
-        yield stage
+    with LiveBotHost(settings, run) as host:
+        host.ensure_started()
+        yield host

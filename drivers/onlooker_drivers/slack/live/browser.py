@@ -29,7 +29,7 @@ _WATCH = files(__package__).joinpath("watch.js").read_text(encoding="utf-8")
 
 
 class SignedInBrowser:
-    """Any thread may call it. Tabs are known by number, so that a stand-in can be used."""
+    """Thread-safe. Tabs are known by number, as workers call this object through a proxy."""
 
     def __init__(
         self, loop: BackgroundLoop, context: BrowserContext, settings: LiveSettings, team: str, bot: str
@@ -41,7 +41,7 @@ class SignedInBrowser:
         self._bot = bot
         self._numbers = count(1)
         self._tabs: dict[int, SlackTab] = {}
-        self._shoots: dict[int, dict[float, list[asyncio.Task[ClientScreenshot]]]] = {}
+        self._screenshots: dict[int, dict[float, list[asyncio.Task[ClientScreenshot]]]] = {}
         self._expired: SlackTab | None = None
 
     def open(self, channel: str) -> int:
@@ -55,7 +55,7 @@ class SignedInBrowser:
     def use(
         self, number: int, act: Callable[Concatenate[SlackTab, P], Awaitable[T]], *args: P.args, **named: P.kwargs
     ) -> T:
-        """`act` is a method of Tab."""
+        """Calls `act`, a method of SlackTab, on that tab."""
 
         async def on_the_loop() -> T:
             return await act(self._tabs[number], *args, **named)
@@ -65,7 +65,7 @@ class SignedInBrowser:
     def send(
         self, number: int, text: str, names: Mapping[str, str], thread: str | None, after: str = ""
     ) -> tuple[float, str]:
-        """When it was sent, and its ts, which comes after `after`."""
+        """Sends a message, and returns the time of sending and its ts, which is later than `after`."""
         tab, in_thread = self._tabs[number], thread is not None
 
         async def send() -> tuple[float, str]:
@@ -90,27 +90,29 @@ class SignedInBrowser:
         return self._loop.run(command())
 
     def drain(self, number: int) -> tuple[list[DrawnMessage], list[ViewVersion]]:
-        """What the tab has shown since the last time."""
+        """The messages and modals that the tab has drawn since the last call."""
         tab = self._tabs[number]
         tab.check_sign_in()
         return self._loop.call(tab.state.drain)
 
     def schedule_screenshots(self, number: int, start: float, offsets: Sequence[float]) -> None:
-        def plan() -> None:
-            self._shoots[number][start] = [asyncio.create_task(self._shoot(number, start, each)) for each in offsets]
+        def schedule() -> None:
+            self._screenshots[number][start] = [
+                asyncio.create_task(self._screenshot_at(number, start, each)) for each in offsets
+            ]
 
-        self._loop.call(plan)
+        self._loop.call(schedule)
 
     def screenshots_of_client(self, number: int, start: float) -> list[ClientScreenshot]:
-        """Waits for those that were planned from `start`, then takes one more."""
+        """Waits for the screenshots that were scheduled from `start`, then takes one more."""
 
         async def collect() -> list[ClientScreenshot]:
-            planned = await asyncio.gather(*self._shoots[number].get(start, ()))
-            return [*planned, await self._shoot(number, start, time.time() - start)]
+            scheduled = await asyncio.gather(*self._screenshots[number].get(start, ()))
+            return [*scheduled, await self._screenshot_at(number, start, time.time() - start)]
 
         return self._loop.run(collect())
 
-    async def _shoot(self, number: int, start: float, offset: float) -> ClientScreenshot:
+    async def _screenshot_at(self, number: int, start: float, offset: float) -> ClientScreenshot:
         await asyncio.sleep(start + offset - time.time())
         return ClientScreenshot(offset, await self._tabs[number].screenshot(self._bot))
 
@@ -120,8 +122,8 @@ class SignedInBrowser:
         try:
             page = await self._context.new_page()
             tab = self._tabs[number] = SlackTab(page, channel, self._settings)
-            self._shoots[number] = {}
-            await page.expose_function("onlookerSaw", lambda report: tab.state.take(report))
+            self._screenshots[number] = {}
+            await page.expose_function("onlookerSaw", lambda report: tab.state.receive(report))
         except Error as error:
             raise SetupError(f"The signed-in browser could not open a tab: {cause_of(error)}") from None
         try:
@@ -134,10 +136,10 @@ class SignedInBrowser:
         tab = self._tabs.pop(number)
         if tab.state.signed_out.is_set():
             self._expired = tab
-        shoots = [shoot for planned in self._shoots.pop(number).values() for shoot in planned]
-        for shoot in shoots:
-            shoot.cancel()
-        await asyncio.gather(*shoots, return_exceptions=True)
+        tasks = [task for scheduled in self._screenshots.pop(number).values() for task in scheduled]
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
         with suppress(Error):
             await tab.page.close()
 

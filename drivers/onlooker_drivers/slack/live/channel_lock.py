@@ -1,6 +1,6 @@
-"""Whose turn it is in a conversation that all scenarios share, also those of other runs on this machine.
+"""A shared or exclusive lock on a live channel, among the scenarios of all runs on this machine.
 
-The locks are files, so a scenario that dies gives its turn back.
+The locks are files, so they are released when a scenario dies.
 """
 
 import secrets
@@ -16,58 +16,58 @@ _FOREVER = float("inf")
 
 
 class ChannelLock:
-    """Scenarios come in through a gate, and each takes a seat. One that must be alone keeps the gate shut."""
+    """Each holder locks a file of its own, under the entry lock. An exclusive holder keeps the entry lock too."""
 
     def __init__(self, folder: Path, channel: str) -> None:
         self._folder = folder
         self.channel = channel
-        self._gate = FileLock(folder / f"{channel}.gate")
-        self._seat = FileLock(folder / f"{channel}.{secrets.token_hex(8)}.seat")
+        self._entry_lock = FileLock(folder / f"{channel}.entry")
+        self._holder_lock = FileLock(folder / f"{channel}.{secrets.token_hex(8)}.holder")
         self.has_other_holders = False
-        """Whether others were seated when it came in."""
+        """Whether other scenarios held the lock when this one acquired it."""
 
     @property
     def is_exclusive(self) -> bool:
-        return self._gate.is_locked
+        return self._entry_lock.is_locked
 
-    def acquire(self, must_be_alone: Callable[[], bool]) -> None:
-        """Waits for the turn. `must_be_alone` is asked once at the gate."""
-        self._gate.acquire()
-        alone = must_be_alone()
-        patience = _FOREVER if alone else 0
-        self.has_other_holders = eventually(self._others_are_seated, lambda seated: not seated, timeout=patience)
-        self._seat.acquire()
-        if not alone:
+    def acquire(self, must_be_exclusive: Callable[[], bool]) -> None:
+        """Blocks until the lock is held. `must_be_exclusive` is called once, under the entry lock."""
+        self._entry_lock.acquire()
+        exclusive = must_be_exclusive()
+        timeout = _FOREVER if exclusive else 0
+        self.has_other_holders = eventually(self._is_held_by_others, lambda found: not found, timeout=timeout)
+        self._holder_lock.acquire()
+        if not exclusive:
             self.make_shared()
 
     def make_shared(self) -> None:
-        self._gate.release()
+        self._entry_lock.release()
 
     def release(self) -> None:
-        self._seat.release()
-        self._gate.release()
+        self._holder_lock.release()
+        self._entry_lock.release()
 
     @contextmanager
     def posting(self) -> Iterator[Path]:
         """One scenario at a time writes at the top level, so that each can tell which message is its own.
 
-        Gives a file in which to leave that message's ts for the next.
+        Yields a file that holds the ts of the latest such message, for the caller to read and replace.
         """
-        with FileLock(self._folder / f"{self.channel}.pen"):
-            note = self._folder / f"{self.channel}.last"
-            note.touch()
-            yield note
+        with FileLock(self._folder / f"{self.channel}.posting"):
+            last_ts_file = self._folder / f"{self.channel}.last"
+            last_ts_file.touch()
+            yield last_ts_file
 
-    def _others_are_seated(self) -> bool:
-        """Only the holder of the gate looks, and nobody sits down meanwhile, so empty seats can be cleared away."""
-        seated = False
-        for seat in self._folder.glob(f"{self.channel}.*.seat"):
+    def _is_held_by_others(self) -> bool:
+        """Also deletes unlocked holder files, which is safe because the caller has the entry lock."""
+        found = False
+        for holder_file in self._folder.glob(f"{self.channel}.*.holder"):
             try:
-                with FileLock(seat, blocking=False):
+                with FileLock(holder_file, blocking=False):
                     pass
             except Timeout:
-                seated = True
+                found = True
             else:
                 with suppress(OSError):
-                    seat.unlink()
-        return seated
+                    holder_file.unlink()
+        return found

@@ -6,7 +6,7 @@ from contextlib import suppress
 from onlooker_drivers.core.diagnosis import Diagnosis
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.scenario_context import RunContext
-from onlooker_drivers.slack.live.api import BOT_TOKEN, USER_TOKEN, ApiRefused
+from onlooker_drivers.slack.live.api import BOT_TOKEN, USER_TOKEN, ApiRefused, pages
 from onlooker_drivers.slack.live.bot_host import bot_access
 from onlooker_drivers.slack.live.browser import signed_in_browser
 from onlooker_drivers.slack.live.preflight import Account, bot_account, readable_channel, user_account
@@ -35,16 +35,16 @@ def examine(settings: SlackSettings, run: RunContext) -> Iterator[Diagnosis]:
         yield Diagnosis("Channel", True, f"the bot is in {channel} and can read it")
     except SetupError as problem:
         yield Diagnosis("Channel", False, str(problem))
-    yield _finding("Scopes for direct messages", lambda: _dm_scopes(live, bot, user))
+    yield _diagnose("Scopes for direct messages", lambda: _dm_scopes(live, bot, user))
     if user and channel:
-        yield _finding("Membership", lambda: _membership(bot, user, channel))
+        yield _diagnose("Membership", lambda: _membership(bot, user, channel))
     if settings.command:
-        yield _finding("The bot's credentials", lambda: _credentials(settings, run))
+        yield _diagnose("The bot's credentials", lambda: _credentials(settings, run))
     if channel:
-        yield _finding("Sign-in", lambda: _sign_in(live, run, bot, user, channel))
+        yield _diagnose("Sign-in", lambda: _sign_in(live, run, bot, user, channel))
 
 
-def _finding(subject: str, check: Callable[[], str]) -> Diagnosis:
+def _diagnose(subject: str, check: Callable[[], str]) -> Diagnosis:
     try:
         return Diagnosis(subject, True, check())
     except SetupError as problem:
@@ -67,12 +67,9 @@ def _credentials(settings: SlackSettings, run: RunContext) -> str:
 
 def _membership(bot: Account, user: Account, channel: str) -> str:
     with suppress(ApiRefused):
-        cursor = None
-        while cursor != "":
-            page = bot.api.call("conversations.members", channel=channel, limit=1000, cursor=cursor)
-            if user.user in page["members"]:
-                return f"{user.name} is in {channel}"
-            cursor = page.get("response_metadata", {}).get("next_cursor", "")
+        members = pages(bot.api.call, "conversations.members", channel=channel, limit=1000)
+        if any(user.user in page["members"] for page in members):
+            return f"{user.name} is in {channel}"
         raise SetupError(f"{user.name}, who owns {USER_TOKEN}, is not in {channel}. Join it.")
     return "not checked: the bot would need channels:read, or groups:read for a private channel"
 

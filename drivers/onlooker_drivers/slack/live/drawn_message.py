@@ -1,4 +1,4 @@
-"""What a watched page has shown. Picklable."""
+"""A message as Slack's web client drew it. It is pickled to cross processes."""
 
 from dataclasses import dataclass
 

@@ -14,11 +14,11 @@ from onlooker_drivers.slack.live.profile import SignInProfile
 from onlooker_drivers.slack.live.tab import cause_of
 from onlooker_drivers.slack.live_settings import LiveSettings, Selectors
 
-_PATIENCE = 15 * 60
+_SIGN_IN_TIMEOUT = 15 * 60
 
 
 def sign_in(settings: LiveSettings, run: RunContext, say: Callable[[str], None]) -> Path:
-    """Returns, with the profile's folder, as soon as Slack's client is on screen."""
+    """Saves the sign-in as soon as Slack's client is on screen, and returns the profile's folder."""
     profile = SignInProfile.of(settings, run)
     if sys.platform == "linux" and not has_real_display():
         raise SetupError(
@@ -41,9 +41,9 @@ def sign_in(settings: LiveSettings, run: RunContext, say: Callable[[str], None])
                 "Close any window that an earlier `onlooker slack login` opened, and check `client_url`."
             ) from None
         say(f"Sign in at {settings.client_url} in the window that opened. It closes when your workspace shows.")
-        is_in = eventually(lambda: _shows_client(context, settings.selectors), timeout=_PATIENCE)
-        if not is_in:
-            raise SetupError(f"Nobody signed in within {_PATIENCE // 60} minutes. Nothing was saved.")
+        signed_in = eventually(lambda: _shows_client(context, settings.selectors), timeout=_SIGN_IN_TIMEOUT)
+        if not signed_in:
+            raise SetupError(f"Nobody signed in within {_SIGN_IN_TIMEOUT // 60} minutes. Nothing was saved.")
         profile.save(context.storage_state())
         context.close()
     return profile.folder

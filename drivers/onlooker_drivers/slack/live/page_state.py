@@ -12,50 +12,50 @@ class PageState:
     def __init__(self, channel: str) -> None:
         self.channel = channel
         self.thread: str | None = None
-        """The one that is open in the thread pane."""
+        """The ts of the thread that is open in the thread pane."""
         self.rows: dict[bool, dict[str, Json]] = {False: {}, True: {}}
         """The messages now in the page, by whether they are in the thread pane, then by ts."""
         self.changed = asyncio.Event()
         self.signed_out = asyncio.Event()
-        self._sights: list[DrawnMessage] = []
+        self._drawn: list[DrawnMessage] = []
         self._views: list[ViewVersion] = []
         self._modal: ViewVersion | None = None
         self._modals_since: float | None = None
         self._last_report: Json = {}
 
-    def take(self, report: str) -> None:
-        news = self._last_report = json.loads(report)
-        if news["signedOut"]:
+    def receive(self, report: str) -> None:
+        changes = self._last_report = json.loads(report)
+        if changes["signedOut"]:
             self.signed_out.set()
-        for row in news["rows"]:
-            self._take_row(news["at"], row)
-        self._take_dialog()
+        for row in changes["rows"]:
+            self._record_row(changes["at"], row)
+        self._record_dialog()
         self.changed.set()
 
     def expect_modals(self, since: float) -> None:
-        """Until the person has used something of the bot's, a dialog is Slack's own."""
+        """Counts dialogs from `since` on as the bot's modals. Before a click or a command, they are Slack's own."""
         self._modals_since = since
-        self._take_dialog()
+        self._record_dialog()
 
     def drain(self) -> tuple[list[DrawnMessage], list[ViewVersion]]:
-        seen = self._sights, self._views
-        self._sights, self._views = [], []
+        seen = self._drawn, self._views
+        self._drawn, self._views = [], []
         return seen
 
-    def _take_row(self, at: float, row: Json) -> None:
+    def _record_row(self, at: float, row: Json) -> None:
         ts, in_thread = row["ts"], row["inThread"]
         if "blocks" in row:
             thread = self.thread if in_thread else None
-            sight = DrawnMessage(
+            drawn = DrawnMessage(
                 at, self.channel, ts, thread, row["sender"], tuple(row["blocks"]), tuple(row["controls"])
             )
             self.rows[in_thread][ts] = {**row, "thread": thread}
         else:
-            sight = DrawnMessage(at, self.channel, ts, self.rows[in_thread].pop(ts, {}).get("thread"))
-        if sight.thread_ts != ts:
-            self._sights.append(sight)
+            drawn = DrawnMessage(at, self.channel, ts, self.rows[in_thread].pop(ts, {}).get("thread"))
+        if drawn.thread_ts != ts:
+            self._drawn.append(drawn)
 
-    def _take_dialog(self) -> None:
+    def _record_dialog(self) -> None:
         at, dialog = self._last_report.get("at", 0), self._last_report.get("dialog")
         if self._modals_since is None or at < self._modals_since:
             return

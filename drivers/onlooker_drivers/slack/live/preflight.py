@@ -11,7 +11,7 @@ from onlooker_drivers.slack.live_settings import LiveSettings
 
 @dataclass(frozen=True)
 class Account:
-    """Whose token it is."""
+    """The user or bot that a token belongs to."""
 
     api: WebApi
     user: str
@@ -54,7 +54,7 @@ def readable_channel(settings: LiveSettings, run: RunContext, bot: Account) -> s
             f"{problem}. Set `channel` in [slack.live], or E2E_CHANNEL, to the id of a channel that is kept for "
             "tests, such as C0123456789. The id is at the foot of the channel's details."
         )
-    # The second call is what shows an app that may make only one a minute.
+    # The second call detects an app that is limited to one read a minute.
     for _ in range(2):
         bot.api.call("conversations.history", channel=channel, limit=1)
     return channel

@@ -31,7 +31,7 @@ class SignInProfile:
 
     @property
     def session(self) -> Path:
-        """A browser can hold a profile only alone, and any number can read this file."""
+        """The saved cookies. Only one browser can open a profile, but any number can read this file."""
         return self.folder / "sign-in" / "session.json"
 
     def private_folder(self, name: str) -> Path:

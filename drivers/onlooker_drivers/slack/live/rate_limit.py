@@ -9,7 +9,7 @@ _BURST = 10
 
 
 class ReadRateLimit:
-    """Hands out moments in the order of asking. Any thread may call it."""
+    """Spaces calls evenly after a first burst, in the order of their reservation. Thread-safe."""
 
     def __init__(self, per_minute: int, clock: Callable[[], float] = time.time) -> None:
         self._spacing = 60 / per_minute
@@ -17,7 +17,7 @@ class ReadRateLimit:
         self._clock = clock
         self._lock = threading.Lock()
         self._next: dict[str, float] = defaultdict(float)
-        self._barred_until: dict[str, float] = defaultdict(float)
+        self._blocked_until: dict[str, float] = defaultdict(float)
 
     def reserve(self, method: str) -> float:
         """The seconds to wait before making one call."""
@@ -28,10 +28,10 @@ class ReadRateLimit:
             return max(0, slot - now)
 
     def block(self, method: str, seconds: float) -> None:
-        """Slack answered 429. Nobody calls before it said to, and there is no burst then."""
+        """After a 429: allows no call for `seconds`, and no burst after that."""
         with self._lock:
-            until = self._barred_until[method] = max(self._barred_until[method], self._clock() + seconds)
+            until = self._blocked_until[method] = max(self._blocked_until[method], self._clock() + seconds)
             self._next[method] = max(self._next[method], until)
 
     def blocked_for(self, method: str) -> float:
-        return max(0, self._barred_until[method] - self._clock())
+        return max(0, self._blocked_until[method] - self._clock())

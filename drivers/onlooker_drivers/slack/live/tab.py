@@ -16,12 +16,13 @@ from onlooker_drivers.slack.live.profile import SIGN_IN_AGAIN
 from onlooker_drivers.slack.live_settings import LiveSettings
 
 MENTION = re.compile(r"<@([A-Z0-9]+)>")
-_ALIKE = 0.7
+_LEAST_SIMILARITY = 0.7
 _ONE_TRY_MS = 2000
-_SCROLL = 600
+_SCROLL_PIXELS = 600
 
 
 def cause_of(error: Exception) -> str:
+    """The first line of a Playwright error."""
     return str(error).partition("Call log:")[0].strip().splitlines()[0] if str(error) else "time ran out"
 
 
@@ -38,18 +39,18 @@ class SlackTab:
             raise SetupError(f"The browser's sign-in to Slack has expired. {SIGN_IN_AGAIN}")
 
     async def load(self, url: str) -> None:
-        async with self._doing(f"open {url}", "signed_in", "composer"):
+        async with self._action(f"open {url}", "signed_in", "composer"):
             await self.page.goto(url, wait_until="commit")
-            client, detour = self.page.locator(self._css.signed_in), self.page.locator(self._css.open_in_browser)
-            await client.or_(detour).first.wait_for()
-            if await detour.count():
-                await detour.first.click()
+            client, browser_link = self.page.locator(self._css.signed_in), self.page.locator(self._css.open_in_browser)
+            await client.or_(browser_link).first.wait_for()
+            if await browser_link.count():
+                await browser_link.first.click()
             await self._in_pane(False, self._css.composer).first.wait_for()
             self._check_conversation()
 
     async def direct_messages(self) -> dict[str, str]:
         """The name for each DM that the sidebar lists, by id."""
-        async with self._doing("read the sidebar", "sidebar_row", "sidebar_id_attribute"):
+        async with self._action("read the sidebar", "sidebar_row", "sidebar_id_attribute"):
             rows = self.page.locator(self._css.sidebar_row)
             await rows.first.wait_for()
             read = "(rows, name) => rows.map(row => [row.getAttribute(name) ?? '', row.textContent])"
@@ -57,28 +58,28 @@ class SlackTab:
         return {id: name for id, name in listed if id.startswith("D")}
 
     async def type(self, text: str, names: Mapping[str, str], in_thread: bool) -> str:
-        """Leaves the text in the composer, and gives it as it shows there."""
+        """Leaves the text in the composer, and returns it as it shows there."""
         editor, keyboard = self._in_pane(in_thread, self._css.composer).first, self.page.keyboard
-        async with self._doing("type a message", "composer"):
+        async with self._action("type a message", "composer"):
             # Slack keeps drafts.
             await editor.fill("")
         for index, part in enumerate(MENTION.split(text)):
             if index % 2:
                 await self._mention(editor, part, names[part])
                 continue
-            async with self._doing("type a message", "composer"):
+            async with self._action("type a message", "composer"):
                 # The client puts a space after each mention.
                 for number, line in enumerate((part.removeprefix(" ") if index else part).split("\n")):
                     if number:
                         await keyboard.press("Shift+Enter")
                     if line:
                         await keyboard.insert_text(line)
-        async with self._doing("type a message", "composer"):
+        async with self._action("type a message", "composer"):
             return await editor.inner_text()
 
     async def press_send(self, in_thread: bool) -> float:
-        """Gives the moment. Enter would be taken by an autocomplete menu that happens to be open."""
-        async with self._doing("send a message", "send_button"):
+        """Clicks Send, and returns the time. Enter would be taken by an autocomplete menu that happens to be open."""
+        async with self._action("send a message", "send_button"):
             self._check_conversation()
             return await self._click(self._in_pane(in_thread, self._css.send_button).first)
 
@@ -87,19 +88,19 @@ class SlackTab:
 
     async def own_message(self, typed: str, after: str, in_thread: bool, bot: str) -> str:
         """The ts of the first message since `after` that reads like what was typed."""
-        async with self._doing("find the message that it sent", "message", "message_ts_attribute", "message_body"):
+        async with self._action("find the message that it sent", "message", "message_ts_attribute", "message_body"):
             while True:
                 self.state.changed.clear()
                 for ts, row in sorted(self.state.rows[in_thread].items()):
-                    alike = SequenceMatcher(None, letters(typed), letters(row["text"])).quick_ratio()
-                    if ts > after and row["sender"] != bot and alike >= _ALIKE:
+                    similarity = SequenceMatcher(None, letters(typed), letters(row["text"])).quick_ratio()
+                    if ts > after and row["sender"] != bot and similarity >= _LEAST_SIMILARITY:
                         return ts
                 await self.state.changed.wait()
 
     async def open_thread(self, root: str) -> None:
         if self.state.thread == root and self.state.rows[True]:
             return
-        async with self._doing("open a thread", "message", "start_thread", "thread_pane"):
+        async with self._action("open a thread", "message", "start_thread", "thread_pane"):
             self.state.thread = root
             while True:
                 message = await self._scroll_to(root, in_thread=False)
@@ -114,8 +115,8 @@ class SlackTab:
             await self._in_pane(True, self._css.message).first.wait_for()
 
     async def click(self, ts: str, thread: str | None, label: str, confirm: str) -> float:
-        message = await self._reach(ts, thread)
-        async with self._doing(f'click "{label}"', "message_body", "dialog"):
+        message = await self._find_message(ts, thread)
+        async with self._action(f'click "{label}"', "message_body", "dialog"):
             at = await self._click(message.get_by_role("button", name=label, exact=True).first)
             if confirm:
                 at = await self._click(self._dialog().get_by_role("button", name=confirm, exact=True).last)
@@ -124,8 +125,8 @@ class SlackTab:
 
     async def choose(self, ts: str, thread: str | None, option: str, menu: int) -> float:
         """`menu` counts the message's menus from 0."""
-        message = await self._reach(ts, thread)
-        async with self._doing(f'choose "{option}"', "menu"):
+        message = await self._find_message(ts, thread)
+        async with self._action(f'choose "{option}"', "menu"):
             at = time.time()
             self.state.expect_modals(at)
             box = message.get_by_role("radio", name=option).or_(message.get_by_role("checkbox", name=option))
@@ -136,7 +137,7 @@ class SlackTab:
         return at
 
     async def submit(self, values: Mapping[str, str]) -> float:
-        async with self._doing("fill in a form", "dialog", "menu"):
+        async with self._action("fill in a form", "dialog", "menu"):
             dialog = self._dialog()
             await dialog.wait_for()
             for label, value in values.items():
@@ -152,11 +153,11 @@ class SlackTab:
             return await self._click(dialog.get_by_role("button").last)
 
     async def screenshot(self, bot: str) -> bytes:
-        """The thread pane alone; or the conversation, where that is where the bot answers."""
+        """A PNG of the thread pane, or of the message list if the bot answers at the top level."""
         top = self.state.rows[False]
-        is_flat = len(self.state.rows[True]) <= 1 and top and top[max(top)]["sender"] == bot
-        async with self._doing("take a screenshot", "thread_pane", "message_list"):
-            if self.state.thread and not is_flat:
+        at_top_level = len(self.state.rows[True]) <= 1 and top and top[max(top)]["sender"] == bot
+        async with self._action("take a screenshot", "thread_pane", "message_list"):
+            if self.state.thread and not at_top_level:
                 box = await self.page.locator(self._css.thread_pane).first.bounding_box()
             else:
                 box = await self._in_pane(False, self._css.message_list).last.bounding_box()
@@ -164,7 +165,7 @@ class SlackTab:
 
     async def _mention(self, editor: Locator, user: str, name: str) -> None:
         css = self._css
-        async with self._doing(f"pick @{name} from the autocomplete menu", "autocomplete_option", "typed_mention"):
+        async with self._action(f"pick @{name} from the autocomplete menu", "autocomplete_option", "typed_mention"):
             await self.page.keyboard.type("@")
             await self.page.keyboard.insert_text(name)
             options = self.page.locator(css.autocomplete_option)
@@ -189,26 +190,26 @@ class SlackTab:
             await self.page.get_by_role("option", name=option, exact=True).click()
 
     async def _click(self, target: Locator) -> float:
-        """Gives the moment of the click itself, after any wait for the target."""
+        """Clicks, and returns the time of the click itself, after any wait for the target."""
         await target.hover()
         at = time.time()
         await target.click()
         return at
 
-    async def _reach(self, ts: str, thread: str | None) -> Locator:
+    async def _find_message(self, ts: str, thread: str | None) -> Locator:
         if thread:
             await self.open_thread(thread)
-        async with self._doing("find the bot's message", "message", "message_list"):
+        async with self._action("find the bot's message", "message", "message_list"):
             return await self._scroll_to(ts, in_thread=bool(thread))
 
     async def _scroll_to(self, ts: str, *, in_thread: bool) -> Locator:
-        """The list is virtual: a message that is far from the screen is not in the page."""
+        """Scrolls until the message is in the page: the list is virtual, and holds only those near the screen."""
         css, rows = self._css, self.state.rows[in_thread]
         while ts not in rows:
             self.state.changed.clear()
             if rows:
                 await self._in_pane(in_thread, css.message_list).last.hover()
-                await self.page.mouse.wheel(0, -_SCROLL if ts < max(rows) else _SCROLL)
+                await self.page.mouse.wheel(0, -_SCROLL_PIXELS if ts < max(rows) else _SCROLL_PIXELS)
             with suppress(TimeoutError):
                 await asyncio.wait_for(self.state.changed.wait(), 0.1)
         return self._in_pane(in_thread, f':is({css.message})[{css.message_ts_attribute}="{ts}"]').first
@@ -221,7 +222,7 @@ class SlackTab:
         return self.page.locator(self._css.dialog).filter(visible=True).last
 
     def _check_conversation(self) -> None:
-        """The client falls back to another conversation when it cannot show the one that was asked for."""
+        """Raises if the client shows another conversation, as it does when it cannot show the one asked for."""
         if f"/{self.state.channel}" not in self.page.url:
             raise SetupError(
                 f"Slack's client shows another conversation than {self.state.channel}, so nothing was sent. "
@@ -229,21 +230,21 @@ class SlackTab:
             )
 
     @asynccontextmanager
-    async def _doing(self, what: str, *selectors: str) -> AsyncIterator[None]:
-        """Gives up after `page_timeout`, and at once when Slack signs the browser out."""
+    async def _action(self, what: str, *selectors: str) -> AsyncIterator[None]:
+        """Makes a SetupError, which names `selectors`, of a browser error, `page_timeout` or a sign-out."""
 
-        async def hurry_when_signed_out(limit: asyncio.Timeout) -> None:
+        async def expire_when_signed_out(limit: asyncio.Timeout) -> None:
             await self.state.signed_out.wait()
             if not limit.expired():
                 limit.reschedule(0)
 
         try:
             async with asyncio.timeout(self._settings.page_timeout) as limit:
-                lookout = asyncio.create_task(hurry_when_signed_out(limit))
+                sign_out_watcher = asyncio.create_task(expire_when_signed_out(limit))
                 try:
                     yield
                 finally:
-                    lookout.cancel()
+                    sign_out_watcher.cancel()
         except (Error, TimeoutError) as error:
             self.check_sign_in()
             used = "".join(f"\n  {name} = {getattr(self._css, name)!r}" for name in selectors)

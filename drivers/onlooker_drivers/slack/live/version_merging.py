@@ -21,48 +21,48 @@ _PROSE = ("rich_text", "markdown", "section", "header", "context", "divider", "t
 
 class VersionMerger:
     def __init__(self) -> None:
-        self.sights: list[DrawnMessage] = []
-        """Those that no poll has followed yet."""
+        self.pending_drawn: list[DrawnMessage] = []
+        """What the page has drawn since the last poll."""
         self.last: MessageVersion | None = None
         self.is_settled = True
         self._page: DrawnMessage | None = None
         self._unconfirmed: list[MessageVersion] = []
-        self._page_has_rested = False
+        self._page_timed_out = False
         self._poll_is_ahead = False
         self._was_polled = False
         self._count = 0
 
-    def unseen_stream(self, polled: MessageVersion) -> SamplingGap | None:
-        """For a stream that polls showed only as it began and, now, as it ended."""
+    def hidden_stream_gap(self, polled: MessageVersion) -> SamplingGap | None:
+        """A gap if polls showed a stream only as it began and, now, as it ended."""
         if self._count == 1 and self.last and (self.last.stream, polled.stream) == ("open", "stopped"):
             return SamplingGap(self.last.at, polled.at, "Slack's API may hide the text of an open stream")
         return None
 
-    def polled(self, polled: MessageVersion, asked_at: float, watched: bool) -> list[MessageVersion]:
+    def merge_poll(self, polled: MessageVersion, asked_at: float, watched: bool) -> list[MessageVersion]:
         """The new versions. `watched` says whether a page is expected to show the message."""
         self._was_polled = True
-        sights = self._take_sights()
-        stream = self._stream_of_sights(polled)
-        drawn = [_as_version(sight, polled, stream) for sight in sights]
+        pending = self._pop_drawn()
+        stream = self._drawn_stream_state(polled)
+        drawn = [_as_version(message, polled, stream) for message in pending]
         page = self._page
         if not _is_prose(polled):
             within = _letters(polled)
-            return self._from_page([each for each in drawn if _letters(each) in within]) + self._trust([polled])
+            return self._from_page([each for each in drawn if _letters(each) in within]) + self._accept_polls([polled])
         if page and page.blocks is not None and _reads_alike(_as_version(page, polled, stream), polled):
             self._unconfirmed, self.is_settled = [], True
             earlier = self._from_page(drawn[:-1])
             self._poll_is_ahead = False
             return earlier + self._add([replace(polled, at=drawn[-1].at) if drawn else polled])
-        return self._from_page(drawn) + self._disagreeing(polled, asked_at, watched)
+        return self._from_page(drawn) + self._resolve_disagreement(polled, asked_at, watched)
 
-    def missing(self, asked_at: float, at: float, unlisted: MessageVersion) -> list[MessageVersion]:
-        """A whole poll lacked it. `unlisted` is what to take it for if no poll ever had it: an ephemeral message."""
+    def merge_absence(self, asked_at: float, at: float, unlisted: MessageVersion) -> list[MessageVersion]:
+        """The new versions when a poll lacks the message. If no poll ever had it, it is ephemeral, like `unlisted`."""
         if not self._was_polled and not self.last:
-            self.is_settled = asked_at - self.sights[0].at >= LAG
+            self.is_settled = asked_at - self.pending_drawn[0].at >= LAG
             if not self.is_settled:
                 return []
-        shape = self.last or unlisted
-        versions = self._from_page([_as_version(sight, shape, shape.stream) for sight in self._take_sights()])
+        template = self.last or unlisted
+        versions = self._from_page([_as_version(message, template, template.stream) for message in self._pop_drawn()])
         versions = self._add(self._unconfirmed) + versions
         self._unconfirmed, self.is_settled = [], True
         has_left_the_page = self._page is not None and self._page.blocks is None
@@ -70,7 +70,7 @@ class VersionMerger:
             versions += self._add([replace(self.last, at=at, deleted=True)])
         return versions
 
-    def _disagreeing(self, polled: MessageVersion, asked_at: float, watched: bool) -> list[MessageVersion]:
+    def _resolve_disagreement(self, polled: MessageVersion, asked_at: float, watched: bool) -> list[MessageVersion]:
         page = self._page
         if page and asked_at < page.at:
             self.is_settled = polled.stream == "open"
@@ -80,11 +80,11 @@ class VersionMerger:
             self.is_settled = True
             return []
         self._unconfirmed.append(polled)
-        may_catch_up = watched and (page is None or page.blocks is not None) and not self._page_has_rested
+        may_catch_up = watched and (page is None or page.blocks is not None) and not self._page_timed_out
         if may_catch_up and asked_at - self._unconfirmed[0].at < LAG:
             self.is_settled = False
             return []
-        self._page_has_rested = True
+        self._page_timed_out = True
         polls, self._unconfirmed = self._unconfirmed, []
         if page and page.blocks is not None:
             controls = tuple(block for block in polled.blocks if block.get("type") in _CONTROLS)
@@ -93,28 +93,28 @@ class VersionMerger:
                 # The same words, drawn differently: what counts is what a reader sees.
                 self.is_settled = True
                 return self._add([drawn])
-        return self._trust(polls)
+        return self._accept_polls(polls)
 
-    def _trust(self, polls: list[MessageVersion]) -> list[MessageVersion]:
+    def _accept_polls(self, polls: list[MessageVersion]) -> list[MessageVersion]:
         self._poll_is_ahead = self.is_settled = True
         return self._add(polls)
 
-    def _take_sights(self) -> list[DrawnMessage]:
-        sights, self.sights = self.sights, []
-        if sights:
-            self._page, self._page_has_rested = sights[-1], False
-        shown = [sight for sight in sights if sight.blocks is not None]
+    def _pop_drawn(self) -> list[DrawnMessage]:
+        pending, self.pending_drawn = self.pending_drawn, []
+        if pending:
+            self._page, self._page_timed_out = pending[-1], False
+        shown = [message for message in pending if message.blocks is not None]
         if shown:
             self._unconfirmed = []
         return shown
 
-    def _stream_of_sights(self, polled: MessageVersion) -> StreamState:
-        """The page does not show where a stream stops, so it is open until a poll's last word is accepted."""
+    def _drawn_stream_state(self, polled: MessageVersion) -> StreamState:
+        """The page does not show where a stream stops, so it is open until a poll of the stopped stream is accepted."""
         has_stopped = self.last is not None and self.last.stream == "stopped"
         return polled.stream if polled.stream == "none" or has_stopped else "open"
 
     def _from_page(self, drawn: list[MessageVersion]) -> list[MessageVersion]:
-        """A page that is catching up with the polls shows old versions first."""
+        """Adds drawn versions, except old ones from a page that is catching up with the polls."""
         while drawn and self._poll_is_ahead and self.last and _length(drawn[0]) < _length(self.last):
             drawn = drawn[1:]
         self._poll_is_ahead &= not drawn
@@ -130,9 +130,9 @@ class VersionMerger:
         return added
 
 
-def _as_version(sight: DrawnMessage, shape: MessageVersion, stream: StreamState) -> MessageVersion:
-    blocks = (*(sight.blocks or ()), *sight.controls)
-    return replace(shape, at=sight.at, cause="page", text="", blocks=blocks, attachments=(), stream=stream)
+def _as_version(message: DrawnMessage, template: MessageVersion, stream: StreamState) -> MessageVersion:
+    blocks = (*(message.blocks or ()), *message.controls)
+    return replace(template, at=message.at, cause="page", text="", blocks=blocks, attachments=(), stream=stream)
 
 
 def _is_prose(version: MessageVersion) -> bool:

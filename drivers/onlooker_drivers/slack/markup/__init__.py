@@ -1,1 +1,1 @@
-"""Reads a Slack message as a person sees it. `reading` and `tree` are light; `reader.read` does the work."""
+"""Reads a Slack message as a person sees it. The entry points are in `reader`."""

@@ -16,8 +16,8 @@ from markdown_it.token import Token
 from onlooker_drivers.reply.document import FlawKind, Node, NodeKind
 from onlooker_drivers.reply.reading import Dialect
 from onlooker_drivers.slack.markup import references, stray_markup
-from onlooker_drivers.slack.markup.parse_cache import remembered
-from onlooker_drivers.slack.markup.parsed import Parsed
+from onlooker_drivers.slack.markup.parse_cache import cache_short_texts
+from onlooker_drivers.slack.markup.parsed import ParsedField
 
 _BRACKETED = re.compile(references.BRACKETED)
 _OPENER = re.compile(r"(`{3,}+|~{3,}+)([^`|\n]*)(?:\n|\Z)")
@@ -56,7 +56,7 @@ _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethro
 _PARSER.inline.ruler.before("autolink", "slack_reference", _slack_reference)
 
 
-def parse(source: str) -> Parsed:
+def parse(source: str) -> ParsedField:
     if "]:" in source and _DEFINITION.search(source):
         return parse_whole(source)
     nodes: list[Node] = []
@@ -68,7 +68,7 @@ def parse(source: str) -> Parsed:
         flawed += [(line + at, node) for at, node in piece.flawed]
         line += source.count("\n", start, end)
         start = end
-    return Parsed(tuple(_lists_joined(nodes)), tuple(flawed))
+    return ParsedField(tuple(_lists_joined(nodes)), tuple(flawed))
 
 
 def _lists_joined(nodes: list[Node]) -> Iterator[Node]:
@@ -82,19 +82,20 @@ def _lists_joined(nodes: list[Node]) -> Iterator[Node]:
         if bullet == ". ":
             numbers = (f"{number}. " for number in count(int(items[0].text[:-2])))
             items = [
-                item if item.text == due else replace(item, text=due) for item, due in zip(items, numbers, strict=False)
+                item if item.text == expected else replace(item, text=expected)
+                for item, expected in zip(items, numbers, strict=False)
             ]
         yield Node(NodeKind.LIST, children=tuple(items))
 
 
-def _next_piece(source: str, start: int) -> tuple[Parsed, int]:
+def _next_piece(source: str, start: int) -> tuple[ParsedField, int]:
     if opener := _OPENER.match(source, start):
         marker = opener[1]
         closer = re.compile(rf"\n {{0,3}}{marker[0]}{{{len(marker)},}}+[ \t]*(?:\n|\Z)").search(
             source, opener.end() - 1
         )
         block = _fenced(source[opener.end() : closer.start() if closer else None], opener[2], closed=bool(closer))
-        return Parsed((block,), ((0, block),) if block.flaws else ()), closer.end() if closer else len(source)
+        return ParsedField((block,), ((0, block),) if block.flaws else ()), closer.end() if closer else len(source)
     cut = _CUT.search(source, start)
     end = cut.end() if cut else len(source)
     piece = parse_whole(source[start:end])
@@ -115,21 +116,21 @@ def _fenced(code: str, info: str, *, closed: bool) -> Node:
 
 
 @dataclass
-class _Open:
+class _OpenToken:
     token: Token
     children: list[Node] = field(default_factory=list)
     depth: int = 1
 
 
-@remembered(entries=1024, longest=12_000)
-def parse_whole(source: str) -> Parsed:
-    stack = [_Open(Token("root", "", 0))]
+@cache_short_texts(entries=1024, longest=12_000)
+def parse_whole(source: str) -> ParsedField:
+    stack = [_OpenToken(Token("root", "", 0))]
     flawed = []
     lines = source.split("\n")
     for token in _PARSER.parse(source):
         kind = _BLOCKS.get(token.type.rpartition("_")[0])
         if kind and token.nesting > 0:
-            stack.append(_Open(token))
+            stack.append(_OpenToken(token))
         elif kind:
             closed = stack.pop()
             bullet = _bullet(stack[-1]) if kind is NodeKind.ITEM else ""
@@ -139,10 +140,10 @@ def parse_whole(source: str) -> Parsed:
             stack[-1].children += made
             last = token.map[1] - 1
             flawed += [(min(token.map[0] + at, last), node) for at, node in enumerate(made) if node.flaws]
-    return Parsed(tuple(stack[0].children), tuple(flawed))
+    return ParsedField(tuple(stack[0].children), tuple(flawed))
 
 
-def _bullet(within: _Open) -> str:
+def _bullet(within: _OpenToken) -> str:
     if within.token.type == "bullet_list_open":
         return "• "
     return f"{int(within.token.attrs.get('start', 1)) + len(within.children)}. "
@@ -167,8 +168,8 @@ def _leaves(token: Token, lines: Sequence[str], *, in_item: bool) -> Iterator[No
 
 
 def _lines(tokens: Sequence[Token]) -> Iterator[Node]:
-    """A span that crosses a line end is closed there and opened again. One inside its own kind adds nothing."""
-    stack = [_Open(Token("line", "", 0))]
+    """A node for each line. A span that crosses a line end is split; one nested in its own kind is ignored."""
+    stack = [_OpenToken(Token("line", "", 0))]
     for is_text, group in groupby(tokens, key=_is_text):
         if is_text:
             text = "".join(token.content for token in group)
@@ -177,7 +178,7 @@ def _lines(tokens: Sequence[Token]) -> Iterator[Node]:
             continue
         for token in group:
             if token.type in ("softbreak", "hardbreak"):
-                reopened = [_Open(span.token, depth=span.depth) for span in stack]
+                reopened = [_OpenToken(span.token, depth=span.depth) for span in stack]
                 yield _end_line(stack)
                 stack = reopened
             elif not token.nesting:
@@ -187,7 +188,7 @@ def _lines(tokens: Sequence[Token]) -> Iterator[Node]:
                 if not same.depth:
                     _end_span(stack)
             else:
-                stack.append(_Open(token))
+                stack.append(_OpenToken(token))
     yield _end_line(stack)
 
 
@@ -203,13 +204,13 @@ def _leaf(token: Token) -> Node:
     return Node(NodeKind.CODE if token.type == "code_inline" else NodeKind.ESCAPED, token.content)
 
 
-def _end_span(stack: list[_Open]) -> None:
+def _end_span(stack: list[_OpenToken]) -> None:
     span = stack.pop()
     target = str(span.token.attrs.get("href", ""))
     stack[-1].children.append(Node(_SPANS[span.token.tag], children=tuple(span.children), detail=target))
 
 
-def _end_line(stack: list[_Open]) -> Node:
+def _end_line(stack: list[_OpenToken]) -> Node:
     while len(stack) > 1:
         _end_span(stack)
     return stray_markup.line(stack[0].children, Dialect.MARKDOWN)

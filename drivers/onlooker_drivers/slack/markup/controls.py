@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from onlooker_drivers.reply.document import Control, Node, NodeKind, Option
 from onlooker_drivers.slack.markup import rich_text
 from onlooker_drivers.slack.markup.parsed import readable
-from onlooker_drivers.slack.markup.payloads import Json, objects, part, words
+from onlooker_drivers.slack.markup.payloads import Json, object_at, objects, text_at
 
 _INITIAL = ("value", "initial_value", "initial_date", "initial_time", "initial_user", "initial_channel")
 
 
 def controls(element: Json, block_id: str, label: str = "") -> Iterator[Node]:
-    """`label` is that of the input block around it."""
+    """The nodes of one interactive element. `label` is that of the input block around it."""
     if element.get("type") == "feedback_buttons":
         for key in ("positive_button", "negative_button"):
-            yield _control({**element, **part(element, key)}, block_id, "")
+            yield _control({**element, **object_at(element, key)}, block_id, "")
     else:
         yield _control(element, block_id, label)
 
@@ -22,23 +22,23 @@ def controls(element: Json, block_id: str, label: str = "") -> Iterator[Node]:
 def _control(element: Json, block_id: str, label: str) -> Node:
     groups = [element, *objects(element.get("option_groups"))]
     options = tuple(
-        Option(_shown(option, "text"), words(option, "value"))
+        Option(_shown(option, "text"), text_at(option, "value"))
         for group in groups
         for option in objects(group.get("options"))
     )
-    initial = (words(element, key) for key in _INITIAL)
+    initial = (text_at(element, key) for key in _INITIAL)
     placeholder = _shown(element, "placeholder")
     control = Control(
-        type=words(element, "type"),
+        type=text_at(element, "type"),
         label=_shown(element, "text") or label or placeholder,
         block_id=block_id,
-        action_id=words(element, "action_id"),
-        value=next(filter(None, initial), words(part(element, "initial_option"), "value")),
+        action_id=text_at(element, "action_id"),
+        value=next(filter(None, initial), text_at(object_at(element, "initial_option"), "value")),
         options=options,
-        style=words(element, "style"),
-        url=words(element, "url"),
+        style=text_at(element, "style"),
+        url=text_at(element, "url"),
         placeholder=placeholder,
-        confirm=_shown(part(element, "confirm"), "confirm"),
+        confirm=_shown(object_at(element, "confirm"), "confirm"),
     )
     if control.type in ("radio_buttons", "checkboxes"):
         shown = "\n".join(option.label for option in options)
@@ -49,4 +49,4 @@ def _control(element: Json, block_id: str, label: str) -> Node:
 
 
 def _shown(parent: Json, key: str) -> str:
-    return rich_text.parse_plain(readable(words(parent, key))).nodes[0].shown
+    return rich_text.parse_plain(readable(text_at(parent, key))).nodes[0].shown

@@ -8,21 +8,21 @@ from itertools import groupby
 from onlooker_drivers.reply.document import Node, NodeKind
 from onlooker_drivers.reply.reading import Dialect
 from onlooker_drivers.slack.markup import references, stray_markup
-from onlooker_drivers.slack.markup.parse_cache import remembered
-from onlooker_drivers.slack.markup.parsed import Parsed
+from onlooker_drivers.slack.markup.parse_cache import cache_short_texts
+from onlooker_drivers.slack.markup.parsed import ParsedField
 from onlooker_drivers.slack.markup.references import ADDRESS, BRACKETED, SHORTCODE, decode
 
 _FENCE = "```"
 _STYLES = {"*": NodeKind.BOLD, "_": NodeKind.ITALIC, "~": NodeKind.STRIKE}
 _ATOM = re.compile(rf"((?<!`)`[^`]++`(?!`)|{BRACKETED}|{ADDRESS}|{SHORTCODE})")
-_SLOT = "\ufdd5"
+_ATOM_MARK = "\ufdd5"
 _OPENER = re.compile(r"(?<![^\W_])([*_~])(?<!\1\1)(?!\1|\s|$)")
 _CLOSER = re.compile(r"(?<=\S)([*_~])(?<!\1\1)(?!\1|[^\W_])")
 _QUOTE = re.compile(r"((?:>|&gt;){3}|>|&gt;) ?")
 _LINK_IN_CODE = re.compile(r"<(?:https?://|mailto:)[^<>|\s]+\|([^<>\n]+)>|<(https?://[^<>|\s]+)>")
 
 
-def parse(source: str) -> Parsed:
+def parse(source: str) -> ParsedField:
     parts = source.split(_FENCE)
     if len(parts) % 2 == 0:
         parts[-2:] = [_FENCE.join(parts[-2:])]
@@ -32,13 +32,13 @@ def parse(source: str) -> Parsed:
     for index, part in enumerate(parts):
         if index % 2:
             block = _code_block(part)
-            parsed = Parsed((block,), ((0, block),) if block.flaws else ())
+            parsed = ParsedField((block,), ((0, block),) if block.flaws else ())
         else:
             parsed = _prose(part, index > 0, index < len(parts) - 1)
         nodes += parsed.nodes
         flawed += [(start + at, node) for at, node in parsed.flawed]
         start += part.count("\n")
-    return Parsed(tuple(nodes), tuple(flawed))
+    return ParsedField(tuple(nodes), tuple(flawed))
 
 
 def _code(written: str) -> str:
@@ -51,8 +51,8 @@ def _code_block(written: str) -> Node:
     return stray_markup.code_block(text, "", *stray_markup.language_tag(written))
 
 
-@remembered(entries=256, longest=12_000)
-def _prose(text: str, after_code: bool, before_code: bool) -> Parsed:
+@cache_short_texts(entries=256, longest=12_000)
+def _prose(text: str, after_code: bool, before_code: bool) -> ParsedField:
     written = list(enumerate(text.split("\n")))
     if before_code and not written[-1][1].strip():
         written.pop()
@@ -71,16 +71,16 @@ def _prose(text: str, after_code: bool, before_code: bool) -> Parsed:
     for quoted, group in groupby(lines, key=lambda each: each[0]):
         paragraph = Node(NodeKind.PARAGRAPH, children=tuple(line for _, line in group))
         nodes.append(Node(NodeKind.QUOTE, children=(paragraph,)) if quoted else paragraph)
-    return Parsed(tuple(nodes), tuple(flawed))
+    return ParsedField(tuple(nodes), tuple(flawed))
 
 
-@remembered(entries=2048, longest=4000)
+@cache_short_texts(entries=2048, longest=4000)
 def _line(source: str) -> tuple[str, Node]:
-    """Its quote marker, if any, and the line."""
+    """The line's quote marker, if any, and its node."""
     quote = _QUOTE.match(source)
-    parts = _ATOM.split(source[quote.end() if quote else 0 :].replace(_SLOT, ""))
-    styler = _Styler(_SLOT.join(parts[::2]), map(_atom, parts[1::2]))
-    return decode(quote[1]) if quote else "", stray_markup.line(styler.nodes(0, len(styler.text)), Dialect.MRKDWN)
+    parts = _ATOM.split(source[quote.end() if quote else 0 :].replace(_ATOM_MARK, ""))
+    emphasis = _EmphasisParser(_ATOM_MARK.join(parts[::2]), map(_atom, parts[1::2]))
+    return decode(quote[1]) if quote else "", stray_markup.line(emphasis.nodes(0, len(emphasis.text)), Dialect.MRKDWN)
 
 
 def _atom(written: str) -> Node:
@@ -91,8 +91,8 @@ def _atom(written: str) -> Node:
     return references.emoji(written) if written[0] == ":" else references.link(decode(written))
 
 
-class _Styler:
-    """Pairs the markers of a line in which code, links and mentions have each been replaced by a slot."""
+class _EmphasisParser:
+    """Pairs the `*_~` markers of a line whose atoms (code, links, mentions, emoji) are replaced by `_ATOM_MARK`."""
 
     def __init__(self, text: str, atoms: Iterator[Node]) -> None:
         self.text = text
@@ -114,7 +114,7 @@ class _Styler:
         yield from self._literal(start, end)
 
     def _literal(self, start: int, end: int) -> Iterator[Node]:
-        for index, text in enumerate(self.text[start:end].split(_SLOT)):
+        for index, text in enumerate(self.text[start:end].split(_ATOM_MARK)):
             if index:
                 yield next(self._atoms)
             if text:

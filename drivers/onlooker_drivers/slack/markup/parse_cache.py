@@ -1,4 +1,4 @@
-"""A streamed reply repeats most of its text in every version, so each piece of it is parsed once."""
+"""A cache for parsers: a streamed reply repeats most of its text in every version."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -9,15 +9,15 @@ T = TypeVar("T")
 Parser = Callable[Concatenate[str, P], T]
 
 
-def remembered(entries: int, longest: int) -> Callable[[Parser[P, T]], Parser[P, T]]:
-    """A cache that leaves out texts past `longest`, so that its memory has a bound."""
+def cache_short_texts(entries: int, longest: int) -> Callable[[Parser[P, T]], Parser[P, T]]:
+    """An LRU cache that skips texts of more than `longest` characters, so that its memory is bounded."""
 
     def decorate(parse: Parser[P, T]) -> Parser[P, T]:
         cached: Callable[..., T] = lru_cache(entries)(parse)
 
-        def recall(text: str, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        def parse_with_cache(text: str, /, *args: P.args, **kwargs: P.kwargs) -> T:
             return (cached if len(text) <= longest else parse)(text, *args, **kwargs)
 
-        return recall
+        return parse_with_cache
 
     return decorate

@@ -16,34 +16,34 @@ _FENCE_EXCERPT_LINES = 3
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TAG_ALONE = re.compile(r"`*[\w+#.-]*\s*")
 _JUST_OPENED = re.compile(r"(?<![^\s(])``?$")
-_FOOTNOTE_CALL = re.compile(r"[\w.%)]\*+(?![\w*])")
+_FOOTNOTE_MARK = re.compile(r"[\w.%)]\*+(?![\w*])")
 
 
-class Parsed(NamedTuple):
+class ParsedField(NamedTuple):
     nodes: tuple[Node, ...]
     flawed: tuple[tuple[int, Node], ...]
-    """Each line or code block that has flaws, after its line in the source, counted from 0."""
+    """Each line or code block that has flaws, paired with its line in the source, counted from 0."""
 
 
 def readable(source: str) -> str:
-    """With one kind of line end, and half a character as the sign that a client draws for it."""
+    """The text with uniform line ends, and U+FFFD for each lone surrogate, as a client draws it."""
     if "\r" in source:
         source = source.replace("\r\n", "\n").replace("\r", "\n")
     return source if source.isascii() else _SURROGATE.sub(HALF_CHARACTER, source)
 
 
-def flaws_of(parsed: Parsed, source: str, path: str) -> Iterator[Flaw]:
+def flaws_of(parsed: ParsedField, source: str, path: str) -> Iterator[Flaw]:
     if not parsed.flawed:
         return
     lines = source.split("\n")
     seen: Counter[FlawKind] = Counter()
-    spilt = False
+    after_open_fence = False
     has_footnotes: bool | None = None
     table_row = -2
     for index, node in parsed.flawed:
         for kind in node.flaws:
             # What follows an unclosed fence is code, whose markers are no further faults.
-            if (spilt and kind is not FlawKind.SPLIT_CHARACTER) or seen[kind] == MOST_FLAWS_OF_A_KIND:
+            if (after_open_fence and kind is not FlawKind.SPLIT_CHARACTER) or seen[kind] == MOST_FLAWS_OF_A_KIND:
                 continue
             if kind is FlawKind.RAW_TABLE:
                 same_table, table_row = index == table_row + 1, index
@@ -54,7 +54,7 @@ def flaws_of(parsed: Parsed, source: str, path: str) -> Iterator[Flaw]:
                 if has_footnotes:
                     continue
             seen[kind] += 1
-            spilt |= kind is FlawKind.OPEN_FENCE and node.kind is NodeKind.LINE
+            after_open_fence |= kind is FlawKind.OPEN_FENCE and node.kind is NodeKind.LINE
             yield _flaw(kind, node, lines, index, path)
 
 
@@ -77,5 +77,5 @@ def _flaw(kind: FlawKind, node: Node, lines: Sequence[str], index: int, path: st
 def _has_footnotes(nodes: Sequence[Node]) -> bool:
     """Whether a star after a word comes before a line that opens with one."""
     prose = "\n".join(node.prose for node in nodes)
-    call = _FOOTNOTE_CALL.search(prose)
-    return bool(call and "\n*" in prose[call.end() :])
+    mark = _FOOTNOTE_MARK.search(prose)
+    return bool(mark and "\n*" in prose[mark.end() :])

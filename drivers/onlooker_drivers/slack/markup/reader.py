@@ -6,9 +6,9 @@ from onlooker_drivers.reply.document import FlawKind, Node, NodeKind
 from onlooker_drivers.reply.reading import Dialect, Flaw, Reading, SourceField
 from onlooker_drivers.slack.markup import commonmark, mrkdwn, rich_text
 from onlooker_drivers.slack.markup.controls import controls
-from onlooker_drivers.slack.markup.parse_cache import remembered
+from onlooker_drivers.slack.markup.parse_cache import cache_short_texts
 from onlooker_drivers.slack.markup.parsed import flaws_of, readable
-from onlooker_drivers.slack.markup.payloads import Json, objects, part, words
+from onlooker_drivers.slack.markup.payloads import Json, object_at, objects, text_at
 from onlooker_drivers.slack.markup.references import with_live_broadcasts
 from onlooker_drivers.slack.model.journal import MessageVersion
 
@@ -19,15 +19,15 @@ _CARD_PARTS = ("tasks", "elements", "blocks", "child_blocks", "actions")
 
 
 def read(text: str, blocks: Sequence[Json] = (), attachments: Sequence[Json] = (), *, mrkdwn: bool = True) -> Reading:
-    """Beside blocks, `text` is only for notifications and is not read. `mrkdwn` is the message's own switch."""
-    walk = _Walk()
+    """What a reader sees of a message. With blocks, `text` is only for notifications and is ignored."""
+    reader = _MessageReader()
     if blocks:
-        nodes = list(walk.blocks(blocks, "blocks"))
+        nodes = list(reader.blocks(blocks, "blocks"))
     else:
-        nodes = list(walk.field(text, Dialect.MRKDWN if mrkdwn else Dialect.PLAIN_TEXT, "text"))
+        nodes = list(reader.field(text, Dialect.MRKDWN if mrkdwn else Dialect.PLAIN_TEXT, "text"))
     for index, attachment in enumerate(objects(attachments)):
-        nodes += walk.attachment(attachment, f"attachments[{index}]")
-    return walk.reading(nodes)
+        nodes += reader.attachment(attachment, f"attachments[{index}]")
+    return reader.reading(nodes)
 
 
 def read_version(version: MessageVersion) -> Reading:
@@ -37,28 +37,28 @@ def read_version(version: MessageVersion) -> Reading:
 
 def read_markdown(text: str) -> Reading:
     """What a reader sees of standard Markdown, such as a model's answer."""
-    walk = _Walk()
-    return walk.reading(walk.field(text, Dialect.MARKDOWN, "markdown_text"))
+    reader = _MessageReader()
+    return reader.reading(reader.field(text, Dialect.MARKDOWN, "markdown_text"))
 
 
-@remembered(entries=128, longest=40_000)
+@cache_short_texts(entries=128, longest=40_000)
 def _read_field(source: str, dialect: Dialect, path: str) -> tuple[tuple[Node, ...], tuple[Flaw, ...]]:
     source = readable(source)
     parsed = _PARSERS[dialect](source)
     return parsed.nodes, tuple(flaws_of(parsed, source, path))
 
 
-def _around(kind: NodeKind, children: Iterable[Node], detail: str = "") -> list[Node]:
-    """Nothing, when there is nothing to hold."""
+def _wrap(kind: NodeKind, children: Iterable[Node], detail: str = "") -> list[Node]:
+    """One node around the children, or none if there are no children."""
     held = tuple(children)
     return [Node(kind, children=held, detail=detail)] if held else []
 
 
 def _box(role: str, *parts: Iterable[Node]) -> list[Node]:
-    return _around(NodeKind.BOX, (node for nodes in parts for node in nodes), role)
+    return _wrap(NodeKind.BOX, (node for nodes in parts for node in nodes), role)
 
 
-class _Walk:
+class _MessageReader:
     def __init__(self) -> None:
         self._fields: list[SourceField] = []
         self._flaws: list[Flaw] = []
@@ -75,21 +75,21 @@ class _Walk:
         return nodes
 
     def text(self, parent: Json, key: str, path: str, default: Dialect = Dialect.PLAIN_TEXT) -> Sequence[Node]:
-        """A text object, a rich_text block or a bare string."""
-        if value := part(parent, key):
+        """Reads `parent[key]`, which is a text object, a rich_text block or a bare string."""
+        if value := object_at(parent, key):
             return self._element(value, f"{path}.{key}")
-        return self.field(words(parent, key), default, f"{path}.{key}")
+        return self.field(text_at(parent, key), default, f"{path}.{key}")
 
     def blocks(self, blocks: object, path: str = "blocks", block_id: str = "") -> Iterator[Node]:
         for index, block in enumerate(objects(blocks)):
-            yield from self._element(block, f"{path}[{index}]", words(block, "block_id") or block_id)
+            yield from self._element(block, f"{path}[{index}]", text_at(block, "block_id") or block_id)
 
     def attachment(self, attachment: Json, path: str) -> list[Node]:
         def styled(key: str) -> Sequence[Node]:
             return self.text(attachment, key, path, Dialect.MRKDWN)
 
         return _box("pretext", styled("pretext")) + _box(
-            f"attachment {words(attachment, 'color')}",
+            f"attachment {text_at(attachment, 'color')}",
             _box("context", self.text(attachment, "author_name", path)),
             _box("label", styled("title")),
             styled("text"),
@@ -108,44 +108,44 @@ class _Walk:
 
     def _element(self, block: Json, path: str, block_id: str = "") -> Sequence[Node]:
         def inner(key: str) -> Sequence[Node]:
-            return self._element(part(block, key), f"{path}.{key}", block_id)
+            return self._element(object_at(block, key), f"{path}.{key}", block_id)
 
         def each(key: str, role: str) -> list[Node]:
             found = enumerate(objects(block.get(key)))
             return [box for at, one in found for box in _box(role, self._element(one, f"{path}.{key}[{at}]", block_id))]
 
-        match kind := words(block, "type"):
+        match kind := text_at(block, "type"):
             case "":
                 return ()
             case "mrkdwn" if not block.get("verbatim"):
-                return self.field(with_live_broadcasts(words(block, "text")), Dialect.MRKDWN, path)
+                return self.field(with_live_broadcasts(text_at(block, "text")), Dialect.MRKDWN, path)
             case "mrkdwn" | "plain_text":
-                return self.field(words(block, "text"), Dialect(kind), path)
+                return self.field(text_at(block, "text"), Dialect(kind), path)
             case "raw_text" | "raw_number":
-                return self.field(words(block, "text") or words(block, "value"), Dialect.PLAIN_TEXT, path)
+                return self.field(text_at(block, "text") or text_at(block, "value"), Dialect.PLAIN_TEXT, path)
             case "markdown":
-                return _box("markdown", self.field(words(block, "text"), Dialect.MARKDOWN, f"{path}.text"))
+                return _box("markdown", self.field(text_at(block, "text"), Dialect.MARKDOWN, f"{path}.text"))
             case "rich_text":
                 return _box("rich", self._rich_text(block, path))
             case "section":
                 content = _box("content", inner("text"), _box("fields", each("fields", "field")))
                 return _box("section", content, _box("accessory", inner("accessory")))
             case "header":
-                return _around(NodeKind.HEADING, inner("text"))
+                return _wrap(NodeKind.HEADING, inner("text"))
             case "divider":
                 return [Node(NodeKind.DIVIDER)]
             case "image":
-                return [*_box("context", inner("title")), Node(NodeKind.IMAGE, readable(words(block, "alt_text")))]
+                return [*_box("context", inner("title")), Node(NodeKind.IMAGE, readable(text_at(block, "alt_text")))]
             case "context":
                 return _box("context", each("elements", "field"))
             case "actions" | "context_actions":
                 return _box("actions", self.blocks(block.get("elements"), f"{path}.elements", block_id))
             case "input":
                 label = inner("label")
-                element = controls(part(block, "element"), block_id, label[0].shown if label else "")
+                element = controls(object_at(block, "element"), block_id, label[0].shown if label else "")
                 return _box("input", _box("label", label), element, _box("context", inner("hint")))
             case "table" | "data_table":
-                return _around(NodeKind.TABLE, self._rows(block, path))
+                return _wrap(NodeKind.TABLE, self._rows(block, path))
             case "task_card":
                 return [self._task(block, path)]
         if "action_id" in block or kind.endswith(("button", "buttons", "select", "picker", "overflow", "checkboxes")):
@@ -169,7 +169,7 @@ class _Walk:
     def _task(self, task: Json, path: str) -> Node:
         title = Node(NodeKind.BOX, children=tuple(self.text(task, "title", path)), detail="label")
         notes = _box("note", *(self.text(task, key, path, Dialect.MARKDOWN) for key in ("details", "output")))
-        return Node(NodeKind.TASK, children=(title, *notes), detail=words(task, "status"))
+        return Node(NodeKind.TASK, children=(title, *notes), detail=text_at(task, "status"))
 
     def _card(self, block: Json, path: str, block_id: str) -> Sequence[Node]:
         is_plan = block.get("type") == "plan"

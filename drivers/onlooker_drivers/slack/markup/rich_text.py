@@ -6,8 +6,8 @@ from itertools import groupby
 from onlooker_drivers.reply.document import Node, NodeKind, find
 from onlooker_drivers.reply.reading import Dialect
 from onlooker_drivers.slack.markup import references, stray_markup
-from onlooker_drivers.slack.markup.parsed import Parsed, readable
-from onlooker_drivers.slack.markup.payloads import Json, objects, part, words
+from onlooker_drivers.slack.markup.parsed import ParsedField, readable
+from onlooker_drivers.slack.markup.payloads import Json, object_at, objects, text_at
 
 _STYLES = {"bold": NodeKind.BOLD, "italic": NodeKind.ITALIC, "strike": NodeKind.STRIKE}
 _MENTIONS = {
@@ -19,16 +19,16 @@ _MENTIONS = {
 _Run = tuple[Json, Node]
 
 
-def parse_plain(source: str) -> Parsed:
+def parse_plain(source: str) -> ParsedField:
     written = references.decode(source).split("\n")
     lines = tuple(stray_markup.line(references.with_links_and_emoji(each), Dialect.PLAIN_TEXT) for each in written)
-    return Parsed(
+    return ParsedField(
         (Node(NodeKind.PARAGRAPH, children=lines),), tuple(each for each in enumerate(lines) if each[1].flaws)
     )
 
 
-def parse(block: Json) -> tuple[Parsed, str]:
-    """Also gives the lines as they show, which stand in for a source."""
+def parse(block: Json) -> tuple[ParsedField, str]:
+    """The parsed block, and its visible text, which serves as its source."""
     nodes = tuple(map(_block, objects(block.get("elements"))))
     lines: list[str] = []
     flawed = []
@@ -36,14 +36,14 @@ def parse(block: Json) -> tuple[Parsed, str]:
         if node.flaws:
             flawed.append((len(lines), node))
         lines += node.shown.split("\n")
-    return Parsed(nodes, tuple(flawed)), "\n".join(lines)
+    return ParsedField(nodes, tuple(flawed)), "\n".join(lines)
 
 
 def _block(element: Json) -> Node:
     inner = objects(element.get("elements"))
     match element.get("type"):
         case "rich_text_preformatted":
-            code, language = "".join(_leaf(each).shown for each in inner), words(element, "language")
+            code, language = "".join(_leaf(each).shown for each in inner), text_at(element, "language")
             return stray_markup.code_block(code, language, *(() if language else stray_markup.language_tag(code)))
         case "rich_text_quote":
             return Node(NodeKind.QUOTE, children=(_paragraph(inner),))
@@ -54,14 +54,14 @@ def _block(element: Json) -> Node:
                 Node(NodeKind.ITEM, f"{number}. " if ordered else "• ", (_paragraph(objects(item.get("elements"))),))
                 for number, item in enumerate(inner, offset + 1 if isinstance(offset, int) else 1)
             ]
-            return Node(NodeKind.LIST, children=tuple(items), detail=words(element, "indent"))
+            return Node(NodeKind.LIST, children=tuple(items), detail=text_at(element, "indent"))
     return _paragraph(inner)
 
 
 def _paragraph(elements: list[Json]) -> Node:
     lines: list[list[_Run]] = [[]]
     for element in elements:
-        style, leaf = part(element, "style"), _leaf(element)
+        style, leaf = object_at(element, "style"), _leaf(element)
         if leaf.kind is not NodeKind.TEXT:
             lines[-1].append((style, leaf))
             continue
@@ -87,11 +87,11 @@ def _styled(runs: list[_Run], styles: list[str]) -> Iterator[Node]:
 
 
 def _leaf(element: Json) -> Node:
-    kind, text = words(element, "type"), readable(words(element, "text"))
+    kind, text = text_at(element, "type"), readable(text_at(element, "text"))
     if kind in _MENTIONS:
-        return references.mention(_MENTIONS[kind][0], words(element, _MENTIONS[kind][1]))
+        return references.mention(_MENTIONS[kind][0], text_at(element, _MENTIONS[kind][1]))
     if kind == "link":
-        return references.link(readable(words(element, "url")), text)
+        return references.link(readable(text_at(element, "url")), text)
     if kind == "emoji":
-        return references.emoji(f":{words(element, 'name')}:")
-    return Node(NodeKind.TEXT, text or readable(words(element, "fallback") or words(element, "value")))
+        return references.emoji(f":{text_at(element, 'name')}:")
+    return Node(NodeKind.TEXT, text or readable(text_at(element, "fallback") or text_at(element, "value")))

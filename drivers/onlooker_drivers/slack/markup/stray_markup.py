@@ -1,6 +1,6 @@
-"""Tells broken markup from innocent punctuation, in the characters that a parser left as they were.
+"""Tells broken markup from ordinary punctuation, in the characters that a parser left as they were.
 
-Every dialect ends here, so the same thing on screen gives the same flaw however it got there.
+Every dialect's parser calls this, so the same thing on screen gives the same flaw however it got there.
 Each pattern stops at the next marker of its own kind, which keeps the time linear.
 """
 
@@ -9,19 +9,19 @@ from collections.abc import Iterable, Iterator
 
 from onlooker_drivers.reply.document import FlawKind, Node, NodeKind
 from onlooker_drivers.reply.reading import Dialect
-from onlooker_drivers.slack.markup.parse_cache import remembered
+from onlooker_drivers.slack.markup.parse_cache import cache_short_texts
 
-# What was understood is hidden from the patterns behind one character.
-_THING, _LINK, _MENTION, _EDGE, _ESCAPED = "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4"
-_MASKS = {NodeKind.EMOJI: _THING, NodeKind.ESCAPED: _ESCAPED, NodeKind.CODE: _THING, NodeKind.LINK: _LINK}
+# Each node that the parser recognised is masked by one noncharacter, so that the patterns skip it.
+_OTHER, _LINK, _MENTION, _SPAN_EDGE, _ESCAPED = "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4"
+_MASKS = {NodeKind.EMOJI: _OTHER, NodeKind.ESCAPED: _ESCAPED, NodeKind.CODE: _OTHER, NodeKind.LINK: _LINK}
 HALF_CHARACTER = "\ufffd"
 
 _CJK = "\u1100-\u11ff\u3040-\u30ff\u3130-\u318f\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U000323af"
-_WORD_START = rf"(?:[\"“‘'(\[「『（$]?[^\W_]|[{_THING}{_LINK}{_MENTION}{_EDGE}\u2600-\u27bf\U0001f300-\U0001faff])"
-_FREE = r"(?<![A-Za-z0-9*_~/\\^)\]])"
-_SUSPECT = re.compile(rf"[`*_~#|<&\[{_MENTION}{HALF_CHARACTER}]")
+_WORD_START = rf"(?:[\"“‘'(\[「『（$]?[^\W_]|[{_OTHER}{_LINK}{_MENTION}{_SPAN_EDGE}\u2600-\u27bf\U0001f300-\U0001faff])"
+_NOT_AFTER_A_WORD = r"(?<![A-Za-z0-9*_~/\\^)\]])"
+_ANY_MARKER = re.compile(rf"[`*_~#|<&\[{_MENTION}{HALF_CHARACTER}]")
 
-_INNOCENT = re.compile(
+_NOT_MARKUP = re.compile(
     r"""
       (?<=[A-Za-z])`(?=(?:s|t|d|m|ll|re|ve)\b)                       # don`t
     | \([^()\s\dA-Za-z\u3400-\u9fff]{2,12}\)                         # (´･ω･`) and (*^_^*)
@@ -37,13 +37,13 @@ _CJK_PAIR = re.compile(
     rf"|(?<![A-Za-z0-9*])\*{{1,3}}[^\s*][^*]*+(?<!\s)\*{{1,3}}(?=[{_CJK}])"
 )
 _STYLE_PAIR = re.compile(
-    rf"{_FREE}(?:(\*{{1,3}})(?={_WORD_START})[^*]++(?<![\s/])\1|~~[^\s~][^~]*+(?<!\s)~~"
+    rf"{_NOT_AFTER_A_WORD}(?:(\*{{1,3}})(?={_WORD_START})[^*]++(?<![\s/])\1|~~[^\s~][^~]*+(?<!\s)~~"
     r"|(_{1,2})[^\W_]++ [^_]++(?<!\s)\2)(?![A-Za-z0-9])"
 )
 _CODE_PAIR = re.compile(r"`[^`]+`")
 _LONE_BACKTICK = re.compile(r"(?<=\S )`(?= +\S)|(?<=[(\"'“‘])`(?=[)\"'”’])")
-_OPEN_DOUBLE = re.compile(rf"{_FREE}(?:\*{{2,3}}|~~){_WORD_START}")
-_OPEN_STAR = re.compile(rf"{_FREE}(?<![\w:;=.-])\*{_WORD_START}")
+_OPEN_DOUBLE = re.compile(rf"{_NOT_AFTER_A_WORD}(?:\*{{2,3}}|~~){_WORD_START}")
+_OPEN_STAR = re.compile(rf"{_NOT_AFTER_A_WORD}(?<![\w:;=.-])\*{_WORD_START}")
 _FOOTNOTE = re.compile(r"\s*\*[^*]+\.\s*")
 # One underscore or tilde before a word is more often a name or "about", so these need a phrase after them.
 _OPEN_PHRASE = re.compile(r"(?<![^\s(])(?:(\w+) +)?(?<![^\s(])(__?|~)([^\W\d_]+):? +([^\W\d_]+)")
@@ -62,7 +62,7 @@ _PATTERNS = {
     FlawKind.DOUBLE_WRAP: re.compile(rf"<[@#]?{_MENTION}[>|]|@{_MENTION}|<{_LINK}\|[^<>]*+>"),
     FlawKind.SPLIT_CHARACTER: re.compile(HALF_CHARACTER),
 }
-_HEADING = re.compile(rf" {{0,3}}{_EDGE}?#{{1,6}} +(?!of\b|\d+\s*$|[=:|-])\S")
+_HEADING = re.compile(rf" {{0,3}}{_SPAN_EDGE}?#{{1,6}} +(?!of\b|\d+\s*$|[=:|-])\S")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*---)[ \t|:-]+")
 _TABLE_ROW = re.compile(r"\s*\| [^|]+ (?:\| [^|]+ )+\|\s*")
 _LANGUAGES = re.compile(
@@ -78,7 +78,7 @@ def line(nodes: Iterable[Node], dialect: Dialect) -> Node:
     """A line of these nodes, with its flaws."""
     children = tuple(nodes)
     masked = "".join(_masked(children))
-    return Node(NodeKind.LINE, children=children, flaws=_flaws(masked, dialect) if _SUSPECT.search(masked) else ())
+    return Node(NodeKind.LINE, children=children, flaws=_flaws(masked, dialect) if _ANY_MARKER.search(masked) else ())
 
 
 def code_block(text: str, language: str = "", *flaws: FlawKind) -> Node:
@@ -95,16 +95,16 @@ def _masked(nodes: tuple[Node, ...]) -> Iterator[str]:
         if node.kind is NodeKind.TEXT:
             yield node.text
         elif node.kind in (NodeKind.BOLD, NodeKind.ITALIC, NodeKind.STRIKE):
-            yield from (_EDGE, *_masked(node.children), _EDGE)
+            yield from (_SPAN_EDGE, *_masked(node.children), _SPAN_EDGE)
         else:
             yield _MASKS.get(node.kind, _MENTION)
             if HALF_CHARACTER in node.shown and node.shown != HALF_CHARACTER:
                 yield HALF_CHARACTER
 
 
-@remembered(entries=1024, longest=4000)
+@cache_short_texts(entries=1024, longest=4000)
 def _flaws(masked: str, dialect: Dialect) -> tuple[FlawKind, ...]:
-    rest = _INNOCENT.sub(_ESCAPED, masked)
+    rest = _NOT_MARKUP.sub(_ESCAPED, masked)
     found = [FlawKind.OPEN_FENCE] if "```" in masked else list(_marker_flaws(rest, dialect))
     found += [kind for kind, pattern in _PATTERNS.items() if pattern.search(masked)]
     if dialect is not Dialect.MARKDOWN and _HEADING.match(masked):
@@ -122,7 +122,7 @@ def _marker_flaws(text: str, dialect: Dialect) -> Iterator[FlawKind]:
         text = _LONE_BACKTICK.sub(_ESCAPED, text)
         pairs.insert(0, (_CODE_PAIR, FlawKind.RAW_BOLD))
     for pattern, kind in pairs:
-        text, count = pattern.subn(_THING, text)
+        text, count = pattern.subn(_OTHER, text)
         if count:
             yield kind
     if "`" in text:

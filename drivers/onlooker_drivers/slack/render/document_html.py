@@ -27,7 +27,7 @@ _TAGS = {
 
 
 def tag(name: str, classes: str = "", inner: str = "", /, **attributes: object) -> str:
-    """`inner` is HTML. An attribute that is None or False is left out, and `data_x` is written `data-x`."""
+    """An element around the HTML `inner`. None and False attributes are left out; `data_x` becomes `data-x`."""
     pairs = {"class": classes or None, **attributes}
     written = "".join(
         f' {key.replace("_", "-")}="{escape(str(value))}"'
@@ -38,13 +38,13 @@ def tag(name: str, classes: str = "", inner: str = "", /, **attributes: object) 
 
 
 @dataclass(frozen=True)
-class Pen:
+class HtmlRenderer:
     names: Mapping[str, str] = field(default_factory=dict)
     """What to call users and channels, by id."""
     marked: frozenset[FlawKind] = frozenset()
     """Lines with these flaws are marked."""
     errors: Mapping[str, str] = field(default_factory=dict)
-    """What the bot objected to in a modal's inputs, by block id."""
+    """The bot's validation errors for a modal's inputs, by block id."""
 
     def draw(self, nodes: Iterable[Node]) -> str:
         return "".join(map(self._node, nodes))
@@ -72,7 +72,7 @@ class Pen:
                 return self._mention(node)
             case NodeKind.IMAGE:
                 return tag("div", "image", text, role="img")
-        return self._holder(node, text, self.draw(node.children))
+        return self._container(node, text, self.draw(node.children))
 
     def _mention(self, node: Node) -> str:
         name = self.names.get(node.detail)
@@ -81,7 +81,7 @@ class Pen:
             return tag("a", "c-member_slug", shown, data_member_id=node.detail)
         return tag("span", f"c-mrkdwn__{node.kind}", shown, data_id=node.detail)
 
-    def _holder(self, node: Node, text: str, inner: str) -> str:
+    def _container(self, node: Node, text: str, inner: str) -> str:
         match node.kind:
             case NodeKind.LINK:
                 href = node.detail if _SAFE_LINK.match(node.detail) else None

@@ -21,19 +21,19 @@ from onlooker_drivers.slack.model.journal import (
     ThreadStatus,
     ViewVersion,
 )
-from onlooker_drivers.slack.render.document_html import Pen, tag
+from onlooker_drivers.slack.render.document_html import HtmlRenderer, tag
 
 STYLE = files(__package__).joinpath("chat.css").read_text()
 _AVATAR_COLOURS = 5
 
 
-def plain(text: str) -> str:
-    """Anyone's text as HTML that can be encoded."""
+def escape_text(text: str) -> str:
+    """Untrusted text as HTML, with lone surrogates replaced so that it can be encoded."""
     return escape(readable(text))
 
 
 def with_names(text: str, names: Mapping[str, str]) -> str:
-    """What a person typed, for a caption."""
+    """The text with entities decoded and mentions as @names, for a caption."""
     return re.sub(r"<@(\w+)>", lambda found: f"@{names.get(found[1], found[1])}", decode(text))
 
 
@@ -47,9 +47,9 @@ def draw_message(
 ) -> str:
     """`names` holds users and channels by id. The lines with `flaws` are marked. `footer` is HTML."""
     name = names.get(version.user, version.user)
-    pen = Pen(names, frozenset(flaw.kind for flaw in flaws))
+    renderer = HtmlRenderer(names, frozenset(flaw.kind for flaw in flaws))
     head = [
-        tag("b", "", plain(name), data_qa="message_sender_name", data_message_sender=version.user),
+        tag("b", "", escape_text(name), data_qa="message_sender_name", data_message_sender=version.user),
         tag("span", "badge", "APP") if version.user in bots else "",
         tag("time", "", time.strftime("%H:%M", time.localtime(float(version.ts)))),
         tag("span", "aside", "Only visible to you") if version.ephemeral_to else "",
@@ -57,14 +57,16 @@ def draw_message(
     ]
     body = [
         tag("div", "head", "".join(head)),
-        tag("div", "c-message_kit__blocks", readable(pen.draw(read_version(version).nodes)), data_qa="message-text"),
+        tag(
+            "div", "c-message_kit__blocks", readable(renderer.draw(read_version(version).nodes)), data_qa="message-text"
+        ),
         tag("span", "aside c-message__edited_label", "(edited)") if version.edited else "",
         tag("span", "streaming", "", title="Still streaming") if version.stream == "open" else "",
         *map(_file, version.files),
         tag("div", "reactions", "".join(map(_reaction, version.reactions))) if version.reactions else "",
         footer,
     ]
-    colour = "bot" if version.user in bots else crc32(plain(name).encode()) % _AVATAR_COLOURS
+    colour = "bot" if version.user in bots else crc32(escape_text(name).encode()) % _AVATAR_COLOURS
     avatar = tag("div", "avatar", "", data_colour=colour, data_initial=readable(name[:1].upper()))
     return tag(
         "div",
@@ -78,28 +80,30 @@ def draw_message(
 
 def draw_status(status: ThreadStatus, bot_name: str) -> str:
     text = "is working…" if status.session == "processing" else status.text
-    return tag("div", "status", plain(f"{bot_name} {text}"), role="status") if text else ""
+    return tag("div", "status", escape_text(f"{bot_name} {text}"), role="status") if text else ""
 
 
 def draw_prompts(suggested: SuggestedPrompts) -> str:
     buttons = [
-        tag("button", "c-button", plain(prompt.title), type="button", data_prompt=readable(prompt.message))
+        tag("button", "c-button", escape_text(prompt.title), type="button", data_prompt=readable(prompt.message))
         for prompt in suggested.prompts
     ]
-    return tag("div", "prompts", tag("div", "aside", plain(suggested.title or "Try these prompts")) + "".join(buttons))
+    return tag(
+        "div", "prompts", tag("div", "aside", escape_text(suggested.title or "Try these prompts")) + "".join(buttons)
+    )
 
 
 def draw_modal(view: ViewVersion, names: Mapping[str, str]) -> str:
-    """Also draws a Home tab, which has no buttons of its own."""
-    body = readable(Pen(names, errors=dict(view.errors)).draw(read("", view.blocks).nodes))
+    """A modal, or a Home tab, which has no buttons of its own."""
+    body = readable(HtmlRenderer(names, errors=dict(view.errors)).draw(read("", view.blocks).nodes))
     buttons = tag("button", "c-button", "Cancel" if view.submit else "Close", type="button", data_modal="close")
     if view.submit:
         buttons += tag(
-            "button", "c-button", plain(view.submit), type="button", data_modal="submit", data_style="primary"
+            "button", "c-button", escape_text(view.submit), type="button", data_modal="submit", data_style="primary"
         )
     title = view.title or "Home"
     parts = [
-        tag("h2", "", plain(title)),
+        tag("h2", "", escape_text(title)),
         tag("div", "c-message_kit__blocks", body),
         tag("div", "buttons", buttons) if view.kind == "modal" else "",
     ]
@@ -107,11 +111,13 @@ def draw_modal(view: ViewVersion, names: Mapping[str, str]) -> str:
 
 
 def _file(file: SharedFile) -> str:
-    label = tag("b", "", plain(file.title or file.name)) + tag("span", "aside", f"{file.size:,} bytes")
+    label = tag("b", "", escape_text(file.title or file.name)) + tag("span", "aside", f"{file.size:,} bytes")
     start = "\n".join(file.text.split("\n", 6)[:6])
-    return tag("div", "file", label + (tag("div", "preview", plain(shorten(redact(start), 400))) if start else ""))
+    return tag(
+        "div", "file", label + (tag("div", "preview", escape_text(shorten(redact(start), 400))) if start else "")
+    )
 
 
 def _reaction(reaction: Reaction) -> str:
-    glyph = tag("span", "", plain(emoji(f":{reaction.name}:").text), data_stringify_emoji=f":{reaction.name}:")
+    glyph = tag("span", "", escape_text(emoji(f":{reaction.name}:").text), data_stringify_emoji=f":{reaction.name}:")
     return tag("span", "reaction", f"{glyph} {len(reaction.users)}", data_qa="reactji")

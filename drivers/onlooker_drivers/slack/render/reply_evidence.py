@@ -1,4 +1,4 @@
-"""Attaches all that a reviewer sees of one reply."""
+"""Attaches a reply's screenshots, timeline chart and table of versions to the report."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,16 +8,16 @@ from onlooker_drivers.core.scenario_context import ScenarioContext
 from onlooker_drivers.reply.timeline import Role
 from onlooker_drivers.slack.model.timeline import SlackFrame, SlackReply
 from onlooker_drivers.slack.render.samples import samples, table
-from onlooker_drivers.slack.render.screenshots import Camera, camera
-from onlooker_drivers.slack.render.thread_page import Moment, draw_pane
+from onlooker_drivers.slack.render.screenshots import ScreenshotBrowser, screenshot_browser
+from onlooker_drivers.slack.render.thread_page import ScreenshotTime, draw_pane
 from onlooker_drivers.slack.render.timeline_chart import draw_chart, end_of
 
-_BROKE, _END = "The version that broke", "Thread at the end"
+_BROKEN_TITLE, _END_TITLE = "The version that broke", "Thread at the end"
 
 
-def start_screenshot_browser(scenario: ScenarioContext) -> Camera:
-    """Starts the run's browser without waiting for it."""
-    return scenario.shared.once(camera, find_light_browser(scenario.run.browser))
+def start_screenshot_browser(scenario: ScenarioContext) -> ScreenshotBrowser:
+    """The run's screenshot browser. The first call starts it in the background."""
+    return scenario.shared.once(screenshot_browser, find_light_browser(scenario.run.browser))
 
 
 def attach_reply(
@@ -33,16 +33,16 @@ def attach_reply(
     """`offsets` are seconds after asking. On failure `broken` is shown, or else the first version with flaws."""
     prefix = f"{title}: " if title else ""
     blamed = broken or next((frame for frame in reply.frames if frame.flaws), None) if failed else None
-    moments = dict(_moments(reply, offsets, blamed)) if screenshots else {}
-    headline = _BROKE if blamed else _END if failed else None
+    times = dict(_screenshot_times(reply, offsets, blamed)) if screenshots else {}
+    headline = _BROKEN_TITLE if blamed else _END_TITLE if failed else None
     scenario.evidence.add_samples(samples(reply))
     try:
         pictures = (
-            start_screenshot_browser(scenario).shoot([draw_pane(reply, moment) for moment in moments.values()])
-            if moments
+            start_screenshot_browser(scenario).screenshots([draw_pane(reply, time) for time in times.values()])
+            if times
             else []
         )
-        for name, picture in zip(moments, pictures, strict=True):
+        for name, picture in zip(times, pictures, strict=True):
             scenario.evidence.attach(prefix + name, picture, Media.PNG, headline=name == headline)
     finally:
         scenario.evidence.attach(f"{prefix}Timeline", draw_chart(reply, blamed), Media.SVG, headline=failed)
@@ -50,14 +50,16 @@ def attach_reply(
             scenario.evidence.attach(f"{prefix}Samples", table(reply), Media.CSV)
 
 
-def _moments(reply: SlackReply, offsets: Sequence[float], blamed: SlackFrame | None) -> Iterator[tuple[str, Moment]]:
-    def moment_of(frame: SlackFrame, *, blamed: bool = False) -> Moment:
-        return Moment(frame.version.at, f"version {frame.number:,} of {len(reply.frames):,}", frame, blamed)
+def _screenshot_times(
+    reply: SlackReply, offsets: Sequence[float], blamed: SlackFrame | None
+) -> Iterator[tuple[str, ScreenshotTime]]:
+    def time_of(frame: SlackFrame, *, blamed: bool = False) -> ScreenshotTime:
+        return ScreenshotTime(frame.version.at, f"version {frame.number:,} of {len(reply.frames):,}", frame, blamed)
 
     if blamed:
-        yield _BROKE, moment_of(blamed, blamed=True)
-    if under_way := [frame for frame in reply.frames[:-1] if frame.role is not Role.NOTHING]:
-        yield "Thread in mid-stream", moment_of(under_way[len(under_way) // 2])
+        yield _BROKEN_TITLE, time_of(blamed, blamed=True)
+    if mid_stream := [frame for frame in reply.frames[:-1] if frame.role is not Role.NOTHING]:
+        yield "Thread in mid-stream", time_of(mid_stream[len(mid_stream) // 2])
     for offset in sorted(offsets):
-        yield f"Thread at {offset:g} s", Moment(reply.prompt.at + offset, "after asking")
-    yield _END, Moment(end_of(reply), "the end")
+        yield f"Thread at {offset:g} s", ScreenshotTime(reply.prompt.at + offset, "after asking")
+    yield _END_TITLE, ScreenshotTime(end_of(reply), "the end")

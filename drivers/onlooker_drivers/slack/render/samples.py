@@ -18,9 +18,9 @@ _NEWEST_CHARACTERS = 44
 
 
 def samples(reply: SlackReply) -> list[dict[str, object]]:
-    """Past the limits above, sound versions are thinned and texts lose their middle. Broken and last ones stay."""
+    """The rows for report.json. A long reply is thinned and shortened, but keeps its broken and last versions."""
     versions = reply.frames
-    broken, last = _broken(reply), _last_of_each_message(reply)
+    broken, last = _broken_indexes(reply), _last_of_each_message(reply)
     chosen = sorted({*broken, *last, *_spread(range(len(versions)), MOST_SAMPLES)})
     size = sum(len(field.source) for index in chosen for field in versions[index].reading.fields)
     whole = set(chosen) if size <= MOST_CHARACTERS else {*broken[:_BROKEN_IN_FULL], *last}
@@ -28,25 +28,25 @@ def samples(reply: SlackReply) -> list[dict[str, object]]:
 
 
 def table(reply: SlackReply) -> str:
-    """CSV, which Allure draws as a table."""
+    """The versions as CSV, which Allure draws as a table."""
     file = io.StringIO()
     rows = csv.writer(file, lineterminator="\n")
     rows.writerow(["Elapsed", "Version", "Message", "Length", "Balance", "Newest text, or the broken line"])
-    for frame in selection(reply, MOST_TABLE_ROWS):
+    for frame in select_frames(reply, MOST_TABLE_ROWS):
         elapsed = f"{frame.seconds:.2f} s"
-        rows.writerow([elapsed, frame.number, frame.message, len(frame.reading.text), _balance(frame), _glimpse(frame)])
+        rows.writerow([elapsed, frame.number, frame.message, len(frame.reading.text), _balance(frame), _excerpt(frame)])
     return file.getvalue().removesuffix("\n")
 
 
-def selection(reply: SlackReply, most: int) -> list[SlackFrame]:
+def select_frames(reply: SlackReply, most: int) -> list[SlackFrame]:
     """`most` versions, evenly spread, and half as many each of the broken ones and of each message's last."""
     chosen = set(_spread(range(len(reply.frames)), most))
-    for telling in (_broken(reply), _last_of_each_message(reply)):
-        chosen.update(_spread(telling, most // 2))
+    for important in (_broken_indexes(reply), _last_of_each_message(reply)):
+        chosen.update(_spread(important, most // 2))
     return [reply.frames[index] for index in sorted(chosen)]
 
 
-def _broken(reply: SlackReply) -> list[int]:
+def _broken_indexes(reply: SlackReply) -> list[int]:
     return [index for index, frame in enumerate(reply.frames) if frame.flaws]
 
 
@@ -55,14 +55,14 @@ def _last_of_each_message(reply: SlackReply) -> list[int]:
 
 
 def _spread(indexes: Sequence[int], most: int) -> Sequence[int]:
-    """Evenly, with both ends."""
+    """At most `most` of the indexes, evenly spaced, with the first and the last."""
     if len(indexes) <= most:
         return indexes
     return [indexes[step * (len(indexes) - 1) // (most - 1)] for step in range(most)]
 
 
 def _source(frame: SlackFrame) -> str:
-    """Redacted before any cut, as half a token would not be recognised."""
+    """The version's markup, redacted before it is shortened, as half a token would not be recognised."""
     return redact(readable("\n".join(field.source for field in frame.reading.fields)))
 
 
@@ -89,8 +89,8 @@ def _balance(frame: SlackFrame) -> str:
     return "✓ balanced" if frame.reading.balanced else "✓ still arriving"
 
 
-def _glimpse(frame: SlackFrame) -> str:
-    """In quotes, so that no spreadsheet takes it for a formula."""
+def _excerpt(frame: SlackFrame) -> str:
+    """The broken line or the newest text. It is quoted, so that no spreadsheet takes it for a formula."""
     text = " ".join((frame.flaws[0].excerpt if frame.flaws else _source(frame)).strip().replace("\n", " ⏎ ").split())
     if len(text) > _NEWEST_CHARACTERS:
         text = shorten(text, _NEWEST_CHARACTERS) if frame.flaws else f"…{text[-_NEWEST_CHARACTERS:]}"

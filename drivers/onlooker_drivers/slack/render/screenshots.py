@@ -17,13 +17,13 @@ from onlooker_drivers.core.background_loop import BackgroundLoop
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.slack.render.thread_page import EMPTY_PAGE, HEIGHT, WIDTH
 
-PATIENCE = 45.0
+_TIMEOUT = 45.0
 _PAGES = 3
 # Grey text edges keep the palette, and so the file, small.
 _SWITCHES = (*LEAN_SWITCHES, "--disable-gpu", "--disable-lcd-text", "--host-resolver-rules=MAP * ~NOTFOUND")
 _COLOURS = 128
 # Scrolls as a reader would: to the marked line, else to the newest words.
-_SHOW = """html => {
+_SHOW_PANE = """html => {
   document.body.innerHTML = html;
   const thread = document.querySelector(".thread");
   const marked = thread.querySelector(".flaw") ?? thread.querySelector(".broken");
@@ -33,8 +33,8 @@ _SHOW = """html => {
 }"""
 
 
-class _Session:
-    """One life of the browser."""
+class _BrowserProcess:
+    """One launch of the browser, which is replaced if it dies or hangs."""
 
     def __init__(self, program: str) -> None:
         self._mark = process_tree.new_mark()
@@ -51,23 +51,23 @@ class _Session:
         return browser
 
     async def capture(self, html: str) -> tuple[bytes, int]:
-        """The whole window, and how much of its height is used."""
+        """A PNG of the whole window, and the height that the content fills."""
         browser = await asyncio.shield(self.started)
         page = self._idle.pop() if self._idle else await _new_page(browser)
-        shown = await page.send("Runtime.evaluate", {"expression": f"({_SHOW})({json.dumps(html)})"})
+        shown = await page.send("Runtime.evaluate", {"expression": f"({_SHOW_PANE})({json.dumps(html)})"})
         shot = await page.send("Page.captureScreenshot", {"optimizeForSpeed": True})
         self._idle.append(page)
         return base64.b64decode(shot["data"]), shown["result"]["value"]
 
     async def end(self) -> None:
         with suppress(Exception):
-            await asyncio.wait_for(self.started, PATIENCE)
+            await asyncio.wait_for(self.started, _TIMEOUT)
         # It holds nothing worth saving, and a browser that hangs would not close when asked.
         await asyncio.to_thread(process_tree.end_all, self._mark, grace=0)
         if playwright := self._playwright:
             self._playwright = None
             with suppress(Exception):
-                await asyncio.wait_for(playwright.stop(), PATIENCE)
+                await asyncio.wait_for(playwright.stop(), _TIMEOUT)
 
 
 async def _new_page(browser: Browser) -> CDPSession:
@@ -76,32 +76,34 @@ async def _new_page(browser: Browser) -> CDPSession:
     return await page.context.new_cdp_session(page)
 
 
-class Camera:
-    def __init__(self, loop: BackgroundLoop, program: str, patience: float) -> None:
+class ScreenshotBrowser:
+    """Turns HTML from `draw_pane` into pictures. Thread-safe."""
+
+    def __init__(self, loop: BackgroundLoop, program: str, timeout: float) -> None:
         self._loop = loop
         self._program = program
-        self._patience = patience
-        self._turns = asyncio.Semaphore(_PAGES)
-        self._session = loop.call(lambda: _Session(program))
+        self._timeout = timeout
+        self._page_limit = asyncio.Semaphore(_PAGES)
+        self._process = loop.call(lambda: _BrowserProcess(program))
 
-    def shoot(self, panes: Sequence[str]) -> list[bytes]:
+    def screenshots(self, panes: Sequence[str]) -> list[bytes]:
         """A PNG of each pane of the thread page."""
         return [_compact(*self._loop.run(self._capture(pane))) for pane in panes]
 
     def close(self) -> None:
-        self._loop.run(self._session.end())
+        self._loop.run(self._process.end())
 
     async def _capture(self, html: str) -> tuple[bytes, int]:
-        async with self._turns:
+        async with self._page_limit:
             for _ in range(2):
-                session = self._session
+                process = self._process
                 try:
-                    return await asyncio.wait_for(session.capture(html), self._patience)
+                    return await asyncio.wait_for(process.capture(html), self._timeout)
                 except (Error, TimeoutError) as error:
-                    cause = str(error).partition("Call log:")[0].strip() or f"no answer in {self._patience:g} s"
-                if self._session is session:
-                    self._session = _Session(self._program)
-                    await session.end()
+                    cause = str(error).partition("Call log:")[0].strip() or f"no answer in {self._timeout:g} s"
+                if self._process is process:
+                    self._process = _BrowserProcess(self._program)
+                    await process.end()
         raise SetupError(
             f"The browser {self._program} could not take a screenshot, even after a restart: {cause[:1500]}\n"
             "Run `onlooker setup`, or set `browser` to one that works."
@@ -109,7 +111,7 @@ class Camera:
 
 
 def _compact(png: bytes, height: int) -> bytes:
-    """With a palette, a picture of text is a quarter of the size."""
+    """Crops the picture and gives it a palette, which makes it a quarter of the size."""
     whole = Image.open(io.BytesIO(png))
     small = whole.crop((0, 0, whole.width, min(height, whole.height))).quantize(_COLOURS, Image.Quantize.FASTOCTREE)
     file = io.BytesIO()
@@ -118,11 +120,11 @@ def _compact(png: bytes, height: int) -> bytes:
 
 
 @contextmanager
-def camera(program: str, patience: float = PATIENCE) -> Iterator[Camera]:
+def screenshot_browser(program: str, timeout: float = _TIMEOUT) -> Iterator[ScreenshotBrowser]:
     """For `scenario.shared.once`. The browser starts in the background."""
     with BackgroundLoop() as loop:
-        ready = Camera(loop, program, patience)
+        browser = ScreenshotBrowser(loop, program, timeout)
         try:
-            yield ready
+            yield browser
         finally:
-            ready.close()
+            browser.close()

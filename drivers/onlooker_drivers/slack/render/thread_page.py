@@ -20,7 +20,7 @@ from onlooker_drivers.slack.render.message_html import (
     draw_modal,
     draw_prompts,
     draw_status,
-    plain,
+    escape_text,
     with_names,
 )
 
@@ -34,18 +34,21 @@ _FLAWS_NAMED = 3
 
 
 @dataclass(frozen=True)
-class Moment:
+class ScreenshotTime:
+    """The time at which a screenshot shows the conversation, and its caption."""
+
     at: float
     caption: str
-    focus: SlackFrame | None = None
+    frame: SlackFrame | None = None
     """A version to show exactly, even if the next came within the same tick of the clock."""
     blamed: bool = False
+    """Whether `frame` failed a check, and is to be marked."""
 
 
-class _Scene:
-    """The latest state of everything in view."""
+class _ConversationState:
+    """The messages, modals, status and title of a conversation at one time."""
 
-    def __init__(self, reply: SlackReply, moment: Moment) -> None:
+    def __init__(self, reply: SlackReply, time: ScreenshotTime) -> None:
         self.channel, self.thread_ts = reply.prompt.channel, _thread_of(reply)
         self.messages: dict[tuple[str, str], MessageVersion] = {}
         self.views: dict[str, ViewVersion] = {}
@@ -54,7 +57,7 @@ class _Scene:
         self.title = ""
         own = {(frame.version.channel, frame.version.ts) for frame in reply.frames}
         for entry in reply.journal:
-            if entry.at > moment.at:
+            if entry.at > time.at:
                 continue
             match entry:
                 case MessageVersion() if not self.elsewhere(entry) or (entry.channel, entry.ts) in own:
@@ -68,11 +71,11 @@ class _Scene:
                     self.title = entry.text
                 case SuggestedPrompts() if (entry.channel, entry.thread_ts) == (self.channel, self.thread_ts):
                     self.prompts = entry
-        if moment.focus:
-            self.messages[moment.focus.version.channel, moment.focus.version.ts] = moment.focus.version
+        if time.frame:
+            self.messages[time.frame.version.channel, time.frame.version.ts] = time.frame.version
 
     def elsewhere(self, version: MessageVersion) -> str:
-        """Where a message is, unless it is in this conversation."""
+        """A label that says where a message is. Empty if it is in this conversation."""
         if version.channel != self.channel:
             return "In another conversation"
         if self.thread_ts in (version.ts, version.thread_ts):
@@ -83,70 +86,70 @@ class _Scene:
 
 
 def _thread_of(reply: SlackReply) -> str | None:
-    """None where the talk stays at the top level, as it may in a direct message."""
+    """The ts of the thread to draw. None if the reply is at the top level, as it may be in a direct message."""
     prompt = reply.prompt
     threaded = prompt.kind == "mention" or any(frame.version.thread_ts == prompt.root for frame in reply.frames)
     return prompt.root if threaded else prompt.thread_ts
 
 
-def draw_pane(reply: SlackReply, moment: Moment) -> str:
-    """The body of the page at that moment."""
-    scene = _Scene(reply, moment)
-    blamed = moment.focus if moment.blamed else None
-    rows = _rows(reply, scene, blamed)
-    if scene.prompts:
-        rows.append(draw_prompts(scene.prompts))
-    if scene.status:
-        rows.append(draw_status(scene.status, reply.names.get(reply.bot_user, "The bot")))
-    views = [view for view in scene.views.values() if not view.closed]
+def draw_pane(reply: SlackReply, time: ScreenshotTime) -> str:
+    """The HTML of the conversation at that time, for the body of `EMPTY_PAGE`."""
+    state = _ConversationState(reply, time)
+    blamed = time.frame if time.blamed else None
+    rows = _rows(reply, state, blamed)
+    if state.prompts:
+        rows.append(draw_prompts(state.prompts))
+    if state.status:
+        rows.append(draw_status(state.status, reply.names.get(reply.bot_user, "The bot")))
+    views = [view for view in state.views.values() if not view.closed]
     if views and not blamed:
         rows.append(tag("div", "overlay", draw_modal(views[-1], reply.names)))
-    place = reply.names.get(scene.channel)
-    where = "Direct message" if scene.channel.startswith("D") else f"#{place}" if place else ""
+    channel_name = reply.names.get(state.channel)
+    where = "Direct message" if state.channel.startswith("D") else f"#{channel_name}" if channel_name else ""
     head = [
-        tag("b", "", plain(scene.title or ("Thread" if scene.thread_ts else "Conversation"))),
-        tag("span", "aside", plain(where)),
-        tag("span", "when", plain(f"{reply.elapsed(moment.at):.2f} s · {moment.caption}")),
+        tag("b", "", escape_text(state.title or ("Thread" if state.thread_ts else "Conversation"))),
+        tag("span", "aside", escape_text(where)),
+        tag("span", "when", escape_text(f"{reply.elapsed(time.at):.2f} s · {time.caption}")),
         tag("span", "simulated", "Simulated"),
     ]
-    asker = tag("b", "", plain(reply.names.get(reply.prompt.user, reply.prompt.user)))
+    asker = tag("b", "", escape_text(reply.names.get(reply.prompt.user, reply.prompt.user)))
     parts = [
         tag("header", "", "".join(head)),
         # A slash command leaves no message to show what was asked.
         tag(
             "div",
             "asked" if reply.prompt.ts else "asked always",
-            f"{asker} {plain(with_names(reply.prompt.text, reply.names))}",
+            f"{asker} {escape_text(with_names(reply.prompt.text, reply.names))}",
         ),
         tag("div", "thread", "".join(rows)),
-        _verdict(blamed),
+        _flaw_footer(blamed),
     ]
     return redact(tag("div", "pane failed" if blamed else "pane", "".join(parts)))
 
 
-def _rows(reply: SlackReply, scene: _Scene, blamed: SlackFrame | None) -> list[str]:
-    culprit = blamed.version if blamed else None
-    shown = [version for version in scene.messages.values() if not version.deleted or version is culprit]
-    last = next((at + 3 for at, version in enumerate(shown) if version is culprit), len(shown))
+def _rows(reply: SlackReply, state: _ConversationState, blamed: SlackFrame | None) -> list[str]:
+    blamed_version = blamed.version if blamed else None
+    shown = [version for version in state.messages.values() if not version.deleted or version is blamed_version]
+    last = next((at + 3 for at, version in enumerate(shown) if version is blamed_version), len(shown))
     first = max(0, last - _MESSAGES_DRAWN)
     rows = [tag("div", "rule", counted(first, "earlier message"))] if first else []
     for version in shown[first:last]:
-        flaws = blamed.flaws if blamed and version is culprit else ()
+        flaws = blamed.flaws if blamed and version is blamed_version else ()
         row = draw_message(version, reply.names, {reply.bot_user}, flaws=flaws)
-        if remark := "Deleted" if version.deleted else scene.elsewhere(version):
-            rows.append(tag("div", "rule", remark))
-        rows.append(tag("div", "broken", row) if version is culprit else row)
-        if version.ts == scene.thread_ts:
+        if note := "Deleted" if version.deleted else state.elsewhere(version):
+            rows.append(tag("div", "rule", note))
+        rows.append(tag("div", "broken", row) if version is blamed_version else row)
+        if version.ts == state.thread_ts:
             replies = sum(each.thread_ts == version.ts for each in shown)
             rows.append(tag("div", "rule", counted(replies, "reply", "replies") if replies else "No replies"))
     return rows
 
 
-def _verdict(blamed: SlackFrame | None) -> str:
+def _flaw_footer(blamed: SlackFrame | None) -> str:
     if not blamed or not blamed.flaws:
         return ""
     lines = [
-        tag("div", "", f"Shows <b>{plain(flaw.kind.value)}</b>, on line {flaw.line} of {plain(flaw.field)}")
+        tag("div", "", f"Shows <b>{escape_text(flaw.kind.value)}</b>, on line {flaw.line} of {escape_text(flaw.field)}")
         for flaw in blamed.flaws[:_FLAWS_NAMED]
     ]
     return tag("footer", "", "".join(lines))

@@ -14,8 +14,8 @@ from onlooker_drivers.core.redaction import redact
 from onlooker_drivers.core.text import counted
 from onlooker_drivers.slack.model.timeline import SlackFrame, SlackReply
 from onlooker_drivers.slack.render.document_html import tag
-from onlooker_drivers.slack.render.message_html import plain, with_names
-from onlooker_drivers.slack.render.samples import selection
+from onlooker_drivers.slack.render.message_html import escape_text, with_names
+from onlooker_drivers.slack.render.samples import select_frames
 
 _WIDTH, _LEFT, _RIGHT, _TOP, _BOTTOM = 800, 78, 776, 84, 264
 _LANE_HEIGHT = 24
@@ -37,7 +37,7 @@ _STYLE = (
 
 @dataclass(frozen=True)
 class _Axis:
-    """From 0 to a round number, laid between two pixels."""
+    """Maps values from 0 to `top`, a round number, to the pixels from `start` to `end`."""
 
     top: float
     step: float
@@ -59,7 +59,7 @@ class _Axis:
 
 
 def draw_chart(reply: SlackReply, blamed: SlackFrame | None = None) -> str:
-    """`blamed` is red too, even if its markup is sound."""
+    """The chart as SVG. `blamed` is drawn red, even if its markup is sound."""
     return _Chart(reply, blamed).svg()
 
 
@@ -68,7 +68,7 @@ def end_of(reply: SlackReply) -> float:
 
 
 def _text(words: str, x: float, y: float, classes: str = "") -> str:
-    return tag("text", classes, plain(_NOT_XML.sub(" ", words)), x=round(x), y=round(y))
+    return tag("text", classes, escape_text(_NOT_XML.sub(" ", words)), x=round(x), y=round(y))
 
 
 def _stroke(path: str, colour: str, width: float, name: str = "") -> str:
@@ -152,7 +152,9 @@ class _Chart:
         dots: dict[str, dict[tuple[int, int], str]] = defaultdict(dict)
         crosses: dict[str, None] = {}
         latest: dict[int, tuple[int, int, str]] = {}
-        for frame in sorted({*selection(reply, _MOST_MARKS), *filter(None, [self._blamed])}, key=attrgetter("number")):
+        for frame in sorted(
+            {*select_frames(reply, _MOST_MARKS), *filter(None, [self._blamed])}, key=attrgetter("number")
+        ):
             x, y = self._x(frame.version.at), self._length(len(frame.reading.text))
             own = _COLOURS[(frame.message - 1) % len(_COLOURS)]
             colour = _RED if frame.flaws or frame is self._blamed else own
@@ -226,7 +228,7 @@ def _event_marks(lane: str, places: Sequence[float], y: int) -> str:
 
 
 def _labels(events: list[tuple[int, str]], y: int) -> Iterator[str]:
-    """Each takes the room up to the next mark. The first may stand before its mark instead."""
+    """A lane's labels, each cut to fit before the next mark. The first may go to the left of its mark."""
     places = [x for x, _ in events]
     for at, (x, label) in enumerate(events):
         words = " ".join(redact(label).split())

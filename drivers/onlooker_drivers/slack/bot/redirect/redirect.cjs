@@ -1,5 +1,5 @@
-// Runs first in every Node process of a bot, and keeps it to this run's Slack and model.
-// sitecustomize.py is its twin for Python.
+// Runs first in every Node process of a bot, and redirects it to this run's Slack and model.
+// sitecustomize.py does the same for Python.
 "use strict";
 
 const dns = require("node:dns");
@@ -10,15 +10,15 @@ const { syncBuiltinESMExports } = require("node:module");
 const { urlToHttpOptions } = require("node:url");
 
 const { slack, model, pinned = {} } = JSON.parse(process.env.ONLOOKER_REDIRECT ?? "{}");
-const standIns = [slack, model].filter(Boolean);
+const redirectedServices = [slack, model].filter(Boolean);
 
 function belongsTo(service, host) {
   const name = `.${host}`.toLowerCase().replace(/\.$/, "");
   return service.domains.some((domain) => name.endsWith(`.${domain}`));
 }
 
-function isLocalStandIn(url) {
-  return url.hostname === "127.0.0.1" && standIns.some((service) => new URL(service.url).host === url.host);
+function isLocalService(url) {
+  return url.hostname === "127.0.0.1" && redirectedServices.some((service) => new URL(service.url).host === url.host);
 }
 
 // Where the request goes instead, with real credentials swapped for this run's; or null to leave it alone.
@@ -36,7 +36,7 @@ function reroute(url, given) {
     for (const name of ["authorization", "x-api-key", "api-key", "x-goog-api-key"]) {
       if (headers.has(name)) headers.set(name, (name === "authorization" ? "Bearer " : "") + model.key);
     }
-  } else if (!isLocalStandIn(url)) {
+  } else if (!isLocalService(url)) {
     return null;
   }
   headers.delete("host");
@@ -44,8 +44,8 @@ function reroute(url, given) {
 }
 
 function refusal(host) {
-  if (!standIns.some((service) => belongsTo(service, host))) return null;
-  const message = `Onlooker kept the bot from reaching ${host}: this request cannot be redirected to a stand-in.`;
+  if (!redirectedServices.some((service) => belongsTo(service, host))) return null;
+  const message = `Onlooker kept the bot from reaching ${host}: this request cannot be redirected.`;
   console.error(message);
   return Object.assign(new Error(message), { code: "ECONNREFUSED" });
 }
@@ -65,7 +65,7 @@ function patchFetch() {
     const route = reroute(new URL(input.url ?? input), options?.headers ?? input.headers);
     if (!route) return original(input, options);
     const changed = { ...options, headers: route.headers };
-    if (isLocalStandIn(route.url)) delete changed.dispatcher;
+    if (isLocalService(route.url)) delete changed.dispatcher;
     return original(input instanceof Request ? new Request(route.url, input) : route.url, changed);
   };
 }
@@ -87,7 +87,7 @@ function patchRequests() {
       const changed = { ...options, port: undefined, ...urlToHttpOptions(route.url) };
       changed.headers = Object.fromEntries(route.headers);
       // An agent may be for TLS or a proxy.
-      if (isLocalStandIn(route.url)) delete changed.agent;
+      if (isLocalService(route.url)) delete changed.agent;
       return originals[route.url.protocol](changed, args.find((arg) => typeof arg === "function"));
     };
     module.get = (...args) => module.request(...args).end();

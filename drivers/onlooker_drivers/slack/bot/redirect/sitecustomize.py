@@ -1,6 +1,6 @@
-"""Runs first in every Python process of a bot, and keeps it to this run's Slack and model.
+"""Runs first in every Python process of a bot, and redirects it to this run's Slack and model.
 
-The bot's own interpreter runs this: it may be as old as 3.8, and has no Onlooker. redirect.cjs is its twin for Node.
+The bot's own interpreter runs this: it may be as old as 3.8, and has no Onlooker. redirect.cjs does the same for Node.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ from urllib.parse import urlsplit
 
 PLAN = json.loads(os.environ.get("ONLOOKER_REDIRECT", "{}"))
 SLACK, MODEL, PINNED = PLAN.get("slack"), PLAN.get("model"), PLAN.get("pinned", {})
-STAND_INS = [service for service in (SLACK, MODEL) if service]
+REDIRECTED_SERVICES = [service for service in (SLACK, MODEL) if service]
 
 
 def belongs_to(service: Any, host: str | None) -> bool:
@@ -27,19 +27,21 @@ def belongs_to(service: Any, host: str | None) -> bool:
     return any(name.endswith("." + domain) for domain in service["domains"])
 
 
-def is_local_stand_in(url: object) -> bool:
-    place = urlsplit(str(url))
-    return place.hostname == "127.0.0.1" and any(place.netloc == urlsplit(each["url"]).netloc for each in STAND_INS)
+def is_local_service(url: object) -> bool:
+    parts = urlsplit(str(url))
+    return parts.hostname == "127.0.0.1" and any(
+        parts.netloc == urlsplit(each["url"]).netloc for each in REDIRECTED_SERVICES
+    )
 
 
 def reroute(url: str, headers: MutableMapping[str, str]) -> str:
     """Where the request goes instead. Real credentials in its headers are swapped for this run's."""
-    place = urlsplit(url)
-    query = f"?{place.query}" if place.query else ""
+    parts = urlsplit(url)
+    query = f"?{parts.query}" if parts.query else ""
     names = {name.lower(): name for name in headers}
 
-    if SLACK and belongs_to(SLACK, place.hostname) and place.path.startswith("/api/"):
-        url = SLACK["url"] + place.path[len("/api/") :] + query
+    if SLACK and belongs_to(SLACK, parts.hostname) and parts.path.startswith("/api/"):
+        url = SLACK["url"] + parts.path[len("/api/") :] + query
     if SLACK and url.startswith(SLACK["url"]):
         kind = re.search("xoxb|xapp|$", headers.get(names.get("authorization", ""), ""))
         if kind and SLACK["tokens"].get(kind[0]):
@@ -47,17 +49,17 @@ def reroute(url: str, headers: MutableMapping[str, str]) -> str:
         return url
 
     from_an_sdk = "anthropic-version" in names or "OpenAI" in headers.get(names.get("user-agent", ""), "")
-    if MODEL and (from_an_sdk or belongs_to(MODEL, place.hostname) or place.path.endswith("/chat/completions")):
+    if MODEL and (from_an_sdk or belongs_to(MODEL, parts.hostname) or parts.path.endswith("/chat/completions")):
         for name in names.keys() & {"authorization", "x-api-key", "api-key", "x-goog-api-key"}:
             headers[names[name]] = ("Bearer " if name == "authorization" else "") + MODEL["key"]
-        return str(MODEL["url"] + place.path)
+        return str(MODEL["url"] + parts.path)
     return url
 
 
 def refuse_real_services(host: str | bytes | None) -> None:
     name = host.decode() if isinstance(host, bytes) else host
-    if any(belongs_to(service, name) for service in STAND_INS):
-        message = f"Onlooker kept the bot from reaching {name}: this request cannot be redirected to a stand-in."
+    if any(belongs_to(service, name) for service in REDIRECTED_SERVICES):
+        message = f"Onlooker kept the bot from reaching {name}: this request cannot be redirected."
         print(message, file=sys.stderr)
         raise ConnectionRefusedError(message)
 
@@ -72,7 +74,7 @@ def around(owner: Any, name: str) -> Callable[[Callable[..., Any]], None]:
     return replace
 
 
-def fixed(value: object) -> property:
+def constant_property(value: object) -> property:
     return property(lambda _: value, lambda *_: None)
 
 
@@ -116,7 +118,7 @@ def patch_requests(sessions: Any) -> None:
     @around(sessions.Session, "send")
     def send(original: Any, self: Any, request: Any, **options: Any) -> Any:
         request.url = reroute(request.url, request.headers)
-        return original(self, request, **{**options, **({"proxies": {}} if is_local_stand_in(request.url) else {})})
+        return original(self, request, **{**options, **({"proxies": {}} if is_local_service(request.url) else {})})
 
 
 def patch_aiohttp(client: Any) -> None:
@@ -125,9 +127,9 @@ def patch_aiohttp(client: Any) -> None:
         url = str(self._build_url(str_or_url))
         headers = self._prepare_headers(options.get("headers"))
         rerouted = reroute(url, headers)
-        if rerouted == url and not is_local_stand_in(url):
+        if rerouted == url and not is_local_service(url):
             return original(self, method, str_or_url, **options)
-        proxy = None if is_local_stand_in(rerouted) else options.get("proxy")
+        proxy = None if is_local_service(rerouted) else options.get("proxy")
         return original(self, method, rerouted, **{**options, "headers": headers, "proxy": proxy})
 
 
@@ -140,7 +142,7 @@ def patch_httpx(httpx: Any) -> None:
         return original(self, request, *args, **kwargs)
 
     def choose_transport(original: Any, self: Any, url: Any) -> Any:
-        return self._transport if is_local_stand_in(url) else original(self, url)
+        return self._transport if is_local_service(url) else original(self, url)
 
     for client in (httpx.Client, httpx.AsyncClient):
         around(client, "send")(send)
@@ -149,15 +151,15 @@ def patch_httpx(httpx: Any) -> None:
 
 def patch_slack_client(name: str, module: Any) -> None:
     client = getattr(module, name)
-    client.base_url = fixed(SLACK["url"])
+    client.base_url = constant_property(SLACK["url"])
     # Most of slack_sdk's clients ignore NO_PROXY.
-    if is_local_stand_in(SLACK["url"]):
-        client.proxy = fixed(None)
+    if is_local_service(SLACK["url"]):
+        client.proxy = constant_property(None)
 
 
 def patch_signatures(signature: Any) -> None:
     if "SLACK_SIGNING_SECRET" in PINNED:
-        signature.SignatureVerifier.signing_secret = fixed(PINNED["SLACK_SIGNING_SECRET"])
+        signature.SignatureVerifier.signing_secret = constant_property(PINNED["SLACK_SIGNING_SECRET"])
 
 
 PATCHES: dict[str, Callable[[Any], None]] = {
@@ -199,7 +201,7 @@ class PatchOnImport:
         return spec
 
 
-def run_the_hidden_sitecustomize() -> None:
+def run_shadowed_sitecustomize() -> None:
     here = Path(__file__).parent
     spec = PathFinder.find_spec("sitecustomize", [entry for entry in sys.path if Path(entry) != here])
     if spec and spec.loader:
@@ -210,4 +212,4 @@ def run_the_hidden_sitecustomize() -> None:
 if __name__ == "sitecustomize":
     pin_variables()
     sys.meta_path.insert(0, PatchOnImport({**PATCHES, **(SLACK_PATCHES if SLACK else {})}))
-    run_the_hidden_sitecustomize()
+    run_shadowed_sitecustomize()

@@ -1,6 +1,7 @@
-"""The local Slack with its web client, playing live Slack. Both addresses are on loopback, the profile temporary."""
+"""The local Slack with its web client, in place of live Slack. It is on loopback, with a temporary profile."""
 
 import json
+import re
 from contextlib import contextmanager
 from dataclasses import dataclass
 from http.client import HTTPConnection
@@ -18,7 +19,7 @@ SAMPLE_BOT = f"command = {json.dumps(['{python}', str(REPO / 'samples/bot/app.py
 
 
 @dataclass
-class StandIn:
+class SimulatedLiveSlack:
     slack: LocalSlack
     client: ChatClient
     folder: Path
@@ -38,7 +39,7 @@ class StandIn:
         return cookie.partition(";")[0].split("=")
 
     def sign_in(self):
-        """Leaves what `onlooker slack login` does, and gives the session's secret."""
+        """Leaves what `onlooker slack login` does, and returns the session's secret."""
         name, value = self.new_session()
         cookie = {"name": name, "value": value, "domain": "127.0.0.1", "path": "/", "expires": -1, "sameSite": "Lax"}
         self.profile.save({"cookies": [{**cookie, "httpOnly": True, "secure": False}], "origins": []})
@@ -74,23 +75,26 @@ class StandIn:
 
 
 @contextmanager
-def stand_in(folder):
-    """With no rate limits: all scenarios share one channel here, and so one budget of edits."""
+def simulated_live_slack(folder):
+    """Has no rate limits: all scenarios share one channel here, and so one budget of edits."""
     client = ChatClient()
     with local_slack(extensions=[client.attach]) as slack:
         slack.set_behaviour(rate_limits=False)
-        yield StandIn(slack, client, Path(folder))
+        yield SimulatedLiveSlack(slack, client, Path(folder))
 
 
-def run_catalog(workspace, style, **env):
-    """The whole Slack catalog, on the sample bot started with the stand-in's "real" tokens."""
+def run_catalog_scenarios(workspace, names, style, **env):
+    """Runs these scenarios of the Slack catalog live, on the sample bot."""
     bot = (
         f'{SAMPLE_BOT}\nenv = {{ STREAM_STYLE = "{style}", MODEL_TIMEOUT = "10" }}\nconversations = 10\nquiet_time = 3'
     )
     project = workspace.project(bot)
     project.add_features(REPO / "features/slack")
-    return project.run("--live", env=workspace.env(**env))
+    chosen = [f"--name=^{re.escape(name)}$" for name in names]
+    return project.run("--live", *chosen, env=workspace.env(**env))
 
 
-def skipped(run):
-    return {each["name"]: each["message"] for each in run.scenarios if each["status"] == "skipped"}
+def assert_skip_reasons(run, reasons):
+    """`reasons` has a part of the message for each scenario, by name."""
+    for name, reason in reasons.items():
+        assert reason in run.scenario(name)["message"], name

@@ -1,4 +1,7 @@
-"""Finds the script that a request calls for, and keeps what became of it."""
+"""Matches each model request to a script, and records the calls that each script answered.
+
+A script is registered under a cue: the text of the prompt, which the bot's request has to contain.
+"""
 
 import html
 import json
@@ -15,6 +18,7 @@ from onlooker_drivers.scripted_model.record import ModelCall, ModelMessage, Mode
 from onlooker_drivers.scripted_model.script import Say, Script
 
 DEFAULT_ANSWER = "This is the scripted model's default answer."
+DEFAULT_SCRIPT = Script((Say(DEFAULT_ANSWER),))
 CALLS_KEPT = 50
 
 _MARKUP = re.compile(r"<@\w+(?:\|[^<>]*)?>|[*_~`\\<>\ufe0f]")
@@ -25,15 +29,15 @@ _SHORT_CUE = 12
 
 
 @dataclass
-class Take:
-    """One call, while it changes."""
+class CallRecorder:
+    """Records one model call while it is in progress."""
 
     id: str
     call: ModelCall
     pieces: list[str] = field(default_factory=list)
     progress: list[tuple[float, int]] = field(default_factory=list)
 
-    def note(self, **changes: Any) -> None:
+    def update(self, **changes: Any) -> None:
         self.call = replace(self.call, **changes)
 
     def snapshot(self) -> ModelCall:
@@ -41,19 +45,22 @@ class Take:
 
 
 @dataclass
-class Cued:
+class RegisteredScript:
+    """A script, with its latest calls and the state that they share."""
+
     script: Script
-    takes: deque[Take] = field(default_factory=lambda: deque(maxlen=CALLS_KEPT))
+    recorders: deque[CallRecorder] = field(default_factory=lambda: deque(maxlen=CALLS_KEPT))
     released: set[str] = field(default_factory=set)
+    """The names of the Holds at which calls no longer wait."""
     failures: Counter[int] = field(default_factory=Counter)
-    """How many calls have come to each failure, by its place in the script."""
+    """How many calls have reached each failure, by its index in the script."""
     forgotten: bool = False
 
     def record(self) -> ModelRecord:
-        return ModelRecord(tuple(take.snapshot() for take in self.takes))
+        return ModelRecord(tuple(recorder.snapshot() for recorder in self.recorders))
 
 
-def cue_key(text: str) -> str:
+def normalize_cue(text: str) -> str:
     """The form in which cues are compared.
 
     Slack escapes a prompt, brackets its addresses and names its emoji. A bot may put it in lower case or in JSON, or
@@ -75,30 +82,32 @@ def _end_of(cue: str, text: str) -> int:
     return start + len(cue) if start >= 0 else 0
 
 
-class Cues:
+class ScriptRegistry:
+    """The scripts of a run, by cue. A request that contains no cue gets the default answer."""
+
     def __init__(self) -> None:
-        self._default = Cued(Script((Say(DEFAULT_ANSWER),)))
-        self._cued: dict[str, Cued] = {}
+        self._default = RegisteredScript(DEFAULT_SCRIPT)
+        self._by_cue: dict[str, RegisteredScript] = {}
 
     def add(self, cue: str, script: Script) -> None:
-        if not cue_key(cue):
+        if not normalize_cue(cue):
             raise ValueError("A cue needs some text: an empty one would match every request.")
         self.forget([cue])
-        self._cued[cue_key(cue)] = Cued(script)
+        self._by_cue[normalize_cue(cue)] = RegisteredScript(script)
 
     def release(self, cue: str, hold: str) -> None:
-        self._cued[cue_key(cue)].released.add(hold)
+        self._by_cue[normalize_cue(cue)].released.add(hold)
 
     def record(self, cue: str) -> ModelRecord:
-        cued = self._cued.get(cue_key(cue))
-        return cued.record() if cued else ModelRecord()
+        registered = self._by_cue.get(normalize_cue(cue))
+        return registered.record() if registered else ModelRecord()
 
     def forget(self, cues: Iterable[str]) -> None:
         for cue in cues:
-            if cued := self._cued.pop(cue_key(cue), None):
-                cued.forgotten = True
+            if registered := self._by_cue.pop(normalize_cue(cue), None):
+                registered.forgotten = True
 
-    def match(self, messages: Sequence[ModelMessage]) -> tuple[Cued, list[ModelMessage]]:
+    def match(self, messages: Sequence[ModelMessage]) -> tuple[RegisteredScript, list[ModelMessage]]:
         """The script of the latest cue, and the tool results that follow that cue."""
         results = []
         for message in reversed(messages):
@@ -106,16 +115,16 @@ class Cues:
                 results.append(message)
             # An answer may quote an older prompt, so only what the model was asked counts.
             elif message.role != "assistant":
-                text = cue_key(message.text)
-                found = [(end, len(cue), cue) for cue in self._cued if (end := _end_of(cue, text))]
+                text = normalize_cue(message.text)
+                found = [(end, len(cue), cue) for cue in self._by_cue if (end := _end_of(cue, text))]
                 if found:
-                    return self._cued[max(found)[-1]], results
+                    return self._by_cue[max(found)[-1]], results
         return self._default, []
 
     def conversation_of(self, call_id: str) -> tuple[ModelMessage, ...] | None:
-        """What an earlier call was told and what it answered, for a request that only refers to it."""
-        for cued in (*self._cued.values(), self._default):
-            for take in cued.takes:
-                if take.id == call_id:
-                    return (*take.call.messages, ModelMessage("assistant", "".join(take.pieces)))
+        """An earlier call's messages and answer, for a request that names it by `previous_response_id`."""
+        for registered in (*self._by_cue.values(), self._default):
+            for recorder in registered.recorders:
+                if recorder.id == call_id:
+                    return (*recorder.call.messages, ModelMessage("assistant", "".join(recorder.pieces)))
         return None
