@@ -4,9 +4,7 @@ from support.faulty_slack import HERE, project_with_test_bot
 def test_bots_that_are_unusual_and_right_pass(tmp_path):
     project = project_with_test_bot(tmp_path, 'quiet_time = 3\nplaceholders = ["Einen Augenblick"]')
     project.add_features(HERE / "green")
-    finished = project.run()
-    finished.assert_passed()
-    assert set(finished.statuses.values()) == {"passed"}
+    project.run().assert_passed()
 
 
 def test_an_assistants_greeting_is_not_its_answer(tmp_path):

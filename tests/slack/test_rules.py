@@ -5,17 +5,20 @@ from dataclasses import replace
 
 import pytest
 
+from onlooker_drivers.reply.breakage import CHECKS
 from onlooker_drivers.reply.placeholders import role_of_text
 from onlooker_drivers.reply.timeline import Role, SamplingGap
 from onlooker_drivers.reply.words import first_missing, first_repeated, shows_ending, words
 from onlooker_drivers.scripted_model.long_answers import long_answer, prose
 from onlooker_drivers.scripted_model.script import Say, Script
+from onlooker_drivers.slack import checks  # noqa: F401
 from onlooker_drivers.slack.conversation.exchange import Exchange, ExchangeStart
 from onlooker_drivers.slack.conversation.sorting import Conversation
 from onlooker_drivers.slack.model.journal import MessageVersion
 from onlooker_drivers.slack.model.timeline import Prompt
-from onlooker_steps.matchers.slack import streaming
-from onlooker_steps.matchers.slack.breakage import looks_unbroken
+from onlooker_steps.matchers.reply import streaming
+from onlooker_steps.matchers.reply.breakage import looks_unbroken
+from support.projects import REPO
 
 
 def version(at, text, ts="2", **fields):
@@ -148,6 +151,11 @@ def test_it_looks_broken(check, entries, scripted):
 )
 def test_it_does_not_look_broken(entries, scripted):
     assert looks_unbroken([]).find_fault([reply_of(entries, scripted)]) is None
+
+
+def test_the_manual_has_the_row_of_each_check():
+    rows = [f"| `{each.name}` | {each.finds} | {each.allows} |".replace("|  |", "| |") for each in CHECKS.values()]
+    assert "\n".join(["|---|---|---|", *rows, "", ""]) in (REPO / "docs/slack.md").read_text()
 
 
 def test_an_invisible_character_is_no_answer():

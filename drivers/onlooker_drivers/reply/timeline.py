@@ -5,7 +5,6 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from onlooker_drivers.reply.check_names import CheckName
 from onlooker_drivers.reply.reading import Flaw, Reading
 from onlooker_drivers.scripted_model.record import ModelRecord
 from onlooker_drivers.scripted_model.script import Script
@@ -54,8 +53,8 @@ class Obstacle:
     """A reason why a reply is not finished."""
 
     text: str
-    check: CheckName | None = None
-    """The check that, when a project ignores it, lets the reply finish all the same."""
+    check: str | None = None
+    """The name of the check that, when a project ignores it, lets the reply finish all the same."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Compares what was to be said with what shows, word by word: layout, markup and punctuation do not count."""
+"""Compares texts word by word, so that layout, markup and punctuation do not count."""
 
 import re
 from collections import Counter
@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 # Scripts that are written without spaces count by the character.
 _WORD = re.compile(r"[0-9a-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u06ff]+|[^\W_]")
 PHRASE = 6
+TELLING_PHRASE = 4
+"""The fewest words in a row that are unlikely to recur by chance."""
 _ENDING = 24
 
 
@@ -15,6 +17,7 @@ def words(text: str) -> list[str]:
 
 
 def letters(text: str) -> str:
+    """The words with nothing between them."""
     return "".join(words(text))
 
 
@@ -46,4 +49,5 @@ def first_repeated(wanted: Sequence[str], shown: Sequence[str]) -> str | None:
 
 
 def phrases(said: Sequence[str], size: int = PHRASE) -> Iterator[str]:
+    """Each run of `size` words."""
     return (" ".join(said[at : at + size]) for at in range(len(said) - size + 1))

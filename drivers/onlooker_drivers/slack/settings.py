@@ -2,10 +2,11 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from onlooker_drivers.core.settings import CommandLine, CommandSection, ProjectPath, Seconds
-from onlooker_drivers.reply.check_names import CheckName
+from onlooker_drivers.reply.breakage import known_check
+from onlooker_drivers.slack import checks  # noqa: F401 (registers the names that `ignore` takes)
 from onlooker_drivers.slack.live_settings import LiveSettings
 
 
@@ -19,7 +20,7 @@ class SlackSettings(CommandSection):
     quiet_time: Seconds = 5
     settle_time: Seconds = 1
     placeholders: tuple[Annotated[str, Field(pattern=r"\S")], ...] = ()
-    ignore: tuple[CheckName, ...] = ()
+    ignore: tuple[Annotated[str, AfterValidator(known_check)], ...] = ()
     # Bolt for Python answers five at a time unless told otherwise; a queue in the bot must not look like silence.
     conversations: int = Field(default=4, ge=1)
     live: LiveSettings = Field(default_factory=LiveSettings)

@@ -1,4 +1,4 @@
-"""The shape that all of our matchers share."""
+"""The one matcher class, from which every check is made."""
 
 from collections.abc import Callable
 from typing import TypeVar

@@ -1,4 +1,4 @@
-"""Reaching the bot, and how its reply is watched."""
+"""Steps that ask the bot, and that set how its reply is watched."""
 
 import re
 
@@ -9,7 +9,7 @@ from onlooker.vocabulary import Vocabulary, parameter_type
 from onlooker.world import world
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.scripted_model.long_answers import LONG_QUESTION, long_answer
-from onlooker_steps.slack.judging import doc_string
+from onlooker_steps.slack.helpers import doc_string
 
 given, when, then = Vocabulary("Slack: asking", Need.SLACK).decorators()
 

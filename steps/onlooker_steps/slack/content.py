@@ -1,4 +1,4 @@
-"""What the reply says."""
+"""Steps that check what the reply says."""
 
 import re
 
@@ -8,9 +8,9 @@ from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary
 from onlooker.world import world
 from onlooker_drivers.core.errors import SetupError
-from onlooker_steps.matchers.slack import content
-from onlooker_steps.matchers.slack.breakage import looks_unbroken
-from onlooker_steps.slack.judging import expect, expect_reply
+from onlooker_steps.matchers.reply import content
+from onlooker_steps.matchers.reply.breakage import looks_unbroken
+from onlooker_steps.slack.helpers import expect, expect_reply
 
 given, when, then = Vocabulary("Slack: what the reply says", Need.SLACK).decorators()
 

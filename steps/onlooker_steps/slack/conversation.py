@@ -7,8 +7,9 @@ from onlooker.vocabulary import Vocabulary
 from onlooker.world import world
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.scripted_model.long_answers import LONG_QUESTION, prose, result_of, sum_for
-from onlooker_steps.matchers.slack import conversation
-from onlooker_steps.slack.judging import expect, expect_reply
+from onlooker_steps.matchers.reply import interruption
+from onlooker_steps.slack.helpers import expect, expect_reply
+from onlooker_steps.slack.matchers import conversation
 
 given, when, then = Vocabulary("Slack: conversation", Need.SLACK).decorators()
 
@@ -45,7 +46,7 @@ def follow_up(context: Context, text: str) -> None:
 @then("the earlier reply is unchanged")
 def earlier_reply_is_unchanged(context: Context) -> None:
     """Answering my latest message neither overwrote nor deleted the answer before it."""
-    expect(context, world(context).slack.earlier_reply(), conversation.is_unchanged())
+    expect(context, world(context).slack.earlier_reply(), interruption.is_unchanged())
 
 
 @when("{int} people ask the bot a question at the same time", Need.LOCAL_SLACK)
@@ -97,13 +98,13 @@ def press_stop(context: Context) -> None:
 @then("the unfinished reply goes no further", Need.SCRIPTED_MODEL)
 def goes_no_further(context: Context) -> None:
     """The reply that I interrupted or stopped shows nothing more of its answer, and the bot hangs up on the model."""
-    expect(context, world(context).slack.unfinished_reply(), conversation.goes_no_further())
+    expect(context, world(context).slack.unfinished_reply(), interruption.goes_no_further())
 
 
 @then("the unfinished reply says that it was cut short")
 def says_it_was_cut_short(context: Context) -> None:
     """The reply that could not be completed says so, with a word such as "interrupted", "stopped" or "sorry"."""
-    expect(context, world(context).slack.unfinished_reply(), conversation.owns_up())
+    expect(context, world(context).slack.unfinished_reply(), interruption.says_it_was_cut_short())
 
 
 @when("I edit my question to {string}")

@@ -15,8 +15,8 @@ from onlooker_drivers.slack.model.faults import (
     Redelivery,
     SlowCall,
 )
-from onlooker_steps.matchers.slack.conversation import was_acknowledged
-from onlooker_steps.slack.judging import expect_reply
+from onlooker_steps.slack.helpers import expect_reply
+from onlooker_steps.slack.matchers.conversation import was_acknowledged
 
 given, when, then = Vocabulary("Slack: faults", Need.SLACK).decorators()
 

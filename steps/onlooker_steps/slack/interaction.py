@@ -1,12 +1,12 @@
-"""Cards, buttons, menus, forms and files."""
+"""Steps about cards, buttons, menus, forms and files."""
 
 from behave.runner import Context
 
 from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary
 from onlooker.world import world
-from onlooker_steps.matchers.slack import rendering
-from onlooker_steps.slack.judging import expect_reply, table_of_pairs
+from onlooker_steps.slack.helpers import expect_reply, table_of_pairs
+from onlooker_steps.slack.matchers import cards
 
 given, when, then = Vocabulary("Slack: cards and controls", Need.SLACK).decorators()
 
@@ -17,7 +17,7 @@ def has_card(context: Context, title: str) -> None:
 
     Example: Then the reply has a card titled "Release 4.2"
     """
-    expect_reply(context, rendering.has_card(title))
+    expect_reply(context, cards.has_card(title))
 
 
 @then("the reply has the button {string}")
@@ -26,7 +26,7 @@ def has_button(context: Context, label: str) -> None:
 
     Example: Then the reply has the button "Approve"
     """
-    expect_reply(context, rendering.has_button(label))
+    expect_reply(context, cards.has_button(label))
 
 
 @then("the reply has the file {string}")
@@ -35,7 +35,7 @@ def has_file(context: Context, name: str) -> None:
 
     Example: Then the reply has the file "totals.csv"
     """
-    expect_reply(context, rendering.has_file(name))
+    expect_reply(context, cards.has_file(name))
 
 
 @when("I click {string} in the reply")
@@ -62,7 +62,7 @@ def opens_form(context: Context, title: str) -> None:
 
     Example: Then the bot opens the form "New ticket"
     """
-    expect_reply(context, rendering.opens_form(title))
+    expect_reply(context, cards.opens_form(title))
 
 
 @when("I submit the bot's form")

@@ -1,4 +1,4 @@
-"""What the scripted model does for the next question."""
+"""Steps that script what the model does for the next question."""
 
 import json
 
@@ -10,8 +10,8 @@ from onlooker.world import world
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.scripted_model.long_answers import code_block, prose
 from onlooker_drivers.scripted_model.script import CallTool, Pause, Think
-from onlooker_steps.matchers.slack.conversation import was_told
-from onlooker_steps.slack.judging import doc_string, expect, table_of_pairs
+from onlooker_steps.matchers.reply.content import was_told
+from onlooker_steps.slack.helpers import doc_string, expect, table_of_pairs
 
 given, when, then = Vocabulary("Slack: the model", Need.SLACK).decorators()
 

@@ -1,11 +1,12 @@
-"""How the reply is drawn."""
+"""Steps that check how the reply is drawn."""
 
 from behave.runner import Context
 
 from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary, parameter_type
-from onlooker_steps.matchers.slack import rendering
-from onlooker_steps.slack.judging import expect_reply
+from onlooker_steps.matchers.reply import rendering
+from onlooker_steps.slack.helpers import expect_reply
+from onlooker_steps.slack.matchers import cards
 
 given, when, then = Vocabulary("Slack: how the reply looks", Need.SLACK).decorators()
 
@@ -33,7 +34,7 @@ def reply_links(context: Context, label: str, target: str) -> None:
 @then("the reply mentions me")
 def reply_mentions_me(context: Context) -> None:
     """The reply has a real mention, which notifies me, and not just my name or id as text."""
-    expect_reply(context, rendering.mentions_the_asker())
+    expect_reply(context, cards.mentions_the_asker())
 
 
 @then("the reply has a table whose columns line up")

@@ -1,11 +1,11 @@
-"""How the reply arrives."""
+"""Steps that check how the reply arrives."""
 
 from behave.runner import Context
 
 from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary
-from onlooker_steps.matchers.slack import streaming
-from onlooker_steps.slack.judging import expect_reply
+from onlooker_steps.matchers.reply import streaming
+from onlooker_steps.slack.helpers import expect_reply
 
 given, when, then = Vocabulary("Slack: how the reply streams", Need.SLACK).decorators()
 

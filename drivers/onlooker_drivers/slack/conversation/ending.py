@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from onlooker_drivers.core.text import shorten
-from onlooker_drivers.reply.check_names import CheckName
 from onlooker_drivers.reply.timeline import Obstacle, Role
 from onlooker_drivers.reply.words import shows_ending
 from onlooker_drivers.slack.conversation.exchange import Exchange
@@ -19,15 +18,15 @@ def obstacles(exchange: Exchange, statuses: Sequence[ThreadStatus]) -> Iterator[
         if exchange.wait.wants_answer:
             yield Obstacle(_no_answer(exchange))
     elif shown and (promise := _text_that_promises_more(shown)):
-        yield Obstacle(f'message {shown[-1].message} still says "{shorten(promise)}"', CheckName.PLACEHOLDER)
+        yield Obstacle(f'message {shown[-1].message} still says "{shorten(promise)}"', "placeholder")
     for frame in exchange.log.latest.values():
         if frame.append_only and not frame.deleted:
-            yield Obstacle(f"the stream of message {frame.message} was never stopped", CheckName.OPEN_STREAM)
+            yield Obstacle(f"the stream of message {frame.message} was never stopped", "open-stream")
         elif running := [task.title for task in frame.reading.tasks if task.status == "in_progress"]:
-            yield Obstacle(f'the task "{shorten(running[0])}" still shows as running', CheckName.STATUS)
+            yield Obstacle(f'the task "{shorten(running[0])}" still shows as running', "status")
     for status in statuses:
         if not (status.session and status.cause == "chat.startStream"):
-            yield Obstacle(f'the status "{shorten(status.text)}" still shows', CheckName.STATUS)
+            yield Obstacle(f'the status "{shorten(status.text)}" still shows', "status")
     if exchange.model.in_flight:
         yield Obstacle("the bot is still waiting for the model")
     elif _is_running_a_tool(exchange):

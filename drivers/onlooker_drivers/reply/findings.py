@@ -1,12 +1,11 @@
-"""How a fault in a reply is worded: when, where and what, then an excerpt."""
+"""Words a fault in a reply: when, where and what, then an excerpt."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from textwrap import indent
 
 from onlooker_drivers.core.text import counted, shorten
-from onlooker_drivers.reply.reading import Flaw
-from onlooker_drivers.slack.model.timeline import SlackFrame, SlackReply
-from onlooker_steps.matchers.check import Check
+from onlooker_drivers.reply.document import FlawKind
+from onlooker_drivers.reply.timeline import AnyReply, Frame
 
 _MOST_LISTED = 8
 
@@ -14,29 +13,21 @@ _MOST_LISTED = 8
 class Finding(str):
     """A fault's message that also knows the version to blame, for the screenshot."""
 
-    frame: SlackFrame | None
+    frame: Frame | None
 
-    def __new__(cls, message: str, frame: SlackFrame | None) -> "Finding":
+    def __new__(cls, message: str, frame: Frame | None) -> "Finding":
         finding = super().__new__(cls, message)
         finding.frame = frame
         return finding
 
 
-def blamed(fault: str | None) -> SlackFrame | None:
+def blamed(fault: str | None) -> Frame | None:
+    """The version that a failure message is about, if it names one."""
     return fault.frame if isinstance(fault, Finding) else None
 
 
-def answer_check(expected: str, find_fault: Callable[[SlackReply], str | None]) -> Check[SlackReply]:
-    """Fails when there is no answer to judge, and adds the likely causes to any fault."""
-
-    def explained(reply: SlackReply) -> str | None:
-        fault = find_fault(reply) if reply.answers else "there is no answer, so nothing was checked"
-        return None if fault is None else Finding("\n".join([fault, *reply.hints]), blamed(fault))
-
-    return Check(expected, explained)
-
-
-def when(frame: SlackFrame, *details: str) -> str:
+def when(frame: Frame, *details: str) -> str:
+    """As in "at 1.4s (version 3)"."""
     message = [f"message {frame.message}"] if frame.message > 1 else []
     return f"at {frame.seconds:.1f}s ({', '.join([f'version {frame.number}', *message, *details])})"
 
@@ -55,14 +46,15 @@ def quoted(texts: Iterable[str]) -> str:
     return ", ".join(listed[:_MOST_LISTED]) + more
 
 
-def reads(reply: SlackReply, lead: str = "it reads") -> Finding:
+def reads(reply: AnyReply, lead: str = "it reads") -> Finding:
+    """A failure message that quotes the final answer after `lead`."""
     last = reply.answers[-1]
     return Finding(f"{lead}, {when(last)}:\n{excerpt(reply.text)}", last)
 
 
-def first_flaw(reply: SlackReply, counts: Callable[[Flaw], bool], did: str = "") -> Finding | None:
-    """`did` follows "3 of 5 versions". Without it, the flaw speaks for itself."""
-    bad = [(frame, flaw) for frame in reply.frames if (flaw := next(filter(counts, frame.flaws), None))]
+def first_flaw(reply: AnyReply, kind: FlawKind, did: str = "") -> Finding | None:
+    """How many versions have a flaw of this kind, and where the first is. `did` replaces the kind's own wording."""
+    bad = [(frame, flaw) for frame in reply.frames if (flaw := next((f for f in frame.flaws if f.kind is kind), None))]
     if not bad:
         return None
     frame, flaw = bad[0]
@@ -71,5 +63,11 @@ def first_flaw(reply: SlackReply, counts: Callable[[Flaw], bool], did: str = "")
     return Finding(f"{tally}, first {when(frame, line)}:\n{excerpt(flaw.excerpt)}", frame)
 
 
-def versions(frames: Sequence[SlackFrame], reply: SlackReply) -> str:
+def flaws_of_kinds(reply: AnyReply, *kinds: FlawKind) -> Iterator[Finding | None]:
+    """The first flaw of each of these kinds that any version has."""
+    for kind in dict.fromkeys(flaw.kind for frame in reply.frames for flaw in frame.flaws if flaw.kind in kinds):
+        yield first_flaw(reply, kind)
+
+
+def versions(frames: Sequence[Frame], reply: AnyReply) -> str:
     return counted(len(frames), "sampled version" if reply.sampled else "version")

@@ -1,13 +1,14 @@
-"""How the finished reply is drawn."""
+"""Matchers for a finished reply's styles, links and tables."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 
 from onlooker_drivers.core.text import fold
+from onlooker_drivers.reply.findings import Finding, excerpt, quoted, reads, when
 from onlooker_drivers.reply.reading import Reading
-from onlooker_drivers.slack.model.timeline import SlackReply
+from onlooker_drivers.reply.timeline import AnyReply
 from onlooker_steps.matchers.check import Check
-from onlooker_steps.matchers.slack.findings import Finding, answer_check, excerpt, quoted, reads, when
+from onlooker_steps.matchers.reply.answer_check import answer_check
 
 Pick = Callable[[Reading], Iterable[str]]
 
@@ -27,9 +28,9 @@ _BAR = re.compile(r"[|│]")
 _CELL = re.compile(r"\S+(?: \S+)*")
 
 
-def shows(text: str, style: str) -> Check[SlackReply]:
-    def find_fault(reply: SlackReply) -> str | None:
-        styled = _all(reply, STYLES[style])
+def shows(text: str, style: str) -> Check[AnyReply]:
+    def find_fault(reply: AnyReply) -> str | None:
+        styled = collect(reply, STYLES[style])
         if fold(text) and any(fold(text) in fold(each) for each in styled):
             return None
         return reads(reply, f"it shows {quoted(styled) or 'nothing'} {style}")
@@ -37,8 +38,8 @@ def shows(text: str, style: str) -> Check[SlackReply]:
     return answer_check(f'a reply that shows "{text}" {style}', find_fault)
 
 
-def links(label: str, target: str) -> Check[SlackReply]:
-    def find_fault(reply: SlackReply) -> str | None:
+def links(label: str, target: str) -> Check[AnyReply]:
+    def find_fault(reply: AnyReply) -> str | None:
         found = [link for frame in reply.answers for link in frame.reading.links]
         if any(fold(link.label) == fold(label) and link.target.rstrip("/") == target.rstrip("/") for link in found):
             return None
@@ -47,49 +48,8 @@ def links(label: str, target: str) -> Check[SlackReply]:
     return answer_check(f'a reply that links "{label}" to {target}', find_fault)
 
 
-def mentions_the_asker() -> Check[SlackReply]:
-    def find_fault(reply: SlackReply) -> str | None:
-        mentioned = _all(reply, lambda reading: (each.id for each in reading.mentions))
-        return None if reply.prompt.user in mentioned else reads(reply, "it has no real mention of them")
-
-    return answer_check("a reply that mentions the person who asked", find_fault)
-
-
-def has_button(label: str) -> Check[SlackReply]:
-    def find_fault(reply: SlackReply) -> str | None:
-        labels = _all(reply, lambda reading: (each.label for each in reading.buttons))
-        return None if fold(label) in map(fold, labels) else reads(reply, f"its buttons are {quoted(labels) or 'none'}")
-
-    return answer_check(f'a reply with the button "{label}"', find_fault)
-
-
-def has_file(name: str) -> Check[SlackReply]:
-    def find_fault(reply: SlackReply) -> str | None:
-        names = [file.name for frame in reply.answers for file in frame.version.files]
-        return None if name in names else reads(reply, f"its files are {quoted(names) or 'none'}")
-
-    return answer_check(f'a reply with the file "{name}"', find_fault)
-
-
-def has_card(title: str) -> Check[SlackReply]:
-    def find_fault(reply: SlackReply) -> str | None:
-        cards = [frame for frame in reply.answers if _is_laid_out(frame.version.blocks) or frame.version.attachments]
-        titles = [each for card in cards for each in (*card.reading.headings, card.reading.text.partition("\n")[0])]
-        return None if fold(title) in map(fold, titles) else reads(reply, f"its cards are {quoted(titles) or 'none'}")
-
-    return answer_check(f'a reply with a card titled "{title}"', find_fault)
-
-
-def opens_form(title: str) -> Check[SlackReply]:
-    def find_fault(reply: SlackReply) -> str | None:
-        showing = [view.title for view in {view.id: view for view in reply.views}.values() if not view.closed]
-        return None if fold(title) in map(fold, showing) else f"the open forms are {quoted(showing) or 'none'}"
-
-    return Check(f'an open form titled "{title}"', find_fault)
-
-
-def has_aligned_table() -> Check[SlackReply]:
-    def find_fault(reply: SlackReply) -> str | None:
+def has_aligned_table() -> Check[AnyReply]:
+    def find_fault(reply: AnyReply) -> str | None:
         drawn = False
         for frame in reply.answers:
             drawn |= bool(frame.reading.tables)
@@ -123,9 +83,6 @@ def _spans(line: str, pattern: re.Pattern[str]) -> list[tuple[int, int]]:
     return [(wcswidth(line[: found.start()]), wcswidth(line[: found.end()])) for found in pattern.finditer(line)]
 
 
-def _is_laid_out(blocks: Sequence[dict[str, object]]) -> bool:
-    return any(block.get("type") not in ("markdown", "rich_text") for block in blocks)
-
-
-def _all(reply: SlackReply, pick: Pick) -> list[str]:
+def collect(reply: AnyReply, pick: Pick) -> list[str]:
+    """What `pick` takes from each message of the final answer."""
     return [each for frame in reply.answers for each in pick(frame.reading)]

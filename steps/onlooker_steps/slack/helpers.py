@@ -1,15 +1,14 @@
-"""What the Slack steps share."""
+"""Helpers of the Slack steps: applying a matcher, and reading a step's doc string or table."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from behave.runner import Context
 from hamcrest import assert_that
 
 from onlooker.world import world
 from onlooker_drivers.core.errors import SetupError
-from onlooker_drivers.slack.model.timeline import SlackReply
+from onlooker_drivers.reply.findings import blamed
 from onlooker_steps.matchers.check import Check
-from onlooker_steps.matchers.slack.findings import blamed
 
 T = TypeVar("T")
 
@@ -21,7 +20,8 @@ def expect(context: Context, observation: T, check: Check[T]) -> None:
         assert_that(observation, check)
 
 
-def expect_reply(context: Context, check: Check[SlackReply]) -> None:
+def expect_reply(context: Context, check: Check[Any]) -> None:
+    """Waits for the latest reply to finish, and judges it."""
     expect(context, world(context).slack.finished_reply(), check)
 
 

@@ -1,18 +1,20 @@
-"""What the finished reply says, and its shape."""
+"""Matchers for what the finished reply says, and what the model was told."""
 
 import re
 
 from onlooker_drivers.core.text import counted, fold, shorten
-from onlooker_drivers.reply.words import first_missing, first_repeated, words
-from onlooker_drivers.slack.model.timeline import SlackReply
+from onlooker_drivers.reply.findings import Finding, excerpt, reads, when
+from onlooker_drivers.reply.repeats import repeated_part
+from onlooker_drivers.reply.timeline import AnyReply
+from onlooker_drivers.reply.words import first_missing, words
 from onlooker_steps.matchers.check import Check
-from onlooker_steps.matchers.slack.findings import Finding, answer_check, excerpt, reads, when
+from onlooker_steps.matchers.reply.answer_check import answer_check
 
 _CONTEXT = 6
 
 
-def contains(text: str) -> Check[SlackReply]:
-    def find_fault(reply: SlackReply) -> str | None:
+def contains(text: str) -> Check[AnyReply]:
+    def find_fault(reply: AnyReply) -> str | None:
         if not fold(text):
             return "the expected text is empty, so nothing was checked"
         return None if fold(text) in fold(reply.text) else reads(reply)
@@ -20,8 +22,8 @@ def contains(text: str) -> Check[SlackReply]:
     return answer_check(f'a reply that contains "{text}"', find_fault)
 
 
-def lacks(text: str) -> Check[SlackReply]:
-    def find_fault(reply: SlackReply) -> str | None:
+def lacks(text: str) -> Check[AnyReply]:
+    def find_fault(reply: AnyReply) -> str | None:
         for frame in reply.frames:
             if fold(text) in (shown := fold(frame.reading.text)):
                 around = shown[max(0, shown.index(fold(text)) - 80) :][: len(text) + 160]
@@ -31,32 +33,32 @@ def lacks(text: str) -> Check[SlackReply]:
     return answer_check(f'a reply that never shows "{text}"', find_fault)
 
 
-def is_exactly(text: str) -> Check[SlackReply]:
+def is_exactly(text: str) -> Check[AnyReply]:
     return answer_check(f'the reply "{text}"', lambda reply: None if fold(reply.body) == fold(text) else reads(reply))
 
 
-def matches(pattern: re.Pattern[str]) -> Check[SlackReply]:
+def matches(pattern: re.Pattern[str]) -> Check[AnyReply]:
     expected = f'a reply that matches "{pattern.pattern}"'
     return answer_check(expected, lambda reply: None if pattern.search(reply.text) else reads(reply))
 
 
-def has_length_of_at_least(characters: int) -> Check[SlackReply]:
-    def find_fault(reply: SlackReply) -> str | None:
+def has_length_of_at_least(characters: int) -> Check[AnyReply]:
+    def find_fault(reply: AnyReply) -> str | None:
         return None if len(reply.body) >= characters else reads(reply, f"it has {len(reply.body):,}")
 
     return answer_check(f"a reply of at least {counted(characters, 'character')}", find_fault)
 
 
-def has_messages(count: int, *, or_more: bool = False) -> Check[SlackReply]:
-    def find_fault(reply: SlackReply) -> str | None:
+def has_messages(count: int, *, or_more: bool = False) -> Check[AnyReply]:
+    def find_fault(reply: AnyReply) -> str | None:
         found = len(reply.answers)
         return None if found == count or (or_more and found > count) else reads(reply, f"it has {found:,}")
 
     return answer_check(f"a reply of {'at least ' if or_more else ''}{counted(count, 'message')}", find_fault)
 
 
-def holds_the_whole_answer_once() -> Check[SlackReply]:
-    def find_fault(reply: SlackReply) -> str | None:
+def holds_the_whole_answer_once() -> Check[AnyReply]:
+    def find_fault(reply: AnyReply) -> str | None:
         wanted = words(reply.intended.text) if reply.intended else []
         if not wanted:
             return "the scenario gave the model no words to say, so nothing was checked"
@@ -68,18 +70,8 @@ def holds_the_whole_answer_once() -> Check[SlackReply]:
     return answer_check("a reply that holds all of the model's answer, once", find_fault)
 
 
-def repeated_part(reply: SlackReply) -> Finding | None:
-    wanted = words(reply.intended.text) if reply.intended else []
-    shown, question = " ".join(words(reply.text)), " ".join(words(reply.prompt.text))
-    if question not in " ".join(wanted):
-        # A bot may quote the question, whose words the answer often shares.
-        shown = shown.replace(question, "", 1)
-    phrase = first_repeated(wanted, shown.split()) if wanted else None
-    return reads(reply, f'it says "{phrase}" more often than the model did') if phrase else None
-
-
-def keeps_code_intact(*, in_one_message: bool) -> Check[SlackReply]:
-    def find_fault(reply: SlackReply) -> str | None:
+def keeps_code_intact(*, in_one_message: bool) -> Check[AnyReply]:
+    def find_fault(reply: AnyReply) -> str | None:
         wanted = [_lines(block.text) for block in reply.intended.code_blocks] if reply.intended else []
         if not wanted:
             return "the model's answer has no code block, so nothing was checked"
@@ -99,6 +91,18 @@ def keeps_code_intact(*, in_one_message: bool) -> Check[SlackReply]:
 
     where = "each block in one message" if in_one_message else "indentation included"
     return answer_check(f"a reply that shows the model's code unchanged, {where}", find_fault)
+
+
+def was_told(text: str) -> Check[AnyReply]:
+    def find_fault(reply: AnyReply) -> str | None:
+        if not reply.model.calls:
+            return "the model was never asked"
+        if fold(text) and fold(text) in fold(reply.model.told):
+            return None
+        turns = (f"{each.role}: {shorten(fold(each.text), 100)}" for each in reply.model.calls[-1].messages)
+        return "it was told only:\n" + excerpt("\n".join(turns), 800)
+
+    return answer_check(f'a model that was told "{text}"', find_fault)
 
 
 def _lines(code: str) -> list[str]:

@@ -1,0 +1,1 @@
+"""Matchers for a streamed reply on any target."""

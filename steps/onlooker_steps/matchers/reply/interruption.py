@@ -1,0 +1,47 @@
+"""Matchers for a reply that was interrupted, or that a later question followed."""
+
+import re
+
+from onlooker_drivers.reply.findings import Finding, reads, when
+from onlooker_drivers.reply.lost_text import overwritten
+from onlooker_drivers.reply.timeline import AnyReply
+from onlooker_drivers.reply.words import phrases, words
+from onlooker_drivers.scripted_model.script import Hold, Script
+from onlooker_steps.matchers.check import Check
+from onlooker_steps.matchers.reply.answer_check import answer_check
+
+_WORDS_FOR_CUT_SHORT = re.compile(
+    r"interrupt|stopp|cancel|abort|supersed|sorry|apolog|error|wrong|fail|restart|incomplete|unavailable|unable"
+    r"|could ?n.t|timed out|try again|cut (?:short|off)|⚠|🛑|⏹|❌"
+)
+
+
+def says_it_was_cut_short() -> Check[AnyReply]:
+    def find_fault(reply: AnyReply) -> str | None:
+        scripted = reply.intended.text.casefold() if reply.intended else ""
+        shown = "\n".join(frame.reading.text for frame in reply.messages).casefold()
+        if len(_WORDS_FOR_CUT_SHORT.findall(shown)) > len(_WORDS_FOR_CUT_SHORT.findall(scripted[: len(shown)])):
+            return None
+        return reads(reply, "it ends with no word of that")
+
+    return answer_check("a reply that says that it was cut short", find_fault)
+
+
+def goes_no_further() -> Check[AnyReply]:
+    def find_fault(reply: AnyReply) -> str | None:
+        parts = reply.script.parts if reply.script else ()
+        if not reply.cut_short or Hold() not in parts:
+            return "it was never stopped, so nothing was checked"
+        hold = parts.index(Hold())
+        said, held_back = (set(phrases(words(Script(half).text))) for half in (parts[:hold], parts[hold:]))
+        rest = held_back - said
+        for frame in reply.frames:
+            if went_on := next((phrase for phrase in phrases(words(frame.reading.text)) if phrase in rest), None):
+                return Finding(f'it went on to "{went_on}" {when(frame)}', frame)
+        return None if reply.model.hung_up else "the bot let the model write on to the end"
+
+    return answer_check("a reply that stops where it was, along with the model", find_fault)
+
+
+def is_unchanged() -> Check[AnyReply]:
+    return answer_check("an earlier reply that stays as it was", overwritten)

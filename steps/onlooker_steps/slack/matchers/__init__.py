@@ -1,0 +1,1 @@
+"""Matchers for what only a Slack reply has: threads, cards, forms and acknowledgements."""
