@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from onlooker_drivers.desktop.driver import DesktopDriver
     from onlooker_drivers.extension.driver import ExtensionDriver
     from onlooker_drivers.screen.driver import Screen
-    from onlooker_drivers.screen.surfaces import Surfaces
+    from onlooker_drivers.screen.locations import BaseScreenDriver
     from onlooker_drivers.services.driver import Services
     from onlooker_drivers.slack.driver import SlackDriver
 
@@ -27,7 +27,7 @@ class World:
         self.settings = settings
         self.scenario = scenario
         self.drivers: list[Driver] = []
-        self._surfaces: Surfaces | None = None
+        self._surfaces: BaseScreenDriver | None = None
 
     @property
     def evidence(self) -> Evidence:

@@ -18,9 +18,8 @@ def test_a_copy_of_the_sample_runs_in_a_chromium_window_with_no_display(tmp_path
 
     run = project.run("--jobs", "2", "--name", "restart|own|Quit", env=NO_DISPLAY)
 
-    run.assert_passed()
+    run.assert_passed(skipped=["Quit ends the app"])
     assert run.statuses["Settings are remembered after a restart"] == "passed"
-    assert run.statuses["Quit ends the app"] == "skipped"
     assert "main process" in run.scenario("Quit ends the app")["message"]
     assert run.report["environment"]["Desktop app runs on"].startswith("Chromium ")
     assert list(run.attachments("About opens in a window of its own")) == ["01 At the end"]
@@ -33,7 +32,6 @@ def test_the_samples_main_script_serves_the_menu_scenarios_on_real_node(tmp_path
     run = project.run("--jobs", "2")
 
     run.assert_passed()
-    assert set(run.statuses.values()) == {"passed"}
 
 
 @pytest.mark.skipif(not shutil.which("chromium-shell"), reason="chromium-shell is not installed")

@@ -130,7 +130,7 @@ def test_an_app_that_never_shows_its_window_is_waited_for_once(make):
     second = never()
     with pytest.raises(SetupError, match="ran for 8 s"):
         second.open()
-    assert not list(second.profile.home.parent.glob("launch-*"))
+    assert not list(second.app_home.home.parent.glob("launch-*"))
 
 
 @pytest.mark.parametrize(
@@ -163,7 +163,7 @@ def test_the_sandbox_is_turned_off_only_when_it_fails(make, tmp_path, monkeypatc
 
 
 def test_a_socket_fits_in_the_temp_folder_however_deep_the_scenarios_is(make):
-    temp = Path(make(["true"]).profile.variables()["TMPDIR"])
+    temp = Path(make(["true"]).app_home.variables()["TMPDIR"])
     lock = temp / ".org.chromium.Chromium.XXXXXX" / "SingletonSocket"
     lock.parent.mkdir()
     with socket.socket(socket.AF_UNIX) as listener:

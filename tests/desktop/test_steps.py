@@ -142,6 +142,6 @@ def test_with_the_inspect_fuse_off_only_main_process_steps_are_skipped(tmp_path)
     # Any value of this variable would turn Electron into plain Node.
     run = project.run(env={"ELECTRON_RUN_AS_NODE": "0"})
 
-    run.assert_passed()
+    run.assert_passed(skipped=["menu"])
     assert run.statuses == {"windows": "passed", "menu": "skipped"}
     assert "fuse is off" in run.scenario("menu")["message"]

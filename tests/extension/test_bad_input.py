@@ -41,7 +41,7 @@ def test_a_manifest_may_have_comments_and_a_query(project, tmp_path):
     project.write("dist/o.html", "<script>chrome.tabs.setZoom(2)</script>")
     with opened_package(project.root / "dist", "path", tmp_path) as package:
         assert package.entry("homepage_url") == "https://a.test/*b*/"
-        assert package.outlives_a_reset == ["zoom"]
+        assert package.unresettable_features == ["zoom"]
 
 
 @pytest.mark.parametrize(

@@ -1,32 +1,32 @@
 import pytest
 
-from onlooker_drivers.extension.observations import Highlights, Passage, Request
+from onlooker_drivers.extension.observations import Highlights, Passage, SentRequest
 from onlooker_drivers.screen.picture_difference import PictureDifference
-from onlooker_steps.matchers import extension, highlights
-from onlooker_steps.matchers.looks import looks_like
+from onlooker_steps.extension import highlight_matchers, matchers
+from onlooker_steps.screen.matchers import looks_like
 
 PAGE = Highlights("one two three two", (Passage("two", "nonCritical", True, "one ", " three two"),))
 
 
 def request(body, is_whole=True):
-    return Request("POST", "https://a.test/", body, is_whole, "200", 0, 1)
+    return SentRequest("POST", "https://a.test/", body, is_whole, "200", 0, 1)
 
 
 @pytest.mark.parametrize(
     ("check", "seen", "fault"),
     [
-        (highlights.highlight("two", "critical"), PAGE, "as nonCritical"),
-        (highlights.highlight("two three", None), PAGE, "it is not."),
-        (highlights.highlight("four", None), PAGE, "it is not on the page"),
-        (highlights.leave_plain("one tw"), PAGE, "in whole or part"),
-        (highlights.leave_plain("o three"), PAGE, "in whole or part"),
-        (highlights.leave_plain("four"), PAGE, "nothing was checked"),
-        (highlights.are_exactly([("two", None), ("two", None)]), PAGE, "no highlight covers"),
-        (extension.do_not_carry("a"), (), "nothing was checked"),
-        (extension.do_not_carry("key"), (request("", is_whole=False),), "could not be read"),
-        (extension.do_not_carry("é b"), (request("q=%C3%A9+b"),), "it is in"),
-        (extension.do_not_carry("é b"), (request('["\\u00e9\\nb"]'),), "it is in"),
-        (extension.holds("local", "k", 1), {"local": {}, "sync": {"k": 1}}, '"k" in sync storage'),
+        (highlight_matchers.highlight("two", "critical"), PAGE, "as nonCritical"),
+        (highlight_matchers.highlight("two three", None), PAGE, "it is not."),
+        (highlight_matchers.highlight("four", None), PAGE, "it is not on the page"),
+        (highlight_matchers.leave_plain("one tw"), PAGE, "in whole or part"),
+        (highlight_matchers.leave_plain("o three"), PAGE, "in whole or part"),
+        (highlight_matchers.leave_plain("four"), PAGE, "nothing was checked"),
+        (highlight_matchers.are_exactly([("two", None), ("two", None)]), PAGE, "no highlight covers"),
+        (matchers.do_not_carry("a"), (), "nothing was checked"),
+        (matchers.do_not_carry("key"), (request("", is_whole=False),), "could not be read"),
+        (matchers.do_not_carry("é b"), (request("q=%C3%A9+b"),), "it is in"),
+        (matchers.do_not_carry("é b"), (request('["\\u00e9\\nb"]'),), "it is in"),
+        (matchers.holds("local", "k", 1), {"local": {}, "sync": {"k": 1}}, '"k" in sync storage'),
         (looks_like("a", 0), PictureDifference((1, 1), (1, 1)), "the masks cover all of it"),
     ],
 )
@@ -37,10 +37,10 @@ def test_a_fault_is_named(check, seen, fault):
 @pytest.mark.parametrize(
     ("check", "seen"),
     [
-        (highlights.highlight("two", "non-critical"), PAGE),
-        (highlights.leave_plain("three two"), PAGE),
-        (highlights.leave_plain("one"), PAGE),
-        (extension.holds("local", "k", {"a": 1.0, "b": 2}), {"local": {"k": {"b": 2, "a": 1}}}),
+        (highlight_matchers.highlight("two", "non-critical"), PAGE),
+        (highlight_matchers.leave_plain("three two"), PAGE),
+        (highlight_matchers.leave_plain("one"), PAGE),
+        (matchers.holds("local", "k", {"a": 1.0, "b": 2}), {"local": {"k": {"b": 2, "a": 1}}}),
     ],
 )
 def test_no_false_alarm(check, seen):

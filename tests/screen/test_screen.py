@@ -10,23 +10,23 @@ from onlooker_drivers.core.errors import ProductFault, SetupError
 from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.screen.driver import Screen
 from onlooker_drivers.screen.keys import chord
+from onlooker_drivers.screen.locations import BaseScreenDriver, Container, ScreenLocation
 from onlooker_drivers.screen.notices import Notices
-from onlooker_drivers.screen.sight import occurrences
-from onlooker_drivers.screen.surfaces import Part, Place, Surfaces
-from onlooker_drivers.screen.survey import survey
-from onlooker_steps.matchers import screen as matchers
+from onlooker_drivers.screen.page_reader import take_snapshot
+from onlooker_drivers.screen.snapshot import occurrences
+from onlooker_steps.screen import matchers
 
-HERE = Place()
+HERE = ScreenLocation()
 SAY = "<script>var said = []; var say = (text) => { said.push(text) }</script>"
 HIT = "onclick=\"say('right')\""
 
 
-class OnePage(Surfaces):
+class OnePage(BaseScreenDriver):
     def __init__(self, page):
         self.page = page
-        self.recorder = SimpleNamespace(is_loading=lambda: False, notices=Notices())
+        self.monitor = SimpleNamespace(is_loading=lambda: False, notices=Notices())
 
-    def page_at(self, place):
+    def page_at(self, location):
         return self.page
 
 
@@ -108,8 +108,8 @@ def test_text_that_a_person_can_read_is_seen(show, html):
     ],
 )
 def test_text_that_a_person_cannot_read_is_not_seen(show, html):
-    sight = show(f"<h1>Page</h1>{html}").look(HERE)
-    assert (sight.count("Page"), sight.count("secret")) == (1, 0)
+    snapshot = show(f"<h1>Page</h1>{html}").look(HERE)
+    assert (snapshot.count("Page"), snapshot.count("secret")) == (1, 0)
 
 
 def test_words_stand_whole_except_in_scripts_without_spaces():
@@ -152,19 +152,28 @@ def test_a_click_finds_what_a_person_means(show, page, html):
 
 
 @pytest.mark.parametrize(
-    ("html", "part"),
+    ("html", "container"),
     [
-        (f"<aside><button {HIT}>Go</button></aside>", Part("sidebar")),
-        (f"<section><h2>Billing</h2><div><button {HIT}>Go</button></div></section>", Part("region", "Billing")),
-        (f"<div><div><h3>Billing</h3></div><button {HIT}>Go</button></div><h3>More</h3>", Part("region", "Billing")),
-        (f"<fieldset><legend>Billing</legend><button {HIT}>Go</button></fieldset>", Part("region", "Billing")),
-        (f"<table><tr><td>Ada L<td><button>Go</button><tr><td>Ada<td><button {HIT}>Go</table>", Part("row", "Ada")),
-        (f"<div role=dialog aria-label=Tips><button {HIT}>Go</button></div>", Part("dialog", "Tips")),
-        (f"<div class=modal style='position:fixed'><h2>Tips</h2><button {HIT}>Go</button>", Part("dialog", "Tips")),
+        (f"<aside><button {HIT}>Go</button></aside>", Container("sidebar")),
+        (f"<section><h2>Billing</h2><div><button {HIT}>Go</button></div></section>", Container("region", "Billing")),
+        (
+            f"<div><div><h3>Billing</h3></div><button {HIT}>Go</button></div><h3>More</h3>",
+            Container("region", "Billing"),
+        ),
+        (f"<fieldset><legend>Billing</legend><button {HIT}>Go</button></fieldset>", Container("region", "Billing")),
+        (
+            f"<table><tr><td>Ada L<td><button>Go</button><tr><td>Ada<td><button {HIT}>Go</table>",
+            Container("row", "Ada"),
+        ),
+        (f"<div role=dialog aria-label=Tips><button {HIT}>Go</button></div>", Container("dialog", "Tips")),
+        (
+            f"<div class=modal style='position:fixed'><h2>Tips</h2><button {HIT}>Go</button>",
+            Container("dialog", "Tips"),
+        ),
     ],
 )
-def test_a_part_of_the_page_narrows_the_search(show, page, html, part):
-    show(f"<button>Go</button>{html}").click("Go", Place(within=part))
+def test_a_part_of_the_page_narrows_the_search(show, page, html, container):
+    show(f"<button>Go</button>{html}").click("Go", ScreenLocation(within=container))
     assert page.evaluate("said") == ["right"]
 
 
@@ -204,9 +213,9 @@ def test_a_click_that_cannot_be_made_says_why(show, html, message):
 def test_what_was_typed_is_the_fields_value_and_not_text_on_screen(show, html):
     screen = show(html)
     screen.type("Zoë Li", "Name", HERE)
-    sight = screen.look(HERE)
-    assert matchers.has_value("Name", "Zoë Li", HERE).matches(sight)
-    assert "where it was typed" in matchers.shows("Zoë Li", HERE).find_fault(sight)
+    snapshot = screen.look(HERE)
+    assert matchers.has_value("Name", "Zoë Li", HERE).matches(snapshot)
+    assert "where it was typed" in matchers.shows("Zoë Li", HERE).find_fault(snapshot)
 
 
 def test_typing_ends_with_a_real_key_and_can_clear(show, page):
@@ -215,7 +224,7 @@ def test_typing_ends_with_a_real_key_and_can_clear(show, page):
     screen.type("2026-02-03", "Day", HERE)
     assert page.evaluate("said") == ["abc"]
     screen.type("", "Find", HERE)
-    assert [thing.value for thing in screen.look(HERE).things] == ["", "2026-02-03"]
+    assert [element.value for element in screen.look(HERE).elements] == ["", "2026-02-03"]
 
 
 @pytest.mark.parametrize(
@@ -272,26 +281,26 @@ def test_a_notice_is_not_waited_out_unless_its_words_were_there_or_expected(show
     screen.click("Drop milk", HERE)
     with pytest.raises(ProductFault, match='a notice said: "Error with milk"'):
         screen.look_for_absence("error", HERE, matchers.does_not_show("error", HERE).matches)
-    notices, sight = screen.recorder.notices, screen.look(HERE)
-    assert not notices.new_one_saying("milk", sight)
-    notices.expected("Error", sight)
-    assert not notices.new_one_saying("error with", sight)
+    notices, snapshot = screen.monitor.notices, screen.look(HERE)
+    assert not notices.find_new("milk", snapshot)
+    notices.expected("Error", snapshot)
+    assert not notices.find_new("error with", snapshot)
 
 
 def test_a_dialog_is_not_closed_because_its_name_was_cut_short(show):
-    sight = show("<dialog open><h2>Delete this note?</h2>It cannot be undone.</dialog>").look(HERE)
-    assert matchers.has_dialog_closed("Delete", HERE).find_fault(sight) == 'the dialog "Delete this note?" is open'
+    snapshot = show("<dialog open><h2>Delete this note?</h2>It cannot be undone.</dialog>").look(HERE)
+    assert matchers.has_dialog_closed("Delete", HERE).find_fault(snapshot) == 'the dialog "Delete this note?" is open'
 
 
 def test_an_absence_is_not_judged_on_a_page_that_is_blank_or_did_not_load(show, context):
     check = matchers.does_not_show("Error", HERE)
     assert check.find_fault(show("<p hidden>App</p>").look(HERE)) == "the page is blank"
-    inside = Place(within=Part("dialog", "Tips"))
+    inside = ScreenLocation(within=Container("dialog", "Tips"))
     assert "is not on screen" in check.find_fault(show("<p>App</p>").look(inside))
     with context.new_page() as page:
         page.route("**/*", lambda route: route.fulfill(status=500, body="Oops"))
         page.goto("http://127.0.0.1/")
-        assert "status 500" in check.find_fault(survey(page, 30))
+        assert "status 500" in check.find_fault(take_snapshot(page, 30))
 
 
 def test_a_strict_content_security_policy_blocks_nothing(context):
@@ -318,7 +327,9 @@ def test_a_frozen_page_is_reported_and_not_waited_for(context):
     with context.browser.new_context() as other:
         page = other.new_page()
         page.evaluate("void setTimeout(() => { for (;;); })")
-        assert "frozen" in eventually(lambda: survey(page, 0.3).trouble, lambda said: "frozen" in said, timeout=30)
+        assert "frozen" in eventually(
+            lambda: take_snapshot(page, 0.3).problem, lambda said: "frozen" in said, timeout=30
+        )
 
 
 def test_keys_are_read_as_people_write_them(show):

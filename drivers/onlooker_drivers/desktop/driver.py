@@ -12,42 +12,42 @@ from onlooker_drivers.core.evidence import Media
 from onlooker_drivers.core.processes import read_tail
 from onlooker_drivers.core.scenario_context import Driver, ScenarioContext
 from onlooker_drivers.core.waiting import eventually
-from onlooker_drivers.desktop.instance import Instance
-from onlooker_drivers.desktop.launch import Launch, NeverReady, SandboxFailed, may_sandbox
+from onlooker_drivers.desktop.app_home import AppHome
+from onlooker_drivers.desktop.launch import AppLaunch, NeverReady, SandboxFailed, may_sandbox
 from onlooker_drivers.desktop.main_process import MainProcess
 from onlooker_drivers.desktop.menu import MenuItem, find_item
-from onlooker_drivers.desktop.profile import Profile
+from onlooker_drivers.desktop.running_app import RunningApp
 from onlooker_drivers.desktop.settings import DesktopSettings, WindowSettings
-from onlooker_drivers.desktop.window import Window
-from onlooker_drivers.desktop.windows import NOT_THE_APP
+from onlooker_drivers.desktop.window import AppWindow
+from onlooker_drivers.desktop.window_search import NOT_THE_APP
 from onlooker_drivers.screen.driver import CHANCE_TO_APPEAR
-from onlooker_drivers.screen.recorder import Recorder
-from onlooker_drivers.screen.surfaces import Place, Surface, Surfaces
+from onlooker_drivers.screen.locations import BaseScreenDriver, PageKind, ScreenLocation
+from onlooker_drivers.screen.page_monitor import PageMonitor
 
 T = TypeVar("T")
 
 
-class DesktopDriver(Driver, Surfaces):
+class DesktopDriver(Driver, BaseScreenDriver):
     """The app starts when it is first needed, so that a scenario can fill its folders before."""
 
     def __init__(self, settings: DesktopSettings, scenario: ScenarioContext) -> None:
         self._settings = settings
         self._scenario = scenario
-        self._instances: list[Instance] = []
-        self._app: Instance | None = None
-        self.profile = Profile(scenario)
-        self.recorder = Recorder(scenario, self._is_ours)
+        self._launched: list[RunningApp] = []
+        self._app: RunningApp | None = None
+        self.app_home = AppHome(scenario)
+        self.monitor = PageMonitor(scenario, self._is_ours)
 
-    def open(self) -> Instance:
+    def open(self) -> RunningApp:
         if self._app is None:
             ensure_built(self._scenario, self._settings, "desktop")
-            self._app = self._start_unless_hopeless()
+            self._app = self._start_or_fail_fast()
         return self._app
 
     def restart(self) -> None:
         """Quits the app and starts it again on the same folders."""
         app = self.open()
-        self._photograph("Before the restart")
+        self._screenshot_main_window("Before the restart")
         app.quit()
         try:
             self._app = self._start()
@@ -59,32 +59,32 @@ class DesktopDriver(Driver, Surfaces):
         """The main window, for a team's own steps."""
         return self.open().main_window()
 
-    def page_at(self, place: Place) -> Page:
-        if place.surface is Surface.MAIN:
+    def page_at(self, location: ScreenLocation) -> Page:
+        if location.page_kind is PageKind.MAIN:
             return self.page
-        if place.surface is Surface.WINDOW:
-            return self.open().window(WindowSettings.model_construct(title=place.title))
-        raise SetupError(f'A desktop app has no {place.surface.value}. Name a window: in the "Title" window.')
+        if location.page_kind is PageKind.WINDOW:
+            return self.open().window(WindowSettings.model_construct(title=location.title))
+        raise SetupError(f'A desktop app has no {location.page_kind.value}. Name a window: in the "Title" window.')
 
-    def windows(self) -> tuple[Window, ...]:
+    def windows(self) -> tuple[AppWindow, ...]:
         return tuple(self.open().windows().values())
 
     def close_window(self, title: str) -> None:
         # Not page.close(), which would go round the app's own handlers.
-        self.page_at(Place(Surface.WINDOW, title)).evaluate("() => void setTimeout(() => window.close())")
+        self.page_at(ScreenLocation(PageKind.WINDOW, title)).evaluate("() => void setTimeout(() => window.close())")
 
     def exit_code(self) -> int | None:
         """Waits for the app to end. None if it does not."""
         return self.open().wait_for_exit()
 
-    def until(self, look: Callable[[], T], is_right: Callable[[T], object], *, absence: bool = False) -> T:
+    def until(self, look: Callable[[], T], accept: Callable[[T], object], *, absence: bool = False) -> T:
         """The first right observation, or the last. An absence is watched for a while, and must last."""
         app = self.open()
         began = time.monotonic()
-        seen = eventually(look, is_right, timeout=self._scenario.run.step_timeout, pause=app.pause)
-        if absence and is_right(seen):
+        seen = eventually(look, accept, timeout=self._scenario.run.step_timeout, pause=app.pause)
+        if absence and accept(seen):
             left = began + CHANCE_TO_APPEAR - time.monotonic()
-            return eventually(look, lambda seen: not is_right(seen), timeout=left, pause=app.pause)
+            return eventually(look, lambda seen: not accept(seen), timeout=left, pause=app.pause)
         return seen
 
     @property
@@ -111,41 +111,41 @@ class DesktopDriver(Driver, Surfaces):
 
     def messages(self) -> tuple[str, ...]:
         """What the app's native message and error dialogs have said."""
-        return tuple(text for kind, text in self.main_process.notes() if kind == "message")
+        return tuple(text for kind, text in self.main_process.events() if kind == "message")
 
     def finish(self, failed: bool) -> None:
-        for instance in self._instances:
-            instance.collect_faults(self._is_ours)
-        if failed or self.recorder.has_faults:
+        for app in self._launched:
+            app.collect_faults(self._is_ours)
+        if failed or self.monitor.has_faults:
             self._attach_output()
         else:
-            self._photograph("At the end")
-        self.recorder.finish(failed, self._instances[-1].pages if self._instances else [])
+            self._screenshot_main_window("At the end")
+        self.monitor.finish(failed, self._launched[-1].pages if self._launched else [])
 
-    def _photograph(self, stage: str) -> None:
+    def _screenshot_main_window(self, name: str) -> None:
         if self._app and (page := self._app.main_if_open):
-            self.recorder.stage(stage, page)
+            self.monitor.attach_screenshot(name, page)
 
     def _attach_output(self) -> None:
         for name in ("stdout", "stderr"):
-            logs = [read_tail(getattr(instance.launch, name)) for instance in self._instances]
+            logs = [read_tail(getattr(app.launch, name)) for app in self._launched]
             if any(logs):
                 self._scenario.evidence.attach(f"App {name}", "\n--- started again ---\n".join(logs), Media.TEXT)
 
     def _is_ours(self, error: str) -> bool:
         return not error.startswith(NOT_THE_APP) and not any(words in error for words in self._settings.ignore_errors)
 
-    def _start_unless_hopeless(self) -> Instance:
+    def _start_or_fail_fast(self) -> RunningApp:
         """An app that has never got ready in this run is waited for once, not once for each scenario."""
         has_started = self._scenario.run.scratch / "desktop-has-started"
         never_ready = self._scenario.run.scratch / "desktop-never-ready"
-        is_plain = not self.profile.is_seeded
-        if is_plain and not has_started.exists() and never_ready.exists():
+        is_unseeded = not self.app_home.is_seeded
+        if is_unseeded and not has_started.exists() and never_ready.exists():
             raise SetupError(never_ready.read_text(encoding="utf-8"))
         try:
             app = self._start()
         except NeverReady as error:
-            if is_plain:
+            if is_unseeded:
                 draft = self._scenario.folder / never_ready.name
                 draft.write_text(str(error), encoding="utf-8")
                 draft.replace(never_ready)
@@ -153,7 +153,7 @@ class DesktopDriver(Driver, Surfaces):
         has_started.touch()
         return app
 
-    def _start(self) -> Instance:
+    def _start(self) -> RunningApp:
         sandbox_fails = self._scenario.run.scratch / "desktop-sandbox-fails"
         if may_sandbox(self._settings) and not sandbox_fails.exists():
             try:
@@ -161,16 +161,16 @@ class DesktopDriver(Driver, Surfaces):
             except SandboxFailed:
                 if self._settings.sandbox:
                     raise
-                self._instances[-1].launch.process.stop(grace=0)
+                self._launched[-1].launch.process.stop(grace=0)
                 sandbox_fails.touch()
         self._scenario.evidence.note("Desktop sandbox", "off")
         return self._launch(sandbox=False)
 
-    def _launch(self, *, sandbox: bool) -> Instance:
-        logs = self._scenario.folder / f"launch-{len(self._instances) + 1}"
-        launch = Launch(self._settings, self._scenario, self.profile, logs, sandbox=sandbox)
-        instance = Instance(launch, self._settings, self._scenario, self.recorder)
-        self._scenario.cleanups.callback(instance.close)
-        self._instances.append(instance)
-        instance.attach()
-        return instance
+    def _launch(self, *, sandbox: bool) -> RunningApp:
+        logs = self._scenario.folder / f"launch-{len(self._launched) + 1}"
+        launch = AppLaunch(self._settings, self._scenario, self.app_home, logs, sandbox=sandbox)
+        app = RunningApp(launch, self._settings, self._scenario, self.monitor)
+        self._scenario.cleanups.callback(app.close)
+        self._launched.append(app)
+        app.attach()
+        return app

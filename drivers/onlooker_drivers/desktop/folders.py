@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 
-class Folder(Enum):
+class AppFolder(Enum):
     HOME = "home"
     DATA = "data"
     """Electron's `userData`."""
@@ -20,5 +20,5 @@ class Folder(Enum):
 class SavedFile:
     text: str | None
     """None when there is no such file."""
-    neighbours: tuple[str, ...]
+    folder_contents: tuple[str, ...]
     is_folder: bool = False

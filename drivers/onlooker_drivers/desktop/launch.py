@@ -16,10 +16,10 @@ from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.processes import Process, child_environment, fill, free_port
 from onlooker_drivers.core.scenario_context import ScenarioContext
 from onlooker_drivers.core.waiting import eventually
-from onlooker_drivers.desktop.causes import SANDBOX, STUCK, likely_cause
+from onlooker_drivers.desktop.app_home import AppHome
 from onlooker_drivers.desktop.display import virtual_display
-from onlooker_drivers.desktop.folders import Folder
-from onlooker_drivers.desktop.profile import Profile
+from onlooker_drivers.desktop.error_patterns import SANDBOX, STUCK, likely_cause
+from onlooker_drivers.desktop.folders import AppFolder
 from onlooker_drivers.desktop.settings import DesktopSettings
 
 T = TypeVar("T")
@@ -43,7 +43,7 @@ _SWITCHES = (
 _WITHOUT_GRAPHICS_CARD = ("--disable-gpu", "--enable-unsafe-swiftshader")
 # Electron takes any value of the first, even 0, as an order to be plain Node.
 _NOT_INHERITED = {"ELECTRON_RUN_AS_NODE"}
-_OF_THE_REAL_DESKTOP = {"WAYLAND_DISPLAY", "ELECTRON_OZONE_PLATFORM_HINT", "XDG_CURRENT_DESKTOP", "SESSION_MANAGER"}
+_REAL_DESKTOP_VARIABLES = {"WAYLAND_DISPLAY", "ELECTRON_OZONE_PLATFORM_HINT", "XDG_CURRENT_DESKTOP", "SESSION_MANAGER"}
 
 
 class NeverReady(SetupError):
@@ -54,19 +54,19 @@ class SandboxFailed(SetupError):
     """The app ended because Chromium's sandbox cannot work here."""
 
 
-class Launch:
+class AppLaunch:
     """One run of the app's command."""
 
     def __init__(
-        self, settings: DesktopSettings, scenario: ScenarioContext, profile: Profile, logs: Path, *, sandbox: bool
+        self, settings: DesktopSettings, scenario: ScenarioContext, app_home: AppHome, logs: Path, *, sandbox: bool
     ) -> None:
         self._timeout = settings.start_timeout
-        data = profile.path(Folder.DATA)
+        data = app_home.path(AppFolder.DATA)
         self._port_file = data / "DevToolsActivePort"
         self._port_file.unlink(missing_ok=True)
         self.stdout, self.stderr = logs / "stdout.log", logs / "stderr.log"
         display = virtual_display(scenario)
-        values = {"home": profile.home, "port": free_port()}
+        values = {"home": app_home.home, "port": free_port()}
         switches = [
             *_SWITCHES,
             f"--user-data-dir={data}",
@@ -78,7 +78,7 @@ class Launch:
             "The desktop app",
             [*_passing_switches_on([fill(word, **values) for word in settings.command]), *switches],
             cwd=settings.cwd,
-            env=_environment(settings, profile, display, values),
+            env=_environment(settings, app_home, display, values),
             log=self.stdout,
             error_log=self.stderr,
         )
@@ -153,14 +153,14 @@ def _passing_switches_on(command: list[str]) -> list[str]:
 
 
 def _environment(
-    settings: DesktopSettings, profile: Profile, display: str | None, values: dict[str, object]
+    settings: DesktopSettings, app_home: AppHome, display: str | None, values: dict[str, object]
 ) -> dict[str, str]:
-    ours = profile.variables()
+    ours = app_home.variables()
     if display:
         # The person's session bus leads to their notifications, their keyring and their running copy of the app.
         ours |= {"DISPLAY": display, "XDG_SESSION_TYPE": "x11", "DBUS_SESSION_BUS_ADDRESS": "disabled:"}
         ours |= {"XDG_RUNTIME_DIR": ours["TMPDIR"]}
-    dropped = _NOT_INHERITED | (_OF_THE_REAL_DESKTOP if display else set())
+    dropped = _NOT_INHERITED | (_REAL_DESKTOP_VARIABLES if display else set())
     # npm reads its variables in either case.
     dropped |= {name.upper() for name in ours} - ours.keys() if sys.platform != "win32" else set()
     environment = child_environment(ours | settings.env, **values)

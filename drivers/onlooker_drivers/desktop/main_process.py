@@ -11,21 +11,21 @@ from onlooker_drivers.core.background_loop import BackgroundLoop
 from onlooker_drivers.core.errors import ProductFault
 from onlooker_drivers.desktop.menu import MenuItem
 
-_AGENT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+_SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
-Dialog = Literal["open", "save", "message"]
+NativeDialog = Literal["open", "save", "message"]
 
 
 class MainProcess:
-    def __init__(self, address: str, loop: BackgroundLoop, journal: Path, timeout: float) -> None:
+    def __init__(self, address: str, loop: BackgroundLoop, event_file: Path, timeout: float) -> None:
         self._address = address
         self._loop = loop
-        self._journal = journal
+        self._event_file = event_file
         self._timeout = timeout
 
     def install(self, timeout: float) -> str | None:
         """Puts main_process.js in place, and returns Electron's version."""
-        version: str | None = self.evaluate(f"({_AGENT})(require, {json.dumps(str(self._journal))})", timeout)
+        version: str | None = self.evaluate(f"({_SCRIPT})(require, {json.dumps(str(self._event_file))})", timeout)
         return version
 
     def evaluate(self, expression: str, timeout: float | None = None) -> Any:
@@ -41,7 +41,7 @@ class MainProcess:
             raise ProductFault(f"The app's main process threw: {thrown['exception'].get('description', thrown)}")
         return reply["result"].get("value")
 
-    def answer(self, dialog: Dialog, answer: str) -> None:
+    def answer(self, dialog: NativeDialog, answer: str) -> None:
         self._call("answer", dialog, answer)
 
     def menu(self) -> tuple[MenuItem, ...]:
@@ -53,9 +53,9 @@ class MainProcess:
     def hidden_addresses(self) -> list[str]:
         return list(self._call("hiddenAddresses"))
 
-    def notes(self) -> list[tuple[str, str]]:
+    def events(self) -> list[tuple[str, str]]:
         """What has happened there so far: each is a kind (message, log, uncaught or fault) and its text."""
-        lines = self._journal.read_text(encoding="utf-8").split("\n")[:-1] if self._journal.exists() else []
+        lines = self._event_file.read_text(encoding="utf-8").split("\n")[:-1] if self._event_file.exists() else []
         return [(note["kind"], note["text"]) for note in map(json.loads, lines)]
 
     def _call(self, method: str, *arguments: object) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from onlooker_drivers.core.text import fold
-from onlooker_drivers.screen.finding import nearest_of
+from onlooker_drivers.screen.search import nearest_of
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,15 @@ from pydantic import Field
 
 from onlooker_drivers.core.settings import BuiltSection, CommandLine, Seconds, SettingsSection
 
-Words = Annotated[str, Field(pattern=r"\S")]
+NonBlankText = Annotated[str, Field(pattern=r"\S")]
 
 
 class WindowSettings(SettingsSection):
     """Which window is the app's own. All that is given must match."""
 
-    title: Words | None = None
-    url: Words | None = None
-    shows: Words | None = None
+    title: NonBlankText | None = None
+    url: NonBlankText | None = None
+    shows: NonBlankText | None = None
 
 
 class DesktopSettings(BuiltSection):
@@ -23,4 +23,4 @@ class DesktopSettings(BuiltSection):
     start_timeout: Seconds = 30
     sandbox: bool | None = None
     inspect: bool = True
-    ignore_errors: tuple[Words, ...] = ()
+    ignore_errors: tuple[NonBlankText, ...] = ()

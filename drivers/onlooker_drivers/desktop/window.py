@@ -8,7 +8,7 @@ from onlooker_drivers.core.text import fold, shorten
 
 
 @dataclass(frozen=True)
-class Window:
+class AppWindow:
     title: str
     address: str
     hidden: bool = False
@@ -25,6 +25,6 @@ class Window:
         return f'"{self.title}" at {shorten(self.address, 120)}{state}'
 
 
-def listed(windows: Iterable[Window]) -> str:
+def listed(windows: Iterable[AppWindow]) -> str:
     lines = "".join(f"\n  - {window}" for window in windows)
     return f"The app's windows:{lines}" if lines else "The app has no window."

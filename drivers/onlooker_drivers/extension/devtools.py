@@ -18,10 +18,10 @@ from onlooker_drivers.core.background_loop import BackgroundLoop
 from onlooker_drivers.core.errors import SetupError
 
 Json = dict[str, Any]
-Listener = Callable[[str, Json, str], None]
+DevToolsListener = Callable[[str, Json, str], None]
 """Takes an event's name, its parameters and its session."""
 
-PATIENCE = 60
+BROWSER_TIMEOUT = 60
 
 
 class BrowserGone(SetupError):
@@ -29,42 +29,44 @@ class BrowserGone(SetupError):
         super().__init__("The browser ended in the middle of the scenario. It may have run out of memory.")
 
 
-class Refused(Exception):
+class DevToolsError(Exception):
     """The browser answered a call with an error, or the target of the call went away."""
 
 
 class DevTools(AbstractContextManager["DevTools"]):
-    def __init__(self, address: str, meanwhile: Callable[[], None]) -> None:
-        """`meanwhile` is called now and then during a slow call: Playwright may have to answer an alert first."""
-        self._meanwhile = meanwhile
+    def __init__(self, address: str, while_waiting: Callable[[], None]) -> None:
+        """`while_waiting` is called now and then during a slow call: Playwright may have to answer an alert first."""
+        self._while_waiting = while_waiting
         self.connected = True
-        self.listeners: tuple[Listener, ...] = ()
+        self.listeners: tuple[DevToolsListener, ...] = ()
         """Called on the connection's thread, so they may `post` but not `call`."""
         self._ids = count(1)
         self._waiting: dict[int, tuple[str, asyncio.Future[Json]]] = {}
         self._outbox: asyncio.Queue[Json] = asyncio.Queue()
         self._background = BackgroundLoop()
-        self._conversation = asyncio.run_coroutine_threadsafe(self._converse(address), self._background.loop)
+        self._connection = asyncio.run_coroutine_threadsafe(self._connect(address), self._background.loop)
 
-    def call(self, method: str, session: str = "", /, *, patience: float = PATIENCE, **parameters: object) -> Json:
-        """Raises Refused, BrowserGone, or TimeoutError after `patience` seconds."""
-        asking = asyncio.wait_for(self._ask(method, session, parameters), patience)
+    def call(
+        self, method: str, session: str = "", /, *, timeout: float = BROWSER_TIMEOUT, **parameters: object
+    ) -> Json:
+        """Raises Refused, BrowserGone, or TimeoutError after `timeout` seconds."""
+        asking = asyncio.wait_for(self._ask(method, session, parameters), timeout)
         answer = asyncio.run_coroutine_threadsafe(asking, self._background.loop)
         while not wait([answer], timeout=0.1).done:
-            self._meanwhile()
+            self._while_waiting()
         return answer.result()
 
     def post(self, method: str, session: str = "", /, **parameters: object) -> None:
         """Sends a call whose answer does not matter."""
         self._background.loop.call_soon_threadsafe(self._send, method, session, parameters)
 
-    def between_events(self, function: Callable[[], None]) -> None:
+    def run_on_thread(self, function: Callable[[], None]) -> None:
         """Calls it on the connection's thread, where the listeners' state needs no lock."""
         self._background.call(function)
 
-    def give_up_on(self, session: str) -> None:
+    def fail_calls_to(self, session: str) -> None:
         """For listeners. The browser never answers a call whose target has closed or stopped."""
-        self._give_up(Refused("it has stopped"), session)
+        self._fail_calls(DevToolsError("it has stopped"), session)
 
     def __exit__(self, *_: object) -> None:
         self._background.__exit__()
@@ -87,7 +89,7 @@ class DevTools(AbstractContextManager["DevTools"]):
         finally:
             del self._waiting[number]
 
-    async def _converse(self, address: str) -> None:
+    async def _connect(self, address: str) -> None:
         try:
             async with aiohttp.ClientSession() as http, http.ws_connect(address, max_msg_size=0) as socket:
                 writer = asyncio.create_task(self._write(socket))
@@ -96,7 +98,7 @@ class DevTools(AbstractContextManager["DevTools"]):
                 writer.cancel()
         finally:
             self.connected = False
-            self._give_up(BrowserGone())
+            self._fail_calls(BrowserGone())
 
     async def _write(self, socket: aiohttp.ClientWebSocketResponse) -> None:
         with suppress(ConnectionError):
@@ -106,17 +108,17 @@ class DevTools(AbstractContextManager["DevTools"]):
     def _receive(self, message: Json) -> None:
         if method := message.get("method"):
             if method == "Target.detachedFromTarget":
-                self.give_up_on(message["params"]["sessionId"])
+                self.fail_calls_to(message["params"]["sessionId"])
             for listener in self.listeners:
                 # As a callback, a listener's own fault is logged and does not end the connection.
                 self._background.loop.call_soon(listener, method, message["params"], message.get("sessionId", ""))
         elif (waiting := self._waiting.get(message["id"])) and not waiting[1].done():
             if "error" in message:
-                waiting[1].set_exception(Refused(message["error"]["message"]))
+                waiting[1].set_exception(DevToolsError(message["error"]["message"]))
             else:
                 waiting[1].set_result(message["result"])
 
-    def _give_up(self, error: Exception, only_session: str | None = None) -> None:
+    def _fail_calls(self, error: Exception, only_session: str | None = None) -> None:
         for session, answer in self._waiting.values():
             if only_session in (None, session) and not answer.done():
                 answer.set_exception(error)

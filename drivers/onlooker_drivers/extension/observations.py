@@ -30,7 +30,7 @@ class Outlines:
 
 
 @dataclass(frozen=True)
-class Request:
+class SentRequest:
     method: str
     url: str
     body: str
@@ -47,7 +47,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Trouble:
+class BackendFault:
     """How the backend misbehaves. With neither field it is offline."""
 
     status: int | None = None
@@ -55,7 +55,7 @@ class Trouble:
 
 
 @dataclass(frozen=True)
-class Mentions:
+class FileMatches:
     files_read: int
     files: tuple[str, ...]
 

@@ -28,7 +28,7 @@ _RESETTABLE = {
 
 
 @dataclass(frozen=True)
-class Package:
+class ExtensionPackage:
     folder: Path
     manifest: dict[str, Any]
 
@@ -56,20 +56,20 @@ class Package:
         """All that it is granted on being installed."""
         return [str(each) for key in ("permissions", "host_permissions") for each in _list(self.entry(key))]
 
-    def need_permission(self, name: str) -> None:
+    def require_permission(self, name: str) -> None:
         if name not in self.permissions:
             raise ProductFault(f'The extension\'s manifest lacks the "{name}" permission, which this step needs.')
 
-    def need_toolbar_button(self) -> None:
+    def require_toolbar_button(self) -> None:
         if self.entry("action") is None:
             raise ProductFault('The extension has no toolbar button: its manifest has no "action".')
 
-    def need_worker(self) -> None:
+    def require_worker(self) -> None:
         if not self.worker:
             raise ProductFault("The extension has no worker: its manifest names no background.service_worker.")
 
     @cached_property
-    def outlives_a_reset(self) -> list[str]:
+    def unresettable_features(self) -> list[str]:
         """What it uses that reaches the whole profile, such as history or bookmarks."""
         # Zoom needs no permission, and is remembered for each site.
         zoom = ["zoom"] if self.files_that_mention("setZoom") else []
@@ -85,7 +85,7 @@ class Package:
 
 
 @contextmanager
-def opened_package(path: Path, setting: str, scratch: Path) -> Iterator[Package]:
+def opened_package(path: Path, setting: str, scratch: Path) -> Iterator[ExtensionPackage]:
     fix = f"Point `{setting}` in [extension] at the built folder or its zip, or set `build` to make it."
     if not path.exists():
         raise SetupError(f"There is no extension at {path}. {fix}")
@@ -95,11 +95,11 @@ def opened_package(path: Path, setting: str, scratch: Path) -> Iterator[Package]
             near = next(folder.glob("*/manifest.json"), None)
             hint = f" There is one in {near.parent.name}/." if near else ""
             raise SetupError(f"{path} has no manifest.json.{hint} {fix}")
-        package = Package(folder, _manifest(folder / "manifest.json", path))
+        package = ExtensionPackage(folder, _manifest(folder / "manifest.json", path))
         _check_files(package, path)
         # The browser writes its index of the rules into the folder, where other browsers would trip over it.
         if folder == path and package.entry("declarative_net_request"):
-            package = Package(shutil.copytree(path, Path(private, "copy")), package.manifest)
+            package = ExtensionPackage(shutil.copytree(path, Path(private, "copy")), package.manifest)
         yield package
 
 
@@ -132,7 +132,7 @@ def _manifest(file: Path, path: Path) -> dict[str, Any]:
     return dict(manifest)
 
 
-def _check_files(package: Package, path: Path) -> None:
+def _check_files(package: ExtensionPackage, path: Path) -> None:
     """Chrome itself loads an extension whose popup is missing, and shows an error page in its place."""
     scripts = [script for script in _list(package.entry("content_scripts")) if isinstance(script, dict)]
     named = [

@@ -11,13 +11,13 @@ from onlooker_drivers.core.errors import ProductFault, SetupError
 from onlooker_drivers.core.evidence import Media
 from onlooker_drivers.core.scenario_context import ScenarioContext
 from onlooker_drivers.core.waiting import eventually
-from onlooker_drivers.screen import finding
+from onlooker_drivers.screen import search
 from onlooker_drivers.screen.driver import Screen
-from onlooker_drivers.screen.picture_comparison import Box, Picture, compare, slider
+from onlooker_drivers.screen.locations import ScreenLocation
+from onlooker_drivers.screen.page_reader import handle_of
+from onlooker_drivers.screen.picture_comparison import Picture, Rectangle, allure_image_diff, compare
 from onlooker_drivers.screen.picture_difference import PictureDifference
-from onlooker_drivers.screen.sight import Thing
-from onlooker_drivers.screen.surfaces import Place
-from onlooker_drivers.screen.survey import element_of
+from onlooker_drivers.screen.snapshot import ScreenElement
 
 FOLDER = "approved"
 _SLOWEST_SHOT_MS = 30_000
@@ -25,28 +25,32 @@ _STILL = 0.5
 
 
 class ApprovedPictures:
-    def __init__(self, screen: Screen, scenario: ScenarioContext, place: Place, masks: Sequence[str]) -> None:
+    def __init__(
+        self, screen: Screen, scenario: ScenarioContext, location: ScreenLocation, masks: Sequence[str]
+    ) -> None:
         self._screen = screen
         self._scenario = scenario
-        self._place = place
+        self._location = location
         self._masks = masks
 
-    def compare_with(self, name: str, is_right: Callable[[PictureDifference], object]) -> PictureDifference:
+    def compare_with(self, name: str, accept: Callable[[PictureDifference], object]) -> PictureDifference:
         """Waits for the screen to be right. When the run approves pictures, one that is not becomes the new one."""
         path = approved_path(self._scenario.run.root, name)
         approved = _read(path)
         if self._scenario.run.approve or not approved:
             seen = self._at_rest()
         else:
-            seen = eventually(self._take, lambda it: is_right(compare(it, approved)), timeout=self._timeout)
-        likeness = compare(seen, approved)
-        if is_right(likeness):
-            return likeness
+            seen = eventually(self._take, lambda it: accept(compare(it, approved)), timeout=self._timeout)
+        difference = compare(seen, approved)
+        if accept(difference):
+            return difference
         if approved:
-            self._scenario.evidence.attach(f"Difference from {name}", slider(seen, approved), Media.IMAGE_DIFF)
+            self._scenario.evidence.attach(
+                f"Difference from {name}", allure_image_diff(seen, approved), Media.IMAGE_DIFF
+            )
         self._scenario.evidence.attach(f"{name}, as seen", seen.png(), Media.PNG, headline=True)
         if not self._scenario.run.approve:
-            return likeness
+            return difference
         # Another scenario may be reading it.
         draft = path.with_suffix(f".{self._scenario.key}")
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -60,7 +64,7 @@ class ApprovedPictures:
         return self._scenario.run.step_timeout
 
     def _at_rest(self) -> Picture:
-        self._screen.look_at_rest(self._place, lambda sight: not sight.trouble, absence=True)
+        self._screen.look_at_rest(self._location, lambda snapshot: not snapshot.problem, absence=True)
         pictures = [self._take()]
 
         def is_still() -> bool:
@@ -69,7 +73,9 @@ class ApprovedPictures:
             return not compare(*pictures).differing
 
         if not eventually(is_still, timeout=self._timeout) and self._scenario.run.approve:
-            raise ProductFault(f"What shows {self._place} keeps changing, so it cannot be approved. Mask what moves.")
+            raise ProductFault(
+                f"What shows {self._location} keeps changing, so it cannot be approved. Mask what moves."
+            )
         return pictures[-1]
 
     def _take(self) -> Picture:
@@ -81,22 +87,22 @@ class ApprovedPictures:
 
         picture = eventually(attempt, lambda result: isinstance(result, Picture), timeout=self._timeout)
         if isinstance(picture, str):
-            raise ProductFault(f"Could not take a picture {self._place}: {picture}")
+            raise ProductFault(f"Could not take a picture {self._location}: {picture}")
         return picture
 
     def _try_to_take(self) -> Picture | str:
-        page, sight = self._screen.page_at(self._place), self._screen.look(self._place)
-        if sight.trouble:
-            return sight.trouble
-        part = element_of(sight.whole) if self._place.within else None
-        png = (part or page).screenshot(animations="disabled", scale="css", timeout=_SLOWEST_SHOT_MS)
-        corner = _box(sight.whole)[:2] if part else (0, 0)
+        page, snapshot = self._screen.page_at(self._location), self._screen.look(self._location)
+        if snapshot.problem:
+            return snapshot.problem
+        container = handle_of(snapshot.root) if self._location.within else None
+        png = (container or page).screenshot(animations="disabled", scale="css", timeout=_SLOWEST_SHOT_MS)
+        corner = _box(snapshot.root)[:2] if container else (0, 0)
         masks = []
         for name in self._masks:
-            thing = finding.find(sight, name, finding.ANYTHING)
-            if isinstance(thing, str):
-                return f'"{name}" cannot be left out, as {thing}'
-            masks.append(_box(thing, *corner))
+            element = search.find(snapshot, name, search.ANYTHING)
+            if isinstance(element, str):
+                return f'"{name}" cannot be left out, as {element}'
+            masks.append(_box(element, *corner))
         return Picture.read(png, tuple(masks))
 
 
@@ -115,9 +121,9 @@ def _read(path: Path) -> Picture | None:
         raise SetupError(f"{path} cannot be read as a picture. Restore it, or delete it and approve it anew.") from None
 
 
-def _box(thing: Thing, left: int = 0, top: int = 0) -> Box:
-    box = element_of(thing).bounding_box()
+def _box(element: ScreenElement, left: int = 0, top: int = 0) -> Rectangle:
+    box = handle_of(element).bounding_box()
     if not box:
-        raise Error(f"{thing} has gone")
+        raise Error(f"{element} has gone")
     x, y = box["x"] - left, box["y"] - top
     return floor(x), floor(y), ceil(x + box["width"]), ceil(y + box["height"])

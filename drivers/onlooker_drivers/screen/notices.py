@@ -2,31 +2,31 @@
 
 import re
 
-from onlooker_drivers.screen.sight import Sight, occurrences, plain
+from onlooker_drivers.screen.snapshot import PageSnapshot, occurrences, plain_text
 
 _PROGRESS = re.compile(r"(…|\.\.\.|^loading)$", re.IGNORECASE)
 
 
 class Notices:
     def __init__(self) -> None:
-        self._familiar: list[str] = []
+        self._known_texts: list[str] = []
         self._alerts: list[str] = []
 
-    def before_action(self, sight: Sight) -> None:
-        self._familiar, self._alerts = [sight.wordings[0]], []
+    def before_action(self, snapshot: PageSnapshot) -> None:
+        self._known_texts, self._alerts = [snapshot.texts[0]], []
 
     def alerted(self, message: str) -> None:
         self._alerts.append(message)
 
-    def expected(self, text: str, sight: Sight) -> None:
+    def expected(self, text: str, snapshot: PageSnapshot) -> None:
         """The scenario has checked for these words, so it may go on to check that their notice leaves."""
-        self._familiar += [text, *self.saying(text, sight)]
+        self._known_texts += [text, *self.find_all(text, snapshot)]
 
-    def new_one_saying(self, text: str, sight: Sight) -> str | None:
-        if any(occurrences(text, plain(known), any_case=True) for known in self._familiar):
+    def find_new(self, text: str, snapshot: PageSnapshot) -> str | None:
+        if any(occurrences(text, plain_text(known), any_case=True) for known in self._known_texts):
             return None
-        return next((notice for notice in self.saying(text, sight) if not _PROGRESS.search(notice)), None)
+        return next((notice for notice in self.find_all(text, snapshot) if not _PROGRESS.search(notice)), None)
 
-    def saying(self, text: str, sight: Sight) -> list[str]:
-        notices = map(plain, [*(thing.text for thing in sight.things if thing.notice), *self._alerts])
+    def find_all(self, text: str, snapshot: PageSnapshot) -> list[str]:
+        notices = map(plain_text, [*(element.text for element in snapshot.elements if element.notice), *self._alerts])
         return [notice for notice in notices if occurrences(text, notice, any_case=True)]

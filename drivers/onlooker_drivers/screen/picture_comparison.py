@@ -11,7 +11,7 @@ from PIL.PngImagePlugin import PngInfo
 
 from onlooker_drivers.screen.picture_difference import PictureDifference
 
-Box = tuple[int, int, int, int]
+Rectangle = tuple[int, int, int, int]
 
 _MASKS = "onlooker-masks"
 _MASK_COLOUR, _DIFFERENCE_COLOUR = "#ff00ff", "#e01b24"
@@ -22,10 +22,10 @@ _NOISE = 8
 @dataclass(frozen=True)
 class Picture:
     image: Image.Image
-    masks: tuple[Box, ...]
+    masks: tuple[Rectangle, ...]
 
     @classmethod
-    def read(cls, png: bytes, masks: tuple[Box, ...] | None = None) -> "Picture":
+    def read(cls, png: bytes, masks: tuple[Rectangle, ...] | None = None) -> "Picture":
         """An approved picture remembers its own masks, since what they cover may change in size."""
         with Image.open(BytesIO(png)) as opened:
             saved = tuple(map(tuple, json.loads(opened.info.get(_MASKS, "[]"))))
@@ -49,7 +49,7 @@ def compare(seen: Picture, approved: Picture | None) -> PictureDifference:
     return PictureDifference(size, size, compared.histogram()[255], differing.histogram()[255], differing.getbbox())
 
 
-def slider(seen: Picture, approved: Picture) -> str:
+def allure_image_diff(seen: Picture, approved: Picture) -> str:
     """In the form that Allure draws. Where the sizes differ, so does all that only one picture has."""
     size = (0, 0, max(seen.image.width, approved.image.width), max(seen.image.height, approved.image.height))
     ours, theirs = (Picture(each.image.crop(size), each.masks) for each in (seen, approved))

@@ -6,7 +6,7 @@ from hamcrest import assert_that
 from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary
 from onlooker.world import world
-from onlooker_steps.matchers import desktop as matchers
+from onlooker_steps.desktop import matchers
 
 given, when, then = Vocabulary("Desktop app", Need.DESKTOP).decorators()
 

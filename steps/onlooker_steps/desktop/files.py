@@ -7,26 +7,26 @@ from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary, parameter_type
 from onlooker.world import world
 from onlooker_drivers.core.errors import SetupError
-from onlooker_drivers.desktop.folders import Folder, SavedFile
-from onlooker_steps.matchers import desktop as matchers
+from onlooker_drivers.desktop.folders import AppFolder, SavedFile
+from onlooker_steps.desktop import matchers
 from onlooker_steps.matchers.check import Check
-from onlooker_steps.screen.seeing import some_words
+from onlooker_steps.screen.checks import require_text
 
 given, when, then = Vocabulary("Desktop app: files", Need.DESKTOP).decorators()
 
-_NAMES = [folder.value for folder in Folder]
+_NAMES = [folder.value for folder in AppFolder]
 parameter_type(
-    "folder", "|".join(_NAMES), lambda name: Folder[name.upper()], f"a folder of the app: {', '.join(_NAMES)}"
+    "folder", "|".join(_NAMES), lambda name: AppFolder[name.upper()], f"a folder of the app: {', '.join(_NAMES)}"
 )
 
 
-def _judge(context: Context, folder: Folder, name: str, check: Check[SavedFile], *, absence: bool = False) -> None:
+def _judge(context: Context, folder: AppFolder, name: str, check: Check[SavedFile], *, absence: bool = False) -> None:
     desktop = world(context).desktop
-    assert_that(desktop.until(lambda: desktop.profile.read(folder, name), check.matches, absence=absence), check)
+    assert_that(desktop.until(lambda: desktop.app_home.read(folder, name), check.matches, absence=absence), check)
 
 
 @given("the app's {folder} folder has a file {string} with")
-def seed_with_doc_string(context: Context, folder: Folder, name: str) -> None:
+def seed_with_doc_string(context: Context, folder: AppFolder, name: str) -> None:
     '''Writes the doc string to that file. Put it before the app opens, to have the app start with it.
 
     Example: Given the app's data folder has a file "notes.json" with:
@@ -36,47 +36,47 @@ def seed_with_doc_string(context: Context, folder: Folder, name: str) -> None:
     '''
     if context.text is None:
         raise SetupError("This step needs a doc string below it, with what the file holds.")
-    world(context).desktop.profile.write(folder, name, str(context.text))
+    world(context).desktop.app_home.write(folder, name, str(context.text))
 
 
 @given("the app's {folder} folder has a file {string} with {string}")
-def seed(context: Context, folder: Folder, name: str, text: str) -> None:
+def seed(context: Context, folder: AppFolder, name: str, text: str) -> None:
     """Writes that text to the file.
 
     Example: Given the app's Documents folder has a file "list.txt" with "Call Ada"
     """
-    world(context).desktop.profile.write(folder, name, text)
+    world(context).desktop.app_home.write(folder, name, text)
 
 
 @given("the app's {folder} folder has a copy of {string}")
-def seed_with_copy(context: Context, folder: Folder, source: str) -> None:
+def seed_with_copy(context: Context, folder: AppFolder, source: str) -> None:
     """Copies in a file of the project, or all that a folder of the project holds.
 
     Example: Given the app's data folder has a copy of "fixtures/returning-user"
     """
-    world(context).desktop.profile.copy_in(folder, source)
+    world(context).desktop.app_home.copy_in(folder, source)
 
 
 @then("the file {string} in the app's {folder} folder contains {string}")
-def file_contains(context: Context, name: str, folder: Folder, text: str) -> None:
+def file_contains(context: Context, name: str, folder: AppFolder, text: str) -> None:
     """The file is there and holds that text.
 
     Example: Then the file "notes.json" in the app's data folder contains "Buy milk"
     """
-    _judge(context, folder, name, matchers.contains_text(name, some_words(text)))
+    _judge(context, folder, name, matchers.contains_text(name, require_text(text)))
 
 
 @then("the file {string} in the app's {folder} folder does not contain {string}")
-def file_does_not_contain(context: Context, name: str, folder: Folder, text: str) -> None:
+def file_does_not_contain(context: Context, name: str, folder: AppFolder, text: str) -> None:
     """The file is there, and is without that text.
 
     Example: Then the file "notes.json" in the app's data folder does not contain "Water the plants"
     """
-    _judge(context, folder, name, matchers.lacks_text(name, some_words(text)), absence=True)
+    _judge(context, folder, name, matchers.lacks_text(name, require_text(text)), absence=True)
 
 
 @then("the app's {folder} folder has no file {string}")
-def no_file(context: Context, folder: Folder, name: str) -> None:
+def no_file(context: Context, folder: AppFolder, name: str) -> None:
     """The file is not there, and is not written in the next moment.
 
     Example: Then the app's Documents folder has no file "notes.txt"

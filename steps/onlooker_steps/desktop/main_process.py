@@ -7,10 +7,10 @@ from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary, parameter_type
 from onlooker.world import world
 from onlooker_drivers.core.errors import ProductFault
-from onlooker_drivers.desktop.folders import Folder
-from onlooker_steps.matchers import desktop as matchers
-from onlooker_steps.matchers.screen import include_one_saying
-from onlooker_steps.screen.seeing import some_words
+from onlooker_drivers.desktop.folders import AppFolder
+from onlooker_steps.desktop import matchers
+from onlooker_steps.screen.checks import require_text
+from onlooker_steps.screen.matchers import include_one_saying
 
 given, when, then = Vocabulary("Desktop app: menu and native dialogs", Need.DESKTOP).decorators()
 
@@ -38,26 +38,26 @@ def menu_item_is(context: Context, name: str, state: str) -> None:
 
 
 @given("I will pick {string} from the app's {folder} folder in the open dialog")
-def will_open(context: Context, name: str, folder: Folder) -> None:
+def will_open(context: Context, name: str, folder: AppFolder) -> None:
     """Answers the next native open dialog. A dialog with no answer is cancelled.
 
     Example: Given I will pick "list.txt" from the app's Documents folder in the open dialog
     """
     desktop = world(context).desktop
-    main_process, path = desktop.main_process, desktop.profile.path(folder, name)
+    main_process, path = desktop.main_process, desktop.app_home.path(folder, name)
     if not path.exists():
         raise ProductFault(f'There is no "{name}" to pick in the app\'s {folder.value} folder.')
     main_process.answer("open", str(path))
 
 
 @given("I will save as {string} in the app's {folder} folder in the save dialog")
-def will_save(context: Context, name: str, folder: Folder) -> None:
+def will_save(context: Context, name: str, folder: AppFolder) -> None:
     """Answers the next native save dialog. A dialog with no answer is cancelled.
 
     Example: Given I will save as "notes.txt" in the app's Documents folder in the save dialog
     """
     desktop = world(context).desktop
-    desktop.main_process.answer("save", str(desktop.profile.path(folder, name)))
+    desktop.main_process.answer("save", str(desktop.app_home.path(folder, name)))
 
 
 @given("I will answer {string} in the message dialog")
@@ -75,5 +75,5 @@ def message_dialog_said(context: Context, text: str) -> None:
 
     Example: Then a message dialog said "Delete all notes?"
     """
-    desktop, check = world(context).desktop, include_one_saying(some_words(text), "a message dialog")
+    desktop, check = world(context).desktop, include_one_saying(require_text(text), "a message dialog")
     assert_that(desktop.until(desktop.messages, check.matches), check)

@@ -1,5 +1,5 @@
 """Sentences about a Chrome extension."""
 
-from onlooker_steps.extension import backend, highlights, state, using
+from onlooker_steps.extension import actions, backend, highlights, state
 
-__all__ = ["backend", "highlights", "state", "using"]
+__all__ = ["actions", "backend", "highlights", "state"]

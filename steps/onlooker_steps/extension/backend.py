@@ -5,10 +5,10 @@ from behave.runner import Context
 from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary
 from onlooker_drivers.core.errors import SetupError
-from onlooker_drivers.extension.observations import Trouble
+from onlooker_drivers.extension.observations import BackendFault
+from onlooker_steps.extension import matchers
 from onlooker_steps.extension.checking import at_rest, extension, soon
-from onlooker_steps.matchers import extension as matchers
-from onlooker_steps.screen.seeing import some_words
+from onlooker_steps.screen.checks import require_text
 
 given, when, then = Vocabulary("An extension's backend", Need.EXTENSION).decorators()
 
@@ -21,25 +21,25 @@ def backend_fails(context: Context, status: int) -> None:
     """
     if not 400 <= status <= 599:
         raise SetupError(f"{status} is no error status. Use one from 400 to 599.")
-    extension(context).make_backend(Trouble(status=status))
+    extension(context).set_backend_fault(BackendFault(status=status))
 
 
 @given("the backend is offline")
 def backend_is_offline(context: Context) -> None:
     """From now on, in this scenario alone, the extension's requests find nobody there."""
-    extension(context).make_backend(Trouble())
+    extension(context).set_backend_fault(BackendFault())
 
 
 @given("the backend stalls")
 def backend_stalls(context: Context) -> None:
     """From now on, in this scenario alone, the extension's requests wait with no answer."""
-    extension(context).make_backend(Trouble(stalls=True))
+    extension(context).set_backend_fault(BackendFault(stalls=True))
 
 
 @when("the backend recovers")
 def backend_recovers(context: Context) -> None:
     """The real backend answers again, starting with any requests that were left waiting."""
-    extension(context).make_backend(None)
+    extension(context).set_backend_fault(None)
 
 
 @then("the extension has sent {int} request(s) to {string}")
@@ -63,7 +63,7 @@ def has_sent(context: Context, text: str) -> None:
 
     Example: Then the extension has sent "I put my phone in a drawer"
     """
-    soon(context, extension(context).requests, matchers.carry(some_words(text)))
+    soon(context, extension(context).requests, matchers.carry(require_text(text)))
 
 
 @then("the extension has not sent {string}")

@@ -6,9 +6,9 @@ from hamcrest import assert_that
 from onlooker.needs import Need
 from onlooker.vocabulary import QUOTED, Vocabulary, parameter_type, unquote
 from onlooker_drivers.core.errors import SetupError
+from onlooker_steps.extension import highlight_matchers as matchers
 from onlooker_steps.extension.checking import at_rest, extension, soon
-from onlooker_steps.matchers import highlights as matchers
-from onlooker_steps.screen.seeing import some_words
+from onlooker_steps.screen.checks import require_text
 
 given, when, then = Vocabulary("Highlights", Need.EXTENSION).decorators()
 
@@ -32,7 +32,7 @@ def is_highlighted(context: Context, text: str, kind: str | None) -> None:
 
     Example: Then "Only a fool would want to wait any longer." is highlighted as critical
     """
-    soon(context, extension(context).highlights, matchers.highlight(some_words(text), kind))
+    soon(context, extension(context).highlights, matchers.highlight(require_text(text), kind))
 
 
 @then("{string} is not highlighted")
@@ -41,7 +41,7 @@ def is_not_highlighted(context: Context, text: str) -> None:
 
     Example: Then "The plan would add forty trees" is not highlighted
     """
-    at_rest(context, extension(context).highlights, matchers.leave_plain(some_words(text)))
+    at_rest(context, extension(context).highlights, matchers.leave_plain(require_text(text)))
 
 
 @then("nothing is highlighted{as_kind}")

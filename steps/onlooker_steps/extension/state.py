@@ -8,9 +8,9 @@ from hamcrest import assert_that
 from onlooker.needs import Need
 from onlooker.vocabulary import QUOTED, Vocabulary, parameter_type, unquote
 from onlooker_drivers.core.errors import SetupError
+from onlooker_steps.extension import matchers
 from onlooker_steps.extension.checking import at_rest, extension, soon
-from onlooker_steps.matchers import extension as matchers
-from onlooker_steps.screen.seeing import some_words
+from onlooker_steps.screen.checks import require_text
 
 given, when, then = Vocabulary("An extension's state", Need.EXTENSION).decorators()
 
@@ -71,7 +71,7 @@ def badge_shows(context: Context, text: str) -> None:
 
     Example: Then the badge shows "3"
     """
-    soon(context, extension(context).badge, matchers.badge_shows(some_words(text)))
+    soon(context, extension(context).badge, matchers.badge_shows(require_text(text)))
 
 
 @then("the badge is empty")
@@ -86,7 +86,7 @@ def another_tab(context: Context, part: str) -> None:
 
     Example: Then another tab is open at "options.html"
     """
-    soon(context, extension(context).other_tabs, matchers.include_address(some_words(part)))
+    soon(context, extension(context).other_tabs, matchers.include_address(require_text(part)))
 
 
 @then("the production build has no trace of {string}")

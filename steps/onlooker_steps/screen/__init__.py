@@ -1,5 +1,5 @@
 """Sentences about any screen: a desktop window, a page, a popup or a side panel."""
 
-from onlooker_steps.screen import acting, kinds, places, seeing
+from onlooker_steps.screen import actions, approved_pictures, checks, element_kinds, locations
 
-__all__ = ["acting", "kinds", "places", "seeing"]
+__all__ = ["actions", "approved_pictures", "checks", "element_kinds", "locations"]

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Protocol
 if TYPE_CHECKING:
     from playwright.sync_api import Page
 
-    from onlooker_drivers.screen.recorder import Recorder
+    from onlooker_drivers.screen.page_monitor import PageMonitor
 
 
-class Surface(Enum):
+class PageKind(Enum):
     MAIN = "main window"
     """A desktop app's own window, or the page under test in a browser."""
     POPUP = "popup"
@@ -21,7 +21,7 @@ class Surface(Enum):
 
 
 @dataclass(frozen=True)
-class Part:
+class Container:
     """A part of a page: a dialog, region, row or sidebar."""
 
     kind: str
@@ -32,25 +32,25 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Place:
-    surface: Surface = Surface.MAIN
+class ScreenLocation:
+    page_kind: PageKind = PageKind.MAIN
     title: str | None = None
-    """Set for `Surface.WINDOW` alone."""
-    within: Part | None = None
+    """Set for `PageKind.WINDOW` alone."""
+    within: Container | None = None
 
     def __str__(self) -> str:
         """As it ends a sentence: `in the popup`."""
-        parts = [str(self.within)] if self.within else []
-        if self.surface is not Surface.MAIN:
-            parts.append(str(Part(self.surface.value, self.title)))
-        return f"in {' of '.join(parts)}" if parts else "on screen"
+        containers = [str(self.within)] if self.within else []
+        if self.page_kind is not PageKind.MAIN:
+            containers.append(str(Container(self.page_kind.value, self.title)))
+        return f"in {' of '.join(containers)}" if containers else "on screen"
 
 
-class Surfaces(Protocol):
-    recorder: "Recorder"
+class BaseScreenDriver(Protocol):
+    monitor: "PageMonitor"
 
-    def page_at(self, place: Place) -> "Page":
-        """The open page of `place.surface` and `place.title`. The caller deals with `place.within`.
+    def page_at(self, location: ScreenLocation) -> "Page":
+        """The open page of `location.surface` and `location.title`. The caller deals with `location.within`.
 
         It is called for every look, so it is quick when the page is there. Otherwise it waits up to the step timeout
         and raises ProductFault, listing what is open. A surface that this kind of product cannot have is a SetupError.

@@ -9,9 +9,9 @@ from onlooker_drivers.browser import playwright_internals
 from onlooker_drivers.core.errors import ProductFault
 from onlooker_drivers.core.text import fold
 from onlooker_drivers.core.waiting import eventually
-from onlooker_drivers.extension.devtools import PATIENCE
-from onlooker_drivers.extension.live_browser import HIDDEN, LiveBrowser
-from onlooker_drivers.screen.surfaces import Place, Surface
+from onlooker_drivers.extension.browser import HIDDEN_PAGE_SUFFIX, ExtensionBrowser
+from onlooker_drivers.extension.devtools import BROWSER_TIMEOUT
+from onlooker_drivers.screen.locations import PageKind, ScreenLocation
 
 # One file may serve as popup, side panel and tab, so its address says nothing.
 _KIND = """async () => {
@@ -23,13 +23,13 @@ _KIND = """async () => {
 }"""
 
 
-class Views:
-    def __init__(self, browser: LiveBrowser, options_page: str | None, timeout: float) -> None:
+class OpenPages:
+    def __init__(self, browser: ExtensionBrowser, options_page: str | None, timeout: float) -> None:
         self._browser = browser
         self._options_path = options_page and urlsplit(urljoin("/", options_page)).path
         self._timeout = timeout
         self._kinds: dict[Page, str] = {}
-        self.in_view: Page | None = None
+        self.last_used: Page | None = None
         """The page that the running step has last used."""
 
     def visible(self) -> list[Page]:
@@ -39,38 +39,38 @@ class Views:
     def tabs(self) -> list[Page]:
         return [page for page in self.visible() if self._kind(page) == "window"]
 
-    def find(self, place: Place) -> Page | None:
+    def find(self, location: ScreenLocation) -> Page | None:
         """The newest, where there are several."""
-        if place.surface is Surface.MAIN:
+        if location.page_kind is PageKind.MAIN:
             return None if self._browser.page.is_closed() else self._browser.page
-        return next((page for page in reversed(self.visible()) if self._is_at(page, place)), None)
+        return next((page for page in reversed(self.visible()) if self._is_at(page, location)), None)
 
-    def look_at(self, place: Place) -> Page:
-        if page := eventually(lambda: self.find(place), timeout=self._timeout, pause=self._browser.pause):
-            self.in_view = page
+    def use(self, location: ScreenLocation) -> Page:
+        if page := eventually(lambda: self.find(location), timeout=self._timeout, pause=self._browser.pause):
+            self.last_used = page
             return page
         missing = {
-            Surface.MAIN: "The page's tab has been closed",
-            Surface.WINDOW: f'No tab or window is titled "{place.title}"',
-        }.get(place.surface, f"The {place.surface.value} is not open")
+            PageKind.MAIN: "The page's tab has been closed",
+            PageKind.WINDOW: f'No tab or window is titled "{location.title}"',
+        }.get(location.page_kind, f"The {location.page_kind.value} is not open")
         listed = [f'the "{_title(page)}" {self._kind(page)} ({page.url})' for page in self.visible()]
         raise ProductFault(f"{missing}. Open now: {'; '.join(listed) or 'nothing'}.")
 
-    def _is_at(self, page: Page, place: Place) -> bool:
+    def _is_at(self, page: Page, location: ScreenLocation) -> bool:
         kind = self._kind(page)
-        if place.surface is Surface.WINDOW:
-            return kind == "window" and fold(_title(page)) == fold(place.title or "")
-        if place.surface is Surface.OPTIONS:
+        if location.page_kind is PageKind.WINDOW:
+            return kind == "window" and fold(_title(page)) == fold(location.title or "")
+        if location.page_kind is PageKind.OPTIONS:
             address = urlsplit(page.url)
             return (kind, address.scheme, address.path) == ("window", "chrome-extension", self._options_path)
-        return kind == str(place.surface.value)
+        return kind == str(location.page_kind.value)
 
     def _kind(self, page: Page) -> str:
-        if page.url.endswith(HIDDEN) or not page.url:
+        if page.url.endswith(HIDDEN_PAGE_SUFFIX) or not page.url:
             return "hidden"
         if page.url.startswith("chrome-extension://") and page not in self._kinds:
             with suppress(Error):
-                if kind := playwright_internals.evaluate(page.main_frame, _KIND, timeout=PATIENCE):
+                if kind := playwright_internals.evaluate(page.main_frame, _KIND, timeout=BROWSER_TIMEOUT):
                     self._kinds[page] = kind
             return self._kinds.get(page, "hidden")
         return self._kinds.get(page, "window")
@@ -78,5 +78,5 @@ class Views:
 
 def _title(page: Page) -> str:
     with suppress(Error):
-        return str(playwright_internals.evaluate(page.main_frame, "document.title", timeout=PATIENCE))
+        return str(playwright_internals.evaluate(page.main_frame, "document.title", timeout=BROWSER_TIMEOUT))
     return ""

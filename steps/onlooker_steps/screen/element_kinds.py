@@ -1,7 +1,7 @@
 """`{things}`: the kinds of thing that can be counted, or named to tell two apart."""
 
 from onlooker.vocabulary import parameter_type
-from onlooker_drivers.screen.finding import FIELD, TICK_BOX, with_role
+from onlooker_drivers.screen.search import FIELD, TICK_BOX, with_role
 
 _KINDS = {
     kind.noun: kind

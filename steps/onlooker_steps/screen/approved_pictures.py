@@ -8,9 +8,9 @@ from hamcrest import assert_that
 from onlooker.vocabulary import QUOTED, Vocabulary, parameter_type, unquote
 from onlooker.world import world
 from onlooker_drivers.core.errors import SetupError
-from onlooker_drivers.screen.surfaces import Place
-from onlooker_steps.matchers.looks import looks_like
-from onlooker_steps.screen import places  # noqa: F401  (it defines {where})
+from onlooker_drivers.screen.locations import ScreenLocation
+from onlooker_steps.screen import locations  # noqa: F401  (it defines {where})
+from onlooker_steps.screen.matchers import looks_like
 
 given, when, then = Vocabulary("Looks").decorators()
 
@@ -29,7 +29,7 @@ parameter_type(
 
 
 @then("the screen looks like the approved picture {string}{where}{tolerance}{masks}")
-def looks_as_approved(context: Context, name: str, place: Place, percent: float, masks: list[str]) -> None:
+def looks_as_approved(context: Context, name: str, location: ScreenLocation, percent: float, masks: list[str]) -> None:
     """Compares what shows with that picture in the folder `approved`. `onlooker run --approve` writes the picture.
 
     Example: Then the screen looks like the approved picture "clock" within 0.1%, apart from "Time"
@@ -41,5 +41,5 @@ def looks_as_approved(context: Context, name: str, place: Place, percent: float,
         raise SetupError(f"Any screen is within {percent:g}% of any picture. Use a tolerance such as 0.5%.")
     check, current = looks_like(name, percent), world(context)
     assert_that(
-        ApprovedPictures(current.screen, current.scenario, place, masks).compare_with(name, check.matches), check
+        ApprovedPictures(current.screen, current.scenario, location, masks).compare_with(name, check.matches), check
     )

@@ -15,7 +15,7 @@ def page_is_open(context: Context, name: str) -> None:
 
     Example: Given the page "article.html" is open
     """
-    extension(context).controls.open_page(name)
+    extension(context).actions.open_page(name)
 
 
 @given("the extension is installed")
@@ -27,31 +27,31 @@ def is_installed(context: Context) -> None:
 @when("I reload the page")
 def reload_page(context: Context) -> None:
     """Loads the page under test again, in the same tab."""
-    extension(context).controls.reload_page()
+    extension(context).actions.reload_page()
 
 
 @when("I click the extension's toolbar button")
 def click_toolbar_button(context: Context) -> None:
     """Clicks the real button while the page under test is in front. Its popup opens, and it may use that tab."""
-    extension(context).controls.click_toolbar_button()
+    extension(context).actions.click_toolbar_button()
 
 
 @when("I close the popup")
 def close_popup(context: Context) -> None:
     """Closes the popup, as a click elsewhere would."""
-    extension(context).controls.close_popup()
+    extension(context).actions.close_popup()
 
 
 @when("I open the extension's options page")
 def open_options(context: Context) -> None:
     """Opens it in a new tab. Steps then reach it by ending with: in the options page."""
-    extension(context).controls.open_options()
+    extension(context).actions.open_options()
 
 
 @when("I open the extension's side panel")
 def open_side_panel(context: Context) -> None:
     """Opens the real side panel beside the page, for an extension whose toolbar button does not."""
-    extension(context).controls.open_side_panel()
+    extension(context).actions.open_side_panel()
 
 
 @when("I press the extension's shortcut {string}")
@@ -60,7 +60,7 @@ def press_shortcut(context: Context, keys: str) -> None:
 
     Example: When I press the extension's shortcut "Alt+Shift+K"
     """
-    extension(context).controls.press_shortcut(keys)
+    extension(context).actions.press_shortcut(keys)
 
 
 @when("the browser stops the extension's worker")

@@ -12,30 +12,30 @@ from onlooker_drivers.core.background_loop import BackgroundLoop
 from onlooker_drivers.core.errors import ProductFault, SetupError
 from onlooker_drivers.core.scenario_context import ScenarioContext
 from onlooker_drivers.core.waiting import eventually
-from onlooker_drivers.desktop import causes, windows
-from onlooker_drivers.desktop.launch import Launch
+from onlooker_drivers.desktop import error_patterns, window_search
+from onlooker_drivers.desktop.launch import AppLaunch
 from onlooker_drivers.desktop.main_process import MainProcess
 from onlooker_drivers.desktop.settings import DesktopSettings, WindowSettings
-from onlooker_drivers.desktop.window import Window, listed
-from onlooker_drivers.screen.recorder import Recorder
+from onlooker_drivers.desktop.window import AppWindow, listed
+from onlooker_drivers.screen.page_monitor import PageMonitor
 
-_WAIT_FOR_RIVALS = 2
+_WAIT_FOR_LOADING_WINDOWS = 2
 _SLOWEST_ANSWER = 10
 _NO_PORT = "The command has to pass the switches that are appended to it on to Electron."
-_WHICH = 'Say which is the main one in [desktop], as in: window = { shows = "text that only it shows" }'
+_WINDOW_ADVICE = 'Say which is the main one in [desktop], as in: window = { shows = "text that only it shows" }'
 
 
-class Instance:
+class RunningApp:
     def __init__(
-        self, launch: Launch, settings: DesktopSettings, scenario: ScenarioContext, recorder: Recorder
+        self, launch: AppLaunch, settings: DesktopSettings, scenario: ScenarioContext, monitor: PageMonitor
     ) -> None:
         self.launch = launch
         self.main_process: MainProcess | None = None
         self._settings = settings
         self._scenario = scenario
-        self._recorder = recorder
+        self._monitor = monitor
         self._timeout = scenario.run.step_timeout
-        self._patience = max(self._timeout, _SLOWEST_ANSWER)
+        self._answer_timeout = max(self._timeout, _SLOWEST_ANSWER)
         self._browser: Browser | None = None
         self._main: Page | None = None
         self._was_killed = False
@@ -49,7 +49,7 @@ class Instance:
             self._connect, "opening its debugging port", lambda: self._why_not_attached
         )
         self._context = self._browser.contexts[0]
-        self._recorder.watch(self._context, catch_up=True)
+        self._monitor.watch(self._context, catch_up=True)
         self._scenario.evidence.note(
             "Desktop app runs on", self._attach_inspector() or f"Chromium {self._browser.version}"
         )
@@ -74,13 +74,15 @@ class Instance:
     def _attach_inspector(self) -> str | None:
         if not (address := self.launch.inspector_address()):
             return None
-        journal = self.launch.stdout.with_name("main-process.jsonl")
-        main_process = MainProcess(address, self._scenario.worker.once(BackgroundLoop), journal, self._patience)
+        event_file = self.launch.stdout.with_name("main-process.jsonl")
+        main_process = MainProcess(
+            address, self._scenario.worker.once(BackgroundLoop), event_file, self._answer_timeout
+        )
         try:
             version = main_process.install(self.launch.time_left)
         except ProductFault as fault:
             # The inspector may be a launcher's own. The windows can be driven without it.
-            self._recorder.log("main process", "warning", str(fault))
+            self._monitor.log("main process", "warning", str(fault))
             return None
         self.main_process = main_process
         return version and f"Electron {version}"
@@ -92,22 +94,22 @@ class Instance:
         def only_match() -> Page | None:
             nonlocal first_match
             now_open = self.windows()
-            if not (found := windows.matching(now_open, wanted, self._patience)):
+            if not (found := window_search.matching(now_open, wanted, self._answer_timeout)):
                 first_match = None
                 return None
             first_match = first_match or time.monotonic()
             waited = time.monotonic() - first_match
             # A splash screen that matches too will close; a window that is loading may yet match.
             if len(found) > 1 and (waited > self._timeout or self.launch.time_left < 1):
-                raise SetupError(f"{_several(found, wanted)}. {listed(now_open.values())}\n{_WHICH}")
+                raise SetupError(f"{_several(found, wanted)}. {listed(now_open.values())}\n{_WINDOW_ADVICE}")
             loaded = sum(not window.loading for window in now_open.values())
-            has_rival = waited < _WAIT_FOR_RIVALS and windows.count_all(self._context) > loaded
-            return found[0] if len(found) == 1 and not has_rival else None
+            others_loading = waited < _WAIT_FOR_LOADING_WINDOWS and window_search.count_all(self._context) > loaded
+            return found[0] if len(found) == 1 and not others_loading else None
 
         def advice() -> str:
             return f"{listed(self.windows().values())}\nCheck `window` in [desktop], or raise `start_timeout`."
 
-        return self.launch.wait_for(only_match, f"showing {windows.described(wanted)}", advice, self.pause)
+        return self.launch.wait_for(only_match, f"showing {window_search.described(wanted)}", advice, self.pause)
 
     def pause(self, seconds: float) -> None:
         playwright_internals.pause(self._context, seconds)
@@ -118,10 +120,10 @@ class Instance:
 
     @property
     def pages(self) -> list[Page]:
-        return windows.pages_of(self._context) if self._browser else []
+        return window_search.pages_of(self._context) if self._browser else []
 
-    def windows(self) -> dict[Page, Window]:
-        found = windows.list_windows(self._context, self._patience)
+    def windows(self) -> dict[Page, AppWindow]:
+        found = window_search.list_windows(self._context, self._answer_timeout)
         hidden: list[str] = []
         if self.main_process:
             # The page of a window that was made with `show: false` believes that it is visible.
@@ -136,7 +138,7 @@ class Instance:
 
     def window(self, wanted: WindowSettings) -> Page:
         found = eventually(
-            lambda: windows.matching(self.windows(), wanted, self._patience),
+            lambda: window_search.matching(self.windows(), wanted, self._answer_timeout),
             lambda found: len(found) == 1 or self.launch.has_ended(),
             timeout=self._timeout,
             pause=self.pause,
@@ -145,11 +147,11 @@ class Instance:
             return found[0]
         if self.launch.has_ended():
             raise ProductFault(self.launch.process.explain(f"has exited, with code {self.launch.process.exit_code}"))
-        problem = _several(found, wanted) if found else f"The app does not show {windows.described(wanted)}"
+        problem = _several(found, wanted) if found else f"The app does not show {window_search.described(wanted)}"
         raise ProductFault(f"{problem}. {listed(self.windows().values())}")
 
     def wait_for_exit(self) -> int | None:
-        eventually(self.launch.has_ended, timeout=self._patience, pause=self.pause)
+        eventually(self.launch.has_ended, timeout=self._answer_timeout, pause=self.pause)
         return self.launch.process.exit_code if self.launch.has_ended() else None
 
     def quit(self) -> None:
@@ -169,22 +171,24 @@ class Instance:
         # A round trip to each page brings in the errors that the last step caused.
         for window in self.windows().values():
             if window.frozen:
-                self._recorder.fault(f"A window gave no answer for {self._patience:g} s: {window}")
+                self._monitor.fault(f"A window gave no answer for {self._answer_timeout:g} s: {window}")
         if not self._browser.is_connected():
             self.wait_for_exit()
         process = self.launch.process
         if process.exit_code and not self._was_killed:
-            self._recorder.fault(process.explain(f"crashed, with exit code {process.exit_code}"))
-        notes = self.main_process.notes() if self.main_process else []
+            self._monitor.fault(process.explain(f"crashed, with exit code {process.exit_code}"))
+        events = self.main_process.events() if self.main_process else []
         with self.launch.stderr.open(encoding="utf-8", errors="replace") as lines:
-            notes += [("uncaught", found[1]) for found in map(causes.UNHANDLED_REJECTION.search, lines) if found]
-        for kind, text in notes:
+            events += [
+                ("uncaught", found[1]) for found in map(error_patterns.UNHANDLED_REJECTION.search, lines) if found
+            ]
+        for kind, text in events:
             if kind == "fault":
-                self._recorder.fault(text)
+                self._monitor.fault(text)
             elif kind == "uncaught" and is_ours(text):
-                self._recorder.uncaught("the main process", text)
+                self._monitor.uncaught("the main process", text)
             else:
-                self._recorder.log("main process", kind, text)
+                self._monitor.log("main process", kind, text)
 
     def close(self) -> None:
         # Killed first: a frozen app would hold up the disconnection.
@@ -195,4 +199,4 @@ class Instance:
 
 
 def _several(found: list[Page], wanted: WindowSettings) -> str:
-    return f"{len(found)} windows could be meant by {windows.described(wanted)}"
+    return f"{len(found)} windows could be meant by {window_search.described(wanted)}"

@@ -7,8 +7,8 @@ from playwright.sync_api import BrowserContext, Error, Page, TimeoutError
 
 from onlooker_drivers.browser import playwright_internals
 from onlooker_drivers.desktop.settings import WindowSettings
-from onlooker_drivers.desktop.window import Window
-from onlooker_drivers.screen.survey import survey
+from onlooker_drivers.desktop.window import AppWindow
+from onlooker_drivers.screen.page_reader import take_snapshot
 
 NOT_THE_APP = ("devtools://", "chrome://", "chrome-extension://", "chrome-untrusted://")
 _STATE = """() => [
@@ -34,19 +34,19 @@ def count_all(context: BrowserContext) -> int:
     return sum(target["type"] == "page" and not target["url"].startswith(NOT_THE_APP) for target in targets)
 
 
-def list_windows(context: BrowserContext, timeout: float) -> dict[Page, Window]:
+def list_windows(context: BrowserContext, timeout: float) -> dict[Page, AppWindow]:
     playwright_internals.pause(context, 0)
     windows = {}
     for page in pages_of(context):
         try:
-            windows[page] = Window(*playwright_internals.evaluate(page.main_frame, _STATE, timeout=timeout))
+            windows[page] = AppWindow(*playwright_internals.evaluate(page.main_frame, _STATE, timeout=timeout))
         except Error as error:
-            windows[page] = Window("", page.url, loading=True, frozen=isinstance(error, TimeoutError))
+            windows[page] = AppWindow("", page.url, loading=True, frozen=isinstance(error, TimeoutError))
     return {page: window for page, window in windows.items() if not page.is_closed()}
 
 
-def matching(windows: dict[Page, Window], wanted: WindowSettings, timeout: float) -> list[Page]:
-    def is_wanted(page: Page, window: Window) -> bool:
+def matching(windows: dict[Page, AppWindow], wanted: WindowSettings, timeout: float) -> list[Page]:
+    def is_wanted(page: Page, window: AppWindow) -> bool:
         if window.hidden or window.loading or window.address.startswith("chrome-error:"):
             return False
         if wanted == WindowSettings():
@@ -54,7 +54,7 @@ def matching(windows: dict[Page, Window], wanted: WindowSettings, timeout: float
         return (
             (wanted.title is None or window.is_titled(wanted.title))
             and (wanted.url is None or wanted.url in window.address or wanted.url in unquote(window.address))
-            and (wanted.shows is None or survey(page, timeout).count(wanted.shows) > 0)
+            and (wanted.shows is None or take_snapshot(page, timeout).count(wanted.shows) > 0)
         )
 
     return [page for page, window in windows.items() if is_wanted(page, window)]

@@ -16,10 +16,17 @@ from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.scenario_context import RunContext
 from onlooker_drivers.core.text import shorten
 from onlooker_drivers.core.waiting import eventually
-from onlooker_drivers.extension.devtools import PATIENCE, BrowserGone, DevTools, Json, Listener, Refused
-from onlooker_drivers.extension.targets import Target, Targets
+from onlooker_drivers.extension.devtools import (
+    BROWSER_TIMEOUT,
+    BrowserGone,
+    DevTools,
+    DevToolsError,
+    DevToolsListener,
+    Json,
+)
+from onlooker_drivers.extension.devtools_targets import DevToolsTarget, DevToolsTargets
 
-HIDDEN = "#onlooker"
+HIDDEN_PAGE_SUFFIX = "#onlooker"
 """Ends the address of a page that is Onlooker's own, which no person and no extension sees."""
 _SWITCHES = (
     *LEAN_SWITCHES,
@@ -30,10 +37,10 @@ _SWITCHES = (
     "--animation-duration-scale=0",
     "--force-prefers-reduced-motion",
 )
-OTHER_BROWSER = "Set `browser` to a current, full Chromium, Chrome or Edge; a headless shell cannot run extensions."
+BROWSER_ADVICE = "Set `browser` to a current, full Chromium, Chrome or Edge; a headless shell cannot run extensions."
 
 
-class LiveBrowser(ExitStack):
+class ExtensionBrowser(ExitStack):
     def __init__(self, playwright: Playwright, run: RunContext, switches: Sequence[str]) -> None:
         super().__init__()
         self.program = find_browser(run.browser)
@@ -41,9 +48,9 @@ class LiveBrowser(ExitStack):
             self._start(playwright, run, switches)
         except BaseException as error:
             self.close()
-            if isinstance(error, Error | Refused):
+            if isinstance(error, Error | DevToolsError):
                 cause = shorten(str(error), 1500)
-                raise SetupError(f"{self.program} cannot test extensions: {cause}\n{OTHER_BROWSER}") from None
+                raise SetupError(f"{self.program} cannot test extensions: {cause}\n{BROWSER_ADVICE}") from None
             raise
 
     def _start(self, playwright: Playwright, run: RunContext, switches: Sequence[str]) -> None:
@@ -59,12 +66,12 @@ class LiveBrowser(ExitStack):
             # An emulated viewport would also stretch the popup.
             no_viewport=True,
             args=[*_SWITCHES, *switches],
-            env={**os.environ, "PATH": _path_that_spares_the_desktop(folder)},
+            env={**os.environ, "PATH": _path_without_desktop_scripts(folder)},
             ignore_default_args=["--disable-extensions"],
         )
         self.callback(self._close_context)
         self.devtools: DevTools = self.enter_context(DevTools(self._address(profile), self.pause))
-        self.targets = Targets(self.devtools)
+        self.targets = DevToolsTargets(self.devtools)
         self.listen()
         self.targets.follow()
         self.devtools.call("Fetch.enable", patterns=[{"urlPattern": "http*"}])
@@ -73,18 +80,20 @@ class LiveBrowser(ExitStack):
         self.main, self.tab_id = self._only_tab()
         self._bounds = self._window()["bounds"]
         # Some calls need a page to go through, and a scenario may close any of the visible ones.
-        self.anchor = self.open_hidden("about:blank")
-        self.devtools.call("ServiceWorker.enable", self.anchor.session)
+        self.hidden_page = self.open_hidden("about:blank")
+        self.devtools.call("ServiceWorker.enable", self.hidden_page.session)
 
-    def listen(self, *listeners: Listener) -> None:
+    def listen(self, *listeners: DevToolsListener) -> None:
         self.devtools.listeners = (self.targets.on_event, *listeners)
 
-    def open_hidden(self, url: str) -> Target:
-        return self._attached(self.devtools.call("Target.createTarget", url=url + HIDDEN, hidden=True, background=True))
+    def open_hidden(self, url: str) -> DevToolsTarget:
+        return self._attached(
+            self.devtools.call("Target.createTarget", url=url + HIDDEN_PAGE_SUFFIX, hidden=True, background=True)
+        )
 
     def _tabs(self) -> list[Json]:
         tabs = self.devtools.call("Target.getTargets", filter=[{"type": "tab"}])["targetInfos"]
-        return [tab for tab in tabs if not tab["url"].endswith(HIDDEN)]
+        return [tab for tab in tabs if not tab["url"].endswith(HIDDEN_PAGE_SUFFIX)]
 
     def pause(self, seconds: float = 0) -> None:
         """Lets Playwright deliver its events, and ends any wait in a browser that has gone."""
@@ -98,47 +107,49 @@ class LiveBrowser(ExitStack):
         old_tabs = self._tabs()
         self.page = self.context.new_page()
         for tab in old_tabs:
-            with suppress(Refused):
+            with suppress(DevToolsError):
                 call("Target.closeTarget", targetId=tab["targetId"])
         self.main, self.tab_id = self._only_tab()
         for origin in origins:
-            call("Storage.clearDataForOrigin", self.anchor.session, origin=origin, storageTypes="all")
+            call("Storage.clearDataForOrigin", self.hidden_page.session, origin=origin, storageTypes="all")
         call("Storage.clearCookies")
-        call("Network.clearBrowserCache", self.anchor.session)
+        call("Network.clearBrowserCache", self.hidden_page.session)
         call("Browser.resetPermissions")
         # The tab may have opened in a window that the extension made or resized.
         if (window := self._window())["bounds"] != self._bounds:
             call("Browser.setWindowBounds", windowId=window["windowId"], bounds=self._bounds)
             if self._window()["bounds"] != self._bounds:
-                raise Refused("the window keeps another size")
+                raise DevToolsError("the window keeps another size")
 
     def _window(self) -> Json:
         return self.devtools.call("Browser.getWindowForTarget", targetId=self.main.id)
 
-    def _only_tab(self) -> tuple[Target, str]:
-        def look() -> tuple[Target, str] | None:
+    def _only_tab(self) -> tuple[DevToolsTarget, str]:
+        def look() -> tuple[DevToolsTarget, str] | None:
             pages = [target for target in self.targets.all() if target.type == "page"]
             alone = len(pages) == 1 and pages[0].session and len(tabs := self._tabs()) == 1
             return (pages[0], tabs[0]["targetId"]) if alone else None
 
-        if found := eventually(look, timeout=PATIENCE, pause=self.pause):
+        if found := eventually(look, timeout=BROWSER_TIMEOUT, pause=self.pause):
             return found
-        raise Refused("it has no single tab")
+        raise DevToolsError("it has no single tab")
 
-    def _attached(self, created: Json) -> Target:
-        def look() -> Target | None:
+    def _attached(self, created: Json) -> DevToolsTarget:
+        def look() -> DevToolsTarget | None:
             target = self.targets.get(created["targetId"])
             return target if target and target.session else None
 
-        if target := eventually(look, timeout=PATIENCE, pause=self.pause):
+        if target := eventually(look, timeout=BROWSER_TIMEOUT, pause=self.pause):
             return target
-        raise Refused("a hidden page did not open")
+        raise DevToolsError("a hidden page did not open")
 
     def _address(self, profile: Path) -> str:
         file = profile / "DevToolsActivePort"
-        words = eventually(lambda: file.read_text().split() if file.exists() else [], lambda w: w[1:], timeout=PATIENCE)
+        words = eventually(
+            lambda: file.read_text().split() if file.exists() else [], lambda w: w[1:], timeout=BROWSER_TIMEOUT
+        )
         if not words[1:]:
-            raise Refused("it opened no debugging port")
+            raise DevToolsError("it opened no debugging port")
         return f"ws://127.0.0.1:{words[0]}{words[1]}"
 
     def _close_context(self) -> None:
@@ -146,7 +157,7 @@ class LiveBrowser(ExitStack):
             self.context.close()
 
 
-def _path_that_spares_the_desktop(folder: Path) -> str:
+def _path_without_desktop_scripts(folder: Path) -> str:
     """On Linux every uninstall runs scripts that edit the person's own menus and icons: and that takes a while."""
     path = os.environ.get("PATH", os.defpath)
     if sys.platform != "linux" or not (does_nothing := shutil.which("true")):
@@ -156,19 +167,19 @@ def _path_that_spares_the_desktop(folder: Path) -> str:
     return f"{folder}{os.pathsep}{path}"
 
 
-class BrowserKeeper(AbstractContextManager["BrowserKeeper"]):
+class ReusableBrowser(AbstractContextManager["ReusableBrowser"]):
     """Holds a worker's browser between scenarios, and starts another when it is gone."""
 
     def __init__(self, run: RunContext, switches: Sequence[str]) -> None:
         self._run = run
         self._switches = switches
-        self._browser: LiveBrowser | None = None
+        self._browser: ExtensionBrowser | None = None
 
-    def browser(self, playwright: Playwright) -> LiveBrowser:
+    def browser(self, playwright: Playwright) -> ExtensionBrowser:
         if self._browser and not self._browser.devtools.connected:
             self.discard()
         if not self._browser:
-            self._browser = LiveBrowser(playwright, self._run, self._switches)
+            self._browser = ExtensionBrowser(playwright, self._run, self._switches)
         return self._browser
 
     def discard(self) -> None:

@@ -10,7 +10,7 @@ from playwright.sync_api import Error, Frame, Page, TimeoutError
 from onlooker_drivers.browser import playwright_internals
 from onlooker_drivers.core.errors import ProductFault, SetupError
 from onlooker_drivers.core.text import fold
-from onlooker_drivers.extension.devtools import PATIENCE
+from onlooker_drivers.extension.devtools import BROWSER_TIMEOUT
 from onlooker_drivers.extension.observations import Highlights, Passage
 
 _HIGHLIGHTS = Path(__file__).with_name("highlights.js").read_text(encoding="utf-8")
@@ -31,12 +31,12 @@ def outline_without_extension(page: Page, marks: str) -> tuple[str, ...]:
     """From a private window, where no extension runs. In the tab itself a content script may act before any look."""
     assert page.context.browser
     size = playwright_internals.evaluate(
-        page.main_frame, "({ width: innerWidth, height: innerHeight })", timeout=PATIENCE
+        page.main_frame, "({ width: innerWidth, height: innerHeight })", timeout=BROWSER_TIMEOUT
     )
     with closing(page.context.browser.new_context(viewport=size)) as private:
         private.add_cookies(page.context.cookies())  # type: ignore[arg-type]
         copy = private.new_page()
-        copy.goto(page.url, timeout=PATIENCE * 1000, wait_until="networkidle")
+        copy.goto(page.url, timeout=BROWSER_TIMEOUT * 1000, wait_until="networkidle")
         return outline(copy, marks)
 
 
@@ -49,10 +49,10 @@ def _in_each_frame(page: Page, function: str, marks: str) -> list[Any]:
         try:
             if _is_shown(frame):
                 seen.append(
-                    playwright_internals.evaluate(frame, f"({function})({json.dumps(marks)})", timeout=PATIENCE)
+                    playwright_internals.evaluate(frame, f"({function})({json.dumps(marks)})", timeout=BROWSER_TIMEOUT)
                 )
         except TimeoutError:
-            raise ProductFault(f"{frame.url} has been frozen for {PATIENCE} s.") from None
+            raise ProductFault(f"{frame.url} has been frozen for {BROWSER_TIMEOUT} s.") from None
         except Error as error:
             if "is not a valid selector" in error.message:
                 raise SetupError(f'`marks` in [extension] is "{marks}", which is no CSS selector.') from None

@@ -16,13 +16,13 @@ from onlooker_drivers.screen.camera import picture
 from onlooker_drivers.screen.notices import Notices
 
 _CONSOLE_LINES = 1000
-_MOST_STAGES = 30
+_MOST_SCREENSHOTS = 30
 _FAULTS_LISTED = 5
-_CLOSING_PICTURE_SECONDS = 5
+_FINAL_SCREENSHOT_TIMEOUT = 5
 _AWAITED_REQUESTS = {"document", "fetch", "xhr", "script"}
 
 
-class Recorder:
+class PageMonitor:
     def __init__(self, scenario: ScenarioContext, is_ours: Callable[[str], bool] = lambda _: True) -> None:
         """`is_ours` gets an uncaught error's page address and stack, and says whether the product is to blame."""
         self._scenario = scenario
@@ -30,7 +30,7 @@ class Recorder:
         self._began = time.monotonic()
         self._console: deque[str] = deque(maxlen=_CONSOLE_LINES)
         self._faults: dict[str, None] = {}
-        self._stages = 0
+        self._screenshots = 0
         self._last_picture = b""
         self._requests: dict[Request, float] = {}
         self._traced: BrowserContext | None = None
@@ -91,16 +91,16 @@ class Recorder:
         oldest = time.monotonic() - self._scenario.run.step_timeout
         return any(began > oldest and _is_awaited(request) for request, began in self._requests.items())
 
-    def stage(self, name: str, page: Page, *, headline: bool = False) -> None:
+    def attach_screenshot(self, name: str, page: Page, *, headline: bool = False) -> None:
         """Attaches a numbered screenshot, unless nothing has changed since the last or the page has gone."""
-        if self._stages >= _MOST_STAGES and not headline:
+        if self._screenshots >= _MOST_SCREENSHOTS and not headline:
             return
         with suppress(Error):
-            shot = picture(page, _CLOSING_PICTURE_SECONDS if headline else self._scenario.run.step_timeout)
+            shot = picture(page, _FINAL_SCREENSHOT_TIMEOUT if headline else self._scenario.run.step_timeout)
             if headline or shot != self._last_picture:
-                self._stages += 1
+                self._screenshots += 1
                 self._last_picture = shot
-                self._scenario.evidence.attach(f"{self._stages:02} {name}", shot, Media.PNG, headline=headline)
+                self._scenario.evidence.attach(f"{self._screenshots:02} {name}", shot, Media.PNG, headline=headline)
 
     @property
     def has_faults(self) -> bool:
@@ -110,7 +110,7 @@ class Recorder:
         """Attaches the closing evidence, and raises ProductFault if something crashed or threw."""
         if failed or self._faults:
             for page in pages:
-                self.stage(f"At the end: {_short_address(page.url)}", page, headline=True)
+                self.attach_screenshot(f"At the end: {_short_address(page.url)}", page, headline=True)
         self._stop_trace(keep=failed or self.has_faults)
         if self._console:
             self._scenario.evidence.attach("Console", "\n".join(self._console), Media.TEXT)

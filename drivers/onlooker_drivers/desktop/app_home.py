@@ -10,7 +10,7 @@ from platformdirs import user_cache_path
 
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.scenario_context import ScenarioContext
-from onlooker_drivers.desktop.folders import Folder, SavedFile
+from onlooker_drivers.desktop.folders import AppFolder, SavedFile
 
 # A socket's path may have 104 bytes on macOS and 108 on Linux, and the single-instance lock adds 46 to this folder's.
 _LONGEST_TEMP = 56
@@ -29,39 +29,42 @@ _CONFIG, _CACHE = {
 }.get(sys.platform, (".config", ".cache"))
 
 
-class Profile:
+class AppHome:
     def __init__(self, scenario: ScenarioContext) -> None:
         self._scenario = scenario
         self.home = scenario.folder / "home"
         self.is_seeded = False
         self._folders = {
-            Folder.HOME: self.home,
-            Folder.DATA: scenario.folder / "data",
-            Folder.CONFIG: self.home / _CONFIG,
-            Folder.TEMP: scenario.folder / "tmp",
-            **{folder: self.home / folder.value for folder in (Folder.DOCUMENTS, Folder.DOWNLOADS, Folder.DESKTOP)},
+            AppFolder.HOME: self.home,
+            AppFolder.DATA: scenario.folder / "data",
+            AppFolder.CONFIG: self.home / _CONFIG,
+            AppFolder.TEMP: scenario.folder / "tmp",
+            **{
+                folder: self.home / folder.value
+                for folder in (AppFolder.DOCUMENTS, AppFolder.DOWNLOADS, AppFolder.DESKTOP)
+            },
         }
         for path in [*self._folders.values(), self.home / _CACHE, self.home / ".config"]:
             path.mkdir(parents=True, exist_ok=True)
         # On Linux this file is how Chromium finds Documents and the like.
         lines = [f'XDG_{key}_DIR="$HOME/{name}"\n' for key, name in _USER_FOLDERS.items()]
         (self.home / ".config" / "user-dirs.dirs").write_text("".join(lines))
-        self._temp = self._short_way_to(self._folders[Folder.TEMP])
+        self._temp = self._short_path_to(self._folders[AppFolder.TEMP])
 
-    def path(self, folder: Folder, name: str = "") -> Path:
+    def path(self, folder: AppFolder, name: str = "") -> Path:
         root = self._folders[folder]
         path = Path(os.path.normpath(root / name))
         if not path.is_relative_to(root):
             raise SetupError(f'"{name}" is outside the app\'s {folder.value} folder. Name a file inside it.')
         return path
 
-    def write(self, folder: Folder, name: str, text: str) -> None:
+    def write(self, folder: AppFolder, name: str, text: str) -> None:
         try:
             self._to_seed(folder, name).write_text(text, encoding="utf-8")
         except OSError as error:
             raise SetupError(f'"{name}" cannot be written in the {folder.value} folder: {error.strerror}.') from None
 
-    def copy_in(self, folder: Folder, name: str) -> None:
+    def copy_in(self, folder: AppFolder, name: str) -> None:
         """Copies a file of the project, or all that is in a folder. Links are followed, so the app gets copies."""
         source = self._scenario.run.root / name
         if source.is_dir():
@@ -71,7 +74,7 @@ class Profile:
         else:
             raise SetupError(f"There is no {source} to copy. Its path is relative to the settings file.")
 
-    def read(self, folder: Folder, name: str) -> SavedFile:
+    def read(self, folder: AppFolder, name: str) -> SavedFile:
         path = self.path(folder, name)
         try:
             if path.stat().st_size > _LARGEST_READ:
@@ -106,13 +109,13 @@ class Profile:
             variables |= {"APPDATA": str(self.home / _CONFIG), "LOCALAPPDATA": str(self.home / _CACHE)}
         return variables
 
-    def _to_seed(self, folder: Folder, name: str) -> Path:
+    def _to_seed(self, folder: AppFolder, name: str) -> Path:
         self.is_seeded = True
         path = self.path(folder, name)
         path.parent.mkdir(parents=True, exist_ok=True)
         return path
 
-    def _short_way_to(self, folder: Path) -> Path:
+    def _short_path_to(self, folder: Path) -> Path:
         if sys.platform == "win32" or len(bytes(folder)) <= _LONGEST_TEMP:
             return folder
         link = Path(self._scenario.cleanups.enter_context(TemporaryDirectory(prefix="onlooker-", dir="/tmp"))) / "tmp"

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from onlooker_drivers.core.errors import ProductFault
 from onlooker_drivers.extension.devtools import DevTools, Json
-from onlooker_drivers.extension.observations import Request, Trouble
+from onlooker_drivers.extension.observations import BackendFault, SentRequest
 
 _MOST_REQUESTS = 10_000
 _LONGEST_GAP = 5
@@ -22,7 +22,7 @@ def origin_of(url: str) -> str:
     return f"{parts.scheme}://{parts.netloc}"
 
 
-class Traffic:
+class RequestInterceptor:
     def __init__(
         self,
         devtools: DevTools,
@@ -35,9 +35,9 @@ class Traffic:
         self._backends = backends
         self._saved_copy = saved_copy
         self._is_extension = is_extension
-        self._trouble: Trouble | None = None
+        self._fault: BackendFault | None = None
         self._held: list[Json] = []
-        self._requests: dict[str, Request] = {}
+        self._requests: dict[str, SentRequest] = {}
         self._awaited: dict[str, float] = {}
         """Until when each unfinished request is waited for."""
         self._followed: dict[str, str] = {}
@@ -45,92 +45,92 @@ class Traffic:
         self.origins: set[str] = set()
         self.last_change = 0.0
 
-    def requests(self) -> tuple[Request, ...]:
+    def requests(self) -> tuple[SentRequest, ...]:
         return tuple(self._requests.copy().values())
 
     def check_for_a_loop(self) -> None:
         if len(self._requests) > _MOST_REQUESTS:
             raise ProductFault(f"The extension sent over {_MOST_REQUESTS:,} requests, the last {self.requests()[-1]}.")
 
-    def in_flight(self) -> list[Request]:
+    def in_flight(self) -> list[SentRequest]:
         """Not those that a stalled backend holds, as nothing is to be expected of them."""
         return [self._requests[key] for key, until in self._awaited.copy().items() if until > time.monotonic()]
 
-    def set_trouble(self, trouble: Trouble | None) -> None:
+    def set_fault(self, fault: BackendFault | None) -> None:
         def on_the_connection() -> None:
-            self._trouble, held, self._held = trouble, self._held, []
+            self._fault, held, self._held = fault, self._held, []
             for event in held:
-                self._answer(event)
+                self._forward_or_fail(event)
 
-        self._devtools.between_events(on_the_connection)
+        self._devtools.run_on_thread(on_the_connection)
 
     def on_event(self, method: str, event: Json, session: str) -> None:
         match method:
             case "Fetch.requestPaused" if "responseStatusCode" in event or "responseErrorReason" in event:
-                self._answered(_key(event), str(event.get("responseStatusCode") or event["responseErrorReason"]))
+                self._record_response(_key(event), str(event.get("responseStatusCode") or event["responseErrorReason"]))
                 self._devtools.post("Fetch.continueRequest", requestId=event["requestId"])
             case "Fetch.requestPaused":
-                self._paused(event)
+                self._on_request_paused(event)
             case "Network.requestWillBeSent" if event["request"]["url"].startswith("http"):
-                self._announced(event, session)
+                self._on_request_sent(event, session)
             case "Network.responseReceived" if event["requestId"] in self._followed:
-                self._answered(event["requestId"], str(event["response"]["status"]))
+                self._record_response(event["requestId"], str(event["response"]["status"]))
                 # A stream of events may stay open for good.
                 if event["type"] == "EventSource":
-                    self._ended(event["requestId"])
+                    self._record_end(event["requestId"])
             case "Network.dataReceived" if event["requestId"] in self._awaited:
                 self._awaited[event["requestId"]] = time.monotonic() + _LONGEST_GAP
             case "Network.loadingFinished" | "Network.loadingFailed":
-                self._ended(event["requestId"], event.get("errorText"))
+                self._record_end(event["requestId"], event.get("errorText"))
             case "Inspector.targetCrashed" | "Target.detachedFromTarget":
                 gone = event.get("sessionId", session)
                 for key in [key for key, reporter in self._followed.items() if reporter == gone]:
-                    self._ended(key, "abandoned")
+                    self._record_end(key, "abandoned")
 
-    def _announced(self, event: Json, session: str) -> None:
+    def _on_request_sent(self, event: Json, session: str) -> None:
         """A content script's request passes for the page's own, but for the stack that made it."""
         key, initiator = event["requestId"], event["initiator"]
         scripts = {frame["url"] for frame in initiator.get("stack", {}).get("callFrames", [])}
         # A function that is injected on its own has no address.
         ours = scripts == {""} or any(script.startswith("chrome-extension://") for script in scripts)
         if ours and key not in self._requests:
-            self._began(key, event["request"])
+            self._record_start(key, event["request"])
         if key in self._requests and self._requests[key].ended is None:
             self._followed[key] = session
 
-    def _paused(self, event: Json) -> None:
+    def _on_request_paused(self, event: Json) -> None:
         request = event["request"]
         self.origins.add(origin := origin_of(request["url"]))
         backend = origin if origin in self._backends and event["resourceType"] != "Document" else None
         if not self._is_extension(event["frameId"], backend):
-            self._pass_on(event)
+            self._forward(event)
         elif "access-control-request-method" not in map(str.lower, request["headers"]):
-            self._began(_key(event), request)
-            self._answer(event)
-        elif self._trouble and not self._trouble.stalls:
+            self._record_start(_key(event), request)
+            self._forward_or_fail(event)
+        elif self._fault and not self._fault.stalls:
             # The request itself is to meet the trouble, and not the browser's question about it.
             self._fulfil(event, HTTPStatus.NO_CONTENT, "")
         else:
-            self._pass_on(event)
+            self._forward(event)
 
-    def _answer(self, event: Json) -> None:
-        key, trouble = _key(event), self._trouble
-        if trouble is None:
+    def _forward_or_fail(self, event: Json) -> None:
+        key, fault = _key(event), self._fault
+        if fault is None:
             if key in self._requests and self._requests[key].ended is None:
                 self._awaited[key] = inf
-            self._pass_on(event, interceptResponse=True)
+            self._forward(event, interceptResponse=True)
             return
-        if trouble.stalls:
+        if fault.stalls:
             self._held.append(event)
             self._awaited.pop(key, None)
-        elif trouble.status:
-            self._fulfil(event, trouble.status, '{"error": "The backend failed."}')
-            self._answered(key, str(trouble.status))
+        elif fault.status:
+            self._fulfil(event, fault.status, '{"error": "The backend failed."}')
+            self._record_response(key, str(fault.status))
         else:
             self._devtools.post("Fetch.failRequest", requestId=event["requestId"], errorReason="ConnectionRefused")
-            self._ended(key, "offline")
+            self._record_end(key, "offline")
 
-    def _pass_on(self, event: Json, **options: object) -> None:
+    def _forward(self, event: Json, **options: object) -> None:
         url = event["request"]["url"]
         origin = origin_of(url)
         instead = self._backends[origin] + url[len(origin) :] if origin in self._backends else self._saved_copy(url)
@@ -158,7 +158,7 @@ class Traffic:
             body=b64encode(body.encode()).decode(),
         )
 
-    def _began(self, key: str, request: Json) -> None:
+    def _record_start(self, key: str, request: Json) -> None:
         self.last_change = time.monotonic()
         parts = request.get("postDataEntries", [])
         body = b"".join(b64decode(part.get("bytes", "")) for part in parts).decode(errors="replace")
@@ -168,18 +168,20 @@ class Traffic:
             if body and not earlier.is_whole:
                 self._requests[key] = replace(earlier, body=body, is_whole=whole)
         elif len(self._requests) <= _MOST_REQUESTS:
-            self._requests[key] = Request(request["method"], request["url"], body, whole, "", self.last_change, None)
+            self._requests[key] = SentRequest(
+                request["method"], request["url"], body, whole, "", self.last_change, None
+            )
             self._awaited[key] = inf
 
-    def _answered(self, key: str, outcome: str) -> None:
+    def _record_response(self, key: str, outcome: str) -> None:
         if key in self._requests:
             self._requests[key] = replace(self._requests[key], outcome=outcome)
             if key not in self._followed:
-                self._ended(key)
+                self._record_end(key)
             elif key in self._awaited and not outcome.startswith("3"):
                 self._awaited[key] = time.monotonic() + _LONGEST_GAP
 
-    def _ended(self, key: str, failure: str | None = None) -> None:
+    def _record_end(self, key: str, failure: str | None = None) -> None:
         self._followed.pop(key, None)
         if (request := self._requests.get(key)) and request.ended is None:
             self.last_change = time.monotonic()

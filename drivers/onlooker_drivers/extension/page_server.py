@@ -14,7 +14,7 @@ from onlooker_drivers.core.text import did_you_mean
 
 
 @dataclass(frozen=True)
-class Pages:
+class PageServer:
     folder: Path | None
     origin: str = ""
 
@@ -39,9 +39,9 @@ class Pages:
 
 
 @contextmanager
-def served_pages(folder: Path | None) -> Iterator[Pages]:
+def served_pages(folder: Path | None) -> Iterator[PageServer]:
     if folder is None:
-        yield Pages(None)
+        yield PageServer(None)
         return
     if not folder.is_dir():
         raise SetupError(f"There is no folder {folder}. Correct `pages` in [extension].")
@@ -56,7 +56,7 @@ def served_pages(folder: Path | None) -> Iterator[Pages]:
     app = web.Application()
     app.router.add_get("/{path:.*}", serve)
     with BackgroundLoop() as background:
-        yield Pages(folder, background.serve(app))
+        yield PageServer(folder, background.serve(app))
 
 
 def _file(folder: Path, path: str) -> Path | None:

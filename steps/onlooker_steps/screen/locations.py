@@ -3,7 +3,7 @@
 import re
 
 from onlooker.vocabulary import QUOTED, parameter_type, unquote
-from onlooker_drivers.screen.surfaces import Part, Place, Surface
+from onlooker_drivers.screen.locations import Container, PageKind, ScreenLocation
 
 _PART = rf"{QUOTED} (?:dialog|region|row)|dialog|sidebar"
 _SURFACE = rf"popup|side panel|options page|main window|page|{QUOTED} (?:window|tab)"
@@ -17,19 +17,21 @@ def _name_and_kind(words: str) -> tuple[str | None, str]:
     return unquote(quoted), kind.lower()
 
 
-def _place(ending: str) -> Place:
+def _location(ending: str) -> ScreenLocation:
     found = _ENDING.fullmatch(ending)
     assert found
-    name, part = _name_and_kind(found[1]) if found[1] else (None, None)
-    title, surface = _name_and_kind(found[2] or "page")
-    known = {"page": Surface.MAIN, "tab": Surface.WINDOW}
-    return Place(known.get(surface) or Surface(surface), title, Part(part, name) if part else None)
+    name, container = _name_and_kind(found[1]) if found[1] else (None, None)
+    title, page_kind = _name_and_kind(found[2] or "page")
+    known = {"page": PageKind.MAIN, "tab": PageKind.WINDOW}
+    return ScreenLocation(
+        known.get(page_kind) or PageKind(page_kind), title, Container(container, name) if container else None
+    )
 
 
 parameter_type(
     "where",
     rf"(?: in the (?:{_PART}))?(?: (?:in|on|of) the (?:{_SURFACE}))?",
-    _place,
+    _location,
     'optional: in the "Name" dialog, region or row, in the dialog, in the sidebar; '
     'then in the popup, in the side panel, in the options page, in the "Title" window',
 )

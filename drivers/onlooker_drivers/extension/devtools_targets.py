@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from onlooker_drivers.core.errors import ProductFault
-from onlooker_drivers.extension.devtools import PATIENCE, DevTools, Json, Refused
+from onlooker_drivers.extension.devtools import BROWSER_TIMEOUT, DevTools, DevToolsError, Json
 
 _FOLLOWED = [{"type": kind} for kind in ("page", "other", "iframe", "webview", "background_page", "service_worker")]
 
 
 @dataclass
-class Target:
+class DevToolsTarget:
     id: str
     type: str
     url: str
@@ -25,10 +25,10 @@ class Target:
     """A worker that has stopped, or a page that has crashed, keeps its target."""
 
 
-class Targets:
+class DevToolsTargets:
     def __init__(self, devtools: DevTools) -> None:
         self._devtools = devtools
-        self._by_id: dict[str, Target] = {}
+        self._by_id: dict[str, DevToolsTarget] = {}
         self.last_change = 0.0
         self.last_closing = 0.0
 
@@ -36,20 +36,22 @@ class Targets:
         """Reports those that are there already too. Enabling Runtime replays what a target said before that."""
         self._devtools.call("Target.setDiscoverTargets", discover=True, filter=_FOLLOWED)
 
-    def all(self) -> list[Target]:
+    def all(self) -> list[DevToolsTarget]:
         return list(self._by_id.values())
 
-    def get(self, target_id: str) -> Target | None:
+    def get(self, target_id: str) -> DevToolsTarget | None:
         return self._by_id.get(target_id)
 
-    def of_session(self, session: str) -> Target | None:
+    def of_session(self, session: str) -> DevToolsTarget | None:
         return next((target for target in self.all() if target.session == session), None)
 
     def on_event(self, method: str, event: Json, session: str) -> None:
         match method:
             case "Target.targetCreated":
                 info = event["targetInfo"]
-                self._by_id[info["targetId"]] = Target(info["targetId"], info["type"], info["url"], info["title"])
+                self._by_id[info["targetId"]] = DevToolsTarget(
+                    info["targetId"], info["type"], info["url"], info["title"]
+                )
                 self._devtools.post("Target.attachToTarget", targetId=info["targetId"], flatten=True)
                 self.last_change = time.monotonic()
             case "Target.targetInfoChanged" if target := self.get(event["targetInfo"]["targetId"]):
@@ -74,37 +76,37 @@ class Targets:
             case "Runtime.executionContextCreated" if target := self.of_session(session):
                 target.origins[event["context"]["id"]] = event["context"]["origin"]
 
-    def _stopped(self, target: Target) -> None:
+    def _stopped(self, target: DevToolsTarget) -> None:
         target.stopped = True
-        self._devtools.give_up_on(target.session)
+        self._devtools.fail_calls_to(target.session)
 
-    def run(self, target: Target, function: str, *arguments: object, patience: float = PATIENCE) -> Any:
+    def run(self, target: DevToolsTarget, function: str, *arguments: object, timeout: float = BROWSER_TIMEOUT) -> Any:
         """Calls a JavaScript function there, whatever its content security policy. In a page it counts as a gesture."""
         try:
             answer = self._devtools.call(
                 "Runtime.evaluate",
                 target.session,
-                patience=patience,
+                timeout=timeout,
                 expression=f"({function})(...{json.dumps(arguments)})",
                 awaitPromise=True,
                 returnByValue=True,
                 userGesture=True,
             )
         except TimeoutError:
-            raise ProductFault(f"{target.url} did not answer within {patience:g} s.") from None
+            raise ProductFault(f"{target.url} did not answer within {timeout:g} s.") from None
         if details := answer.get("exceptionDetails"):
             raise ProductFault(describe_exception(details))
         return answer["result"].get("value")
 
-    def catch_up(self, target: Target) -> None:
+    def sync(self, target: DevToolsTarget) -> None:
         """Returns when it has done what it was busy with, and all that it said before has arrived."""
         if target.stopped or not target.session:
             return
-        with suppress(Refused):
+        with suppress(DevToolsError):
             try:
                 self._devtools.call("Runtime.evaluate", target.session, expression="0")
             except TimeoutError:
-                raise ProductFault(f"{target.url} has been frozen for {PATIENCE} s.") from None
+                raise ProductFault(f"{target.url} has been frozen for {BROWSER_TIMEOUT} s.") from None
 
 
 def describe_exception(details: Json) -> str:

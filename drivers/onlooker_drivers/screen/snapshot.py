@@ -31,13 +31,13 @@ _LETTER = r"[^\W_\u0e00-\u0eff\u2e80-\ud7ff\uf900-\ufaff]"
 _UNSEEN = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 
 
-def plain(text: str) -> str:
+def plain_text(text: str) -> str:
     return fold(text.translate(_UNSEEN))
 
 
 def occurrences(wanted: str, text: str, *, any_case: bool = False) -> list[re.Match[str]]:
     """Where the words stand whole in plain text: "saved" is not in "unsaved", nor "1 note" in "11 notes"."""
-    wanted = plain(wanted)
+    wanted = plain_text(wanted)
     before = f"(?<!{_LETTER})" if re.match(_LETTER, wanted) else ""
     after = f"(?!{_LETTER})" if re.match(_LETTER, wanted[-1:]) else ""
     # Nor is a number a part of a longer one: "5" is not in "0.5", "5,000" or "-5".
@@ -47,16 +47,16 @@ def occurrences(wanted: str, text: str, *, any_case: bool = False) -> list[re.Ma
 
 
 @dataclass(frozen=True, eq=False)
-class Thing:
+class ScreenElement:
     """A control, a part of the page, or a run of text."""
 
     role: str
     names: tuple[str, ...] = ()
     """Its labels, placeholder and tooltip."""
-    nicknames: tuple[str, ...] = ()
+    fallback_names: tuple[str, ...] = ()
     """Its words without a badge or hint, or the caption beside a field that has no label."""
     text: str = ""
-    written: str = ""
+    source_text: str = ""
     """The text before a style changed its case."""
     test_id: str | None = None
     enabled: bool = True
@@ -70,21 +70,21 @@ class Thing:
     """False outside an open modal dialog."""
     notice: bool = False
     """It is, or is in, an alert or a toast."""
-    parent: "Thing | None" = field(default=None, repr=False)
+    parent: "ScreenElement | None" = field(default=None, repr=False)
     origin: "tuple[Frame, int] | None" = field(default=None, repr=False)
 
     @cached_property
     def lines(self) -> list[str]:
-        return [line for line in map(plain, self.text.split("\n")) if line]
+        return [line for line in map(plain_text, self.text.split("\n")) if line]
 
     @cached_property
-    def around(self) -> "tuple[Thing, ...]":
+    def ancestors(self) -> "tuple[ScreenElement, ...]":
         """What it is inside of, from the nearest outwards."""
-        return (self.parent, *self.parent.around) if self.parent else ()
+        return (self.parent, *self.parent.ancestors) if self.parent else ()
 
     @property
     def label(self) -> str:
-        return plain(next(iter([*self.names, *self.lines, *self.nicknames]), self.test_id or ""))
+        return plain_text(next(iter([*self.names, *self.lines, *self.fallback_names]), self.test_id or ""))
 
     def __str__(self) -> str:
         kind = _ROLE_WORDS.get(self.role, self.role)
@@ -92,21 +92,23 @@ class Thing:
 
 
 @dataclass(frozen=True)
-class Sight:
-    whole: Thing = field(default_factory=lambda: Thing("page"))
-    things: tuple[Thing, ...] = ()
-    trouble: str | None = None
+class PageSnapshot:
+    root: ScreenElement = field(default_factory=lambda: ScreenElement("page"))
+    elements: tuple[ScreenElement, ...] = ()
+    problem: str | None = None
     """Why nothing can be judged here: the page did not load or is blank, or the wanted part is not on it."""
     busy: bool = False
     """The page says that it is working on something."""
 
     @cached_property
-    def wordings(self) -> list[str]:
+    def texts(self) -> list[str]:
         """The text as shown, and as written where that differs."""
-        return [plain(text) for text in dict.fromkeys([self.whole.text, self.whole.written])]
+        return [plain_text(text) for text in dict.fromkeys([self.root.text, self.root.source_text])]
 
     def count(self, text: str) -> int:
-        return max(len(occurrences(text, wording)) for wording in self.wordings)
+        return max(len(occurrences(text, wording)) for wording in self.texts)
 
-    def inside(self, part: Thing) -> "Sight":
-        return replace(self, whole=part, things=tuple(thing for thing in self.things if part in thing.around))
+    def inside(self, container: ScreenElement) -> "PageSnapshot":
+        return replace(
+            self, root=container, elements=tuple(element for element in self.elements if container in element.ancestors)
+        )

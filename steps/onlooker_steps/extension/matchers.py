@@ -6,7 +6,7 @@ from contextlib import suppress
 from urllib.parse import unquote_plus, urlsplit
 
 from onlooker_drivers.core.text import counted, fold, shorten
-from onlooker_drivers.extension.observations import Mentions, Request, Storage
+from onlooker_drivers.extension.observations import FileMatches, SentRequest, Storage
 from onlooker_steps.matchers.check import Check
 
 _LISTED = 8
@@ -59,18 +59,18 @@ def include_address(part: str) -> Check[tuple[str, ...]]:
     return Check(f'another tab whose address has "{part}"', fault)
 
 
-def number_to(count: int, address: str) -> Check[tuple[Request, ...]]:
-    def goes_there(request: Request) -> bool:
+def number_to(count: int, address: str) -> Check[tuple[SentRequest, ...]]:
+    def goes_there(request: SentRequest) -> bool:
         return address in (request.url, request.url.partition("?")[0], urlsplit(request.url).path)
 
-    def fault(requests: tuple[Request, ...]) -> str | None:
+    def fault(requests: tuple[SentRequest, ...]) -> str | None:
         found = sum(map(goes_there, requests))
         return None if found == count else f"it sent {found}. All of its requests:{listing(requests)}"
 
     return Check(f'{counted(count, "request")} to "{address}"', fault)
 
 
-def are_none() -> Check[tuple[Request, ...]]:
+def are_none() -> Check[tuple[SentRequest, ...]]:
     return Check("no requests", lambda requests: f"it sent:{listing(requests)}" if requests else None)
 
 
@@ -80,15 +80,15 @@ def _strings(value: object) -> list[str]:
     return [str(value)]
 
 
-def _carries(request: Request, text: str) -> bool:
+def _carries(request: SentRequest, text: str) -> bool:
     forms = [request.url, request.body, unquote_plus(request.url), unquote_plus(request.body)]
     with suppress(ValueError):
         forms += _strings(json.loads(request.body))
     return any(fold(text) in fold(form) for form in forms)
 
 
-def carry(text: str) -> Check[tuple[Request, ...]]:
-    def fault(requests: tuple[Request, ...]) -> str | None:
+def carry(text: str) -> Check[tuple[SentRequest, ...]]:
+    def fault(requests: tuple[SentRequest, ...]) -> str | None:
         if any(_carries(request, text) for request in requests):
             return None
         return f"none has it. Its requests:{listing([f'{request} {request.body}' for request in requests])}"
@@ -96,8 +96,8 @@ def carry(text: str) -> Check[tuple[Request, ...]]:
     return Check(f'a request that carries "{text}"', fault)
 
 
-def do_not_carry(text: str) -> Check[tuple[Request, ...]]:
-    def fault(requests: tuple[Request, ...]) -> str | None:
+def do_not_carry(text: str) -> Check[tuple[SentRequest, ...]]:
+    def fault(requests: tuple[SentRequest, ...]) -> str | None:
         if not requests:
             return "it sent no requests, so nothing was checked"
         if unread := [request for request in requests if not request.is_whole]:
@@ -108,8 +108,8 @@ def do_not_carry(text: str) -> Check[tuple[Request, ...]]:
     return Check(f'requests that do not carry "{text}"', fault)
 
 
-def are_absent(name: str) -> Check[Mentions]:
-    def fault(mentions: Mentions) -> str | None:
+def are_absent(name: str) -> Check[FileMatches]:
+    def fault(mentions: FileMatches) -> str | None:
         if mentions.files_read < 2:
             return "the build holds only a manifest, so nothing was checked"
         return f"it is in:{listing(mentions.files)}" if mentions.files else None

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from onlooker_drivers.core.text import fold, shorten
-from onlooker_drivers.desktop.folders import Folder, SavedFile
+from onlooker_drivers.desktop.folders import AppFolder, SavedFile
 from onlooker_drivers.desktop.menu import MenuItem, find_item
-from onlooker_drivers.desktop.window import Window, listed
+from onlooker_drivers.desktop.window import AppWindow, listed
 from onlooker_steps.matchers.check import Check
 
-Windows = tuple[Window, ...]
+Windows = tuple[AppWindow, ...]
 Menu = tuple[MenuItem, ...]
 
 
@@ -44,7 +44,9 @@ def _file_that(expected: str, judge: Callable[[str], str | None]) -> Check[Saved
         if file.is_folder:
             return "it is a folder"
         if file.text is None:
-            return f"there is no such file. Its folder holds: {shorten(', '.join(file.neighbours), 400) or 'nothing'}"
+            return (
+                f"there is no such file. Its folder holds: {shorten(', '.join(file.folder_contents), 400) or 'nothing'}"
+            )
         return judge(file.text)
 
     return Check(expected, find_fault)
@@ -64,7 +66,7 @@ def lacks_text(name: str, unwanted: str) -> Check[SavedFile]:
     )
 
 
-def is_missing(name: str, folder: Folder) -> Check[SavedFile]:
+def is_missing(name: str, folder: AppFolder) -> Check[SavedFile]:
     return Check(
         f'no "{name}" in the {folder.value} folder',
         lambda file: "it is there" if file.is_folder or file.text is not None else None,

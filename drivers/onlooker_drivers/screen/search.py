@@ -1,0 +1,194 @@
+"""Picks out the thing that a person means by a name, or says why none can be picked."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from heapq import nlargest
+
+from onlooker_drivers.core.text import shorten
+from onlooker_drivers.screen.locations import Container
+from onlooker_drivers.screen.snapshot import (
+    CONTROLS,
+    DIALOGS,
+    FIELDS,
+    PageSnapshot,
+    ScreenElement,
+    occurrences,
+    plain_text,
+)
+
+_LISTED = 6
+_COMPARED = 2000
+_ROWS = {"row", "listitem", "treeitem", "option"}
+_CAPTIONED = FIELDS | {"checkbox", "radio", "switch"}
+_NO_REGIONS = CONTROLS - {"listbox"} | _ROWS | {"text", "heading", "img", "section"}
+
+
+@dataclass(frozen=True)
+class ElementKind:
+    noun: str
+    includes: Callable[[ScreenElement], bool]
+
+
+def with_role(noun: str, *roles: str) -> ElementKind:
+    return ElementKind(noun, lambda element: element.role in roles)
+
+
+ANYTHING = ElementKind("thing", lambda _: True)
+CONTROL = with_role("control", *CONTROLS)
+FIELD = with_role("field", *FIELDS)
+LIST = with_role("list", "combobox", "listbox", "radiogroup", "region", "group", "button")
+TICK_BOX = ElementKind("tick box", lambda element: element.ticked is not None)
+
+
+def find(snapshot: PageSnapshot, name: str, kind: ElementKind) -> ScreenElement | str:
+    """The one thing of that name, or the reason why there is none."""
+    if snapshot.problem:
+        return snapshot.problem
+    candidates = [element for element in snapshot.elements if kind.includes(element)]
+    found = _best_named([element for element in candidates if element.reachable], name) or _best_named(candidates, name)
+    if kind in (ANYTHING, CONTROL):
+        # Beside a field that says "Search", it is the button that is meant.
+        found = [element for element in found if element.role not in FIELDS] or found
+        # So is the one that shows the word, beside an icon of that name in the same part.
+        if len({_container_of(element) for element in found}) == 1:
+            found = [element for element in found if _key(element.text) == _key(name)] or found
+    if not found:
+        what = "nothing" if kind is ANYTHING else f"no {kind.noun}"
+        usable = [element for element in candidates if element.role in CONTROLS or element.role == "text"]
+        return f'{what} is called "{name}". {nearest(name, usable or snapshot.elements)}'
+    # Several links to one address are one choice.
+    if len(found) == 1 or (
+        len({element.address for element in found}) == 1 and found[0].address not in (None, "", "#")
+    ):
+        return found[0]
+    return _ambiguous(f'"{name}"', found, 'Say which, with an ending such as: in the "Name" dialog, region or row.')
+
+
+def narrow(snapshot: PageSnapshot, container: Container | None) -> PageSnapshot:
+    """What is inside that part. Where there is no such part, or several, the sight's trouble says so."""
+    if container is None or snapshot.problem:
+        return snapshot
+    found = containers(snapshot, container)
+    if len(found) == 1:
+        return snapshot.inside(found[0])
+    if found:
+        return replace(snapshot, problem=_ambiguous(str(container), found, "Use a name that only one of them has."))
+    others = nearest(container.name or "", containers(snapshot, Container(container.kind)) or snapshot.elements)
+    return replace(snapshot, problem=f"{container} is not on screen. {others}")
+
+
+def containers(snapshot: PageSnapshot, container: Container) -> list[ScreenElement]:
+    if container.kind == "sidebar":
+        asides = [
+            element
+            for element in snapshot.elements
+            if element.role == "complementary" or _key(element.label) == "sidebar"
+        ]
+        bars = [t for t in asides if t.role not in _NO_REGIONS] or [
+            t for t in snapshot.elements if t.role == "navigation"
+        ]
+        return [bar for bar in bars if not set(bars).intersection(bar.ancestors)]
+    roles = {"dialog": DIALOGS, "row": _ROWS}.get(container.kind)
+    found = [
+        element
+        for element in snapshot.elements
+        if (element.role in roles if roles else element.role not in _NO_REGIONS)
+    ]
+    if container.name is None:
+        return found
+    key = _key(container.name)
+    if container.kind == "row":
+        exact = [row for row in found if key in map(_key, [*row.names, *row.lines])]
+        return _innermost(exact or [row for row in found if occurrences(container.name, plain_text(row.text))])
+    named = [element for element in found if key in map(_key, [*element.names, element.test_id or ""])]
+    if named:
+        return _innermost(named)
+    # With no label, a part goes by the heading or the first line that it shows.
+    headed = [element for element in found if key in map(_key, element.lines[:1])]
+    headings = [element for element in snapshot.elements if element.role == "heading" and _key(element.text) == key]
+    owners = [element for element in found if any(element in heading.ancestors for heading in headings)]
+    if regions := _innermost([t for t in headed + owners if len(t.lines) > 1] or headed):
+        return regions
+    cards = [element for element in snapshot.elements if element.role == "section" and container.kind == "region"]
+    return [card for card in cards if any(card in heading.ancestors for heading in headings)]
+
+
+def nearest(wanted: str, elements: Iterable[ScreenElement]) -> str:
+    labels = {str(element): element.label for element in elements if element.label}
+    return nearest_of(wanted, labels)
+
+
+def nearest_of(wanted: str, choices: dict[str, str]) -> str:
+    """`choices` maps what to print to what to compare."""
+    if not choices:
+        return "Nothing else is there."
+    matcher = SequenceMatcher(b=wanted.casefold()[:200])
+
+    def similarity(shown: str) -> float:
+        matcher.set_seq1(choices[shown].casefold()[:200])
+        return matcher.ratio() + (wanted.casefold() in choices[shown].casefold())
+
+    return "The nearest on screen:" + _listed(nlargest(_LISTED, list(choices)[:_COMPARED], key=similarity))
+
+
+def _key(name: str) -> str:
+    """People leave out case, icons and closing marks: "Name:", "＋ New" and "Save as…"."""
+    return re.sub(r"^\W+|[^\w+#)%]+$", "", plain_text(name)).casefold() or plain_text(name)
+
+
+def _best_named(elements: list[ScreenElement], name: str) -> list[ScreenElement]:
+    controls = [element for element in elements if element.role in CONTROLS]
+    others = [element for element in elements if element.role not in CONTROLS]
+    exact, key = plain_text(name), _key(name)
+
+    def full_names(element: ScreenElement) -> list[str]:
+        # A field is not called by what it holds, unless it has no other name.
+        return [
+            *element.names,
+            *([] if element.role in FIELDS and element.names else [element.text, element.source_text]),
+        ]
+
+    def has_fallback_name(element: ScreenElement) -> bool:
+        return key in map(_key, element.fallback_names)
+
+    ways: list[tuple[list[ScreenElement], Callable[[ScreenElement], bool]]] = [
+        (controls, lambda element: exact in map(plain_text, full_names(element))),
+        (controls, lambda element: key in map(_key, full_names(element))),
+        (controls, lambda element: element.role not in FIELDS and key in map(_key, element.lines)),
+        (controls, lambda element: element.role not in _CAPTIONED and has_fallback_name(element)),
+        (others, lambda element: exact in map(plain_text, full_names(element))),
+        (others, lambda element: key in map(_key, full_names(element))),
+        (elements, has_fallback_name),
+        (elements, lambda element: element.test_id == name),
+    ]
+    for group, is_named in ways:
+        if found := list(filter(is_named, group)):
+            return _innermost(found)
+    return []
+
+
+def _container_of(element: ScreenElement) -> ScreenElement | None:
+    return next((ancestor for ancestor in element.ancestors if ancestor.role in DIALOGS | _ROWS), None)
+
+
+def _innermost(elements: Sequence[ScreenElement]) -> list[ScreenElement]:
+    outer = {ancestor for element in elements for ancestor in element.ancestors}
+    return [element for element in dict.fromkeys(elements) if element not in outer]
+
+
+def _ambiguous(what: str, found: list[ScreenElement], fix: str) -> str:
+    def located(element: ScreenElement) -> str:
+        context = next((ancestor for ancestor in element.ancestors if ancestor.label not in ("", element.label)), None)
+        return (
+            f"{element}, in {context}"
+            if context
+            else f"{element}: {shorten(plain_text(element.text), 60)}".rstrip(": ")
+        )
+
+    return f"{what} could mean {len(found)} things:{_listed(map(located, found[:_LISTED]))}\n{fix}"
+
+
+def _listed(lines: Iterable[str]) -> str:
+    return "".join(f"\n  - {line}" for line in lines)

@@ -1,0 +1,152 @@
+"""What a person sees on a screen."""
+
+from behave.runner import Context
+from hamcrest import assert_that
+
+from onlooker.vocabulary import Vocabulary
+from onlooker.world import world
+from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.screen.locations import ScreenLocation
+from onlooker_drivers.screen.search import ElementKind
+from onlooker_drivers.screen.snapshot import PageSnapshot, plain_text
+from onlooker_steps.matchers.check import Check
+from onlooker_steps.screen import matchers
+
+given, when, then = Vocabulary("Seeing a screen").decorators()
+
+
+def _soon(context: Context, location: ScreenLocation, check: Check[PageSnapshot]) -> None:
+    assert_that(world(context).screen.look_until(location, check.matches), check)
+
+
+def _at_rest(context: Context, location: ScreenLocation, check: Check[PageSnapshot], *, absence: bool = False) -> None:
+    assert_that(world(context).screen.look_at_rest(location, check.matches, absence=absence), check)
+
+
+def require_text(text: str) -> str:
+    if not plain_text(text):
+        raise SetupError("There is nothing between the quotes, so there is nothing to look for.")
+    return text
+
+
+@then("I see {string}{where}")
+def see(context: Context, text: str, location: ScreenLocation) -> None:
+    """Those whole words show, in that case. Hidden text does not count, nor does what the scenario typed in a field.
+
+    Example: Then I see "No notes yet"
+    """
+    screen, check = world(context).screen, matchers.shows(require_text(text), location)
+    snapshot = screen.look_until(location, check.matches)
+    assert_that(snapshot, check)
+    screen.monitor.notices.expected(text, snapshot)
+
+
+@then("I do not see {string}{where}")
+def do_not_see(context: Context, text: str, location: ScreenLocation) -> None:
+    """Those words, in any case, are gone or stay away until the screen is at rest. It fails on a blank page.
+
+    Example: Then I do not see "No notes yet"
+    """
+    check = matchers.does_not_show(require_text(text), location)
+    assert_that(world(context).screen.look_for_absence(text, location, check.matches), check)
+
+
+@then("I see {string} {int} time(s){where}")
+def see_times(context: Context, text: str, times: int, location: ScreenLocation) -> None:
+    """Those words show exactly so often, once the screen is at rest.
+
+    Example: Then I see "Overdue" 2 times
+    """
+    _at_rest(context, location, matchers.shows_times(require_text(text), times, location), absence=not times)
+
+
+@then("I see {int} {things}{where}")
+def see_count(context: Context, count: int, kind: ElementKind, location: ScreenLocation) -> None:
+    """Exactly so many show, once the screen is at rest.
+
+    Example: Then I see 2 list items in the "Notes" region
+    """
+    _at_rest(context, location, matchers.shows_count(count, kind, location), absence=not count)
+
+
+@then("{string} is enabled{where}")
+def is_enabled(context: Context, name: str, location: ScreenLocation) -> None:
+    """The control shows and can be used.
+
+    Example: Then "Add note" is enabled
+    """
+    _soon(context, location, matchers.has_enabled(name, True, location))
+
+
+@then("{string} is disabled{where}")
+def is_disabled(context: Context, name: str, location: ScreenLocation) -> None:
+    """The control shows but cannot be used, once the screen is at rest.
+
+    Example: Then "Add note" is disabled
+    """
+    _at_rest(context, location, matchers.has_enabled(name, False, location))
+
+
+@then("{string} is ticked{where}")
+def is_ticked(context: Context, name: str, location: ScreenLocation) -> None:
+    """The tick box, switch or radio button is on.
+
+    Example: Then "Remember me" is ticked
+    """
+    _soon(context, location, matchers.has_ticked(name, True, location))
+
+
+@then("{string} is not ticked{where}")
+def is_not_ticked(context: Context, name: str, location: ScreenLocation) -> None:
+    """The tick box, switch or radio button shows and is off, once the screen is at rest.
+
+    Example: Then "Remember me" is not ticked
+    """
+    _at_rest(context, location, matchers.has_ticked(name, False, location))
+
+
+@then("the {string} field holds {string}{where}")
+def field_holds(context: Context, name: str, value: str, location: ScreenLocation) -> None:
+    """The field holds exactly that text, or the drop-down list shows that choice.
+
+    Example: Then the "Theme" field holds "Dark"
+    """
+    _soon(context, location, matchers.has_value(name, value, location))
+
+
+@then("the {string} field is empty{where}")
+def field_is_empty(context: Context, name: str, location: ScreenLocation) -> None:
+    """The field shows and holds nothing, once the screen is at rest.
+
+    Example: Then the "Title" field is empty
+    """
+    _at_rest(context, location, matchers.has_value(name, "", location))
+
+
+@then("the {string} dialog is open{where}")
+def dialog_is_open(context: Context, name: str, location: ScreenLocation) -> None:
+    """A dialog with that label or heading shows in the page.
+
+    Example: Then the "Settings" dialog is open
+    """
+    _soon(context, location, matchers.has_dialog_open(name, location))
+
+
+@then("the {string} dialog is closed{where}")
+def dialog_is_closed(context: Context, name: str, location: ScreenLocation) -> None:
+    """No dialog with that label or heading shows, once the screen is at rest.
+
+    Example: Then the "Settings" dialog is closed
+    """
+    _at_rest(context, location, matchers.has_dialog_closed(name, location), absence=True)
+
+
+@then("an alert said {string}")
+def alert_said(context: Context, text: str) -> None:
+    """One of the page's own alert, confirm or prompt boxes held those words.
+
+    Example: Then an alert said "Delete everything?"
+    """
+    screen, check = world(context).screen, matchers.include_one_saying(require_text(text), "an alert")
+    assert_that(screen.alerts_until(check.matches), check)
+    screen.monitor.notices.expected(text, PageSnapshot())
