@@ -18,6 +18,7 @@ from onlooker_drivers.browser.launch import LEAN_SWITCHES, find_light_browser
 from onlooker_drivers.scripted_model.answer_plan import AnswerPlan
 from onlooker_drivers.scripted_model.long_answers import LONG_QUESTION, long_answer
 from onlooker_drivers.slack.local.workspace import LocalBotHost, local_bot_host
+from onlooker_drivers.slack.model.actions import PostMessage
 
 INTERVAL = 0.7
 EQUAL_SAMPLES = 4
@@ -27,7 +28,8 @@ def run_case(stage: LocalBotHost, page: Page, key: str) -> list[str]:
     given, place = stage.slack.credentials(), stage.slack.open_space(key)
     client = WebClient(given.bot_token, base_url=given.api_url)
     question = stage.reserve_prompt(key, LONG_QUESTION, AnswerPlan(long_answer()).script())
-    ts = stage.slack.post(place.person.id, place.channel, f"<@{given.bot_user_id}> {question}")
+    ts = stage.slack.perform(key, PostMessage(question, mention=True)).ts
+    assert ts
     samples: list[str] = []
     start = time.monotonic()
     while len(samples) < EQUAL_SAMPLES or len(set(samples[-EQUAL_SAMPLES:])) > 1 or not samples[-1]:

@@ -7,6 +7,7 @@ import pytest
 from onlooker_drivers.slack.local.server.info_types import GENERAL_SPACE
 from onlooker_drivers.slack.model.faults import READS, RateLimit
 from support.simulated_live_slack import SAMPLE_BOT
+from support.slack_space import issue_token
 
 FEATURE = """
 Feature: A question
@@ -40,12 +41,12 @@ def test_a_missing_or_wrong_token(workspace, env, fragments):
 
 
 def test_a_bot_token_that_cannot_read(workspace):
-    token = workspace.slack.issue_token(scopes=["chat:write"])
+    token = issue_token(workspace.slack, scopes=["chat:write"])
     refused(workspace, "SLACK_BOT_TOKEN lacks the scope channels:history", "reinstall", SLACK_BOT_TOKEN=token)
 
 
 def test_a_user_token_that_cannot_write(workspace):
-    token = workspace.slack.issue_token(user=workspace.place.person.id, scopes=["im:write"])
+    token = issue_token(workspace.slack, user=workspace.place.person.id, scopes=["im:write"])
     refused(workspace, "SLACK_USER_TOKEN lacks the scope chat:write", "User Token Scopes", SLACK_USER_TOKEN=token)
 
 

@@ -34,7 +34,7 @@ def test_a_429_is_a_marked_gap_and_neither_silence_nor_a_failure(workspace):
     """
     run = run_live(workspace, steps, slowly)
     run.assert_passed()
-    assert workspace.slack.unfired(GENERAL_SPACE) == []
+    assert workspace.slack.unfired_faults(GENERAL_SPACE) == []
     attached = run.attachments("Limited")
     assert "not sampled" in attached["Timeline"].read_text()
     assert "rate-limited conversations.replies (429)" in attached["Gaps in the sampling"].read_text()
@@ -173,7 +173,7 @@ def test_a_reply_after_the_verdict_turns_the_run_red(workspace):
     )
     run = run_live(workspace, steps, early, later, slack="quiet_time = 1", args=["--jobs", 1])
     assert run.statuses == {"early": "failed", "later": "passed"}
-    assert "after the scenario was judged: 'One more thing.'" in run.scenario("early")["message"]
+    assert 'After the reply was judged, the bot wrote "One more thing."' in run.scenario("early")["message"]
 
 
 def test_bare_behave_runs_live_too(workspace):

@@ -16,6 +16,7 @@ from onlooker_drivers.slack.live.doctor import examine
 from onlooker_drivers.slack.settings import SlackSettings
 from support.deployed_bot import CLOSED, deployed_bot
 from support.projects import REPO, Running
+from support.slack_space import issue_token
 
 FEATURE = 'Feature: Live\nScenario: One\nWhen I ask the bot "{}"\nThen code fences stay balanced'
 
@@ -122,7 +123,7 @@ def test_the_doctor_passes_a_healthy_workspace_and_writes_nothing(workspace):
 def test_the_doctor_gives_the_fix_for_each_problem(workspace):
     workspace.sign_in()
     workspace.client.sign_in.expire_sessions()
-    token = workspace.slack.issue_token(scopes=["channels:history"])
+    token = issue_token(workspace.slack, scopes=["channels:history"])
     found = findings(workspace, SLACK_BOT_TOKEN=token, SLACK_USER_TOKEN="xoxp-1-not-the-right-one")
     problems = {subject: finding.detail for subject, finding in found.items() if not finding.ok}
     assert problems.keys() == {"SLACK_USER_TOKEN", "Scopes for direct messages", "Sign-in"}
@@ -142,7 +143,7 @@ def test_the_documented_manifest_grants_all_that_the_doctor_asks_for(workspace):
     manifest.write_text(page.split("```yaml\n")[1].partition("```")[0])
     workspace.slack.configure(manifest=manifest)
     scopes = yaml.safe_load(manifest.read_text())["oauth_config"]["scopes"]
-    user_token = workspace.slack.issue_token(user=workspace.place.person.id, scopes=scopes["user"])
+    user_token = issue_token(workspace.slack, user=workspace.place.person.id, scopes=scopes["user"])
     found = findings(workspace, SLACK_USER_TOKEN=user_token)
     assert all(finding.ok for finding in found.values()), found
     assert "is in" in found["Membership"].detail

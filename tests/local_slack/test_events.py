@@ -13,6 +13,7 @@ from onlooker_drivers.core.background_loop import BackgroundLoop
 from onlooker_drivers.core.errors import ProductFault, SetupError
 from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.slack.local.server import event_delivery, socket_mode
+from onlooker_drivers.slack.model import actions
 from onlooker_drivers.slack.model.journal import Delivery, MessageVersion
 from support.slack_space import TIMEOUT, SpaceUnderTest, is_event, refused
 
@@ -43,18 +44,18 @@ def test_a_mention_fires_both_events(space, socket_bot):
 
 
 def test_a_mention_in_a_dm_fires_only_message(space, socket_bot):
-    space.slack.post(space.person.id, space.person.dm, space.mention)
+    space.perform(actions.PostMessage(space.mention, kind="dm"))
     assert drain(space, socket_bot, 1)["message"]["event"]["channel_type"] == "im"
 
 
 def test_an_edit_fires_the_mention_again_and_a_revision_does_not(space, socket_bot):
     ts = space.ask(f"{space.mention} one")
     drain(space, socket_bot, 2)
-    space.slack.edit(space.channel, ts, f"{space.mention} two")
+    space.perform(actions.EditMessage("two", mention=True, ts=ts))
     received = drain(space, socket_bot, 2)
     assert received["app_mention"]["event"]["edited"]["user"] == space.person.id
     assert received["message"]["event"]["previous_message"]["text"].endswith("one")
-    space.slack.revise(space.channel, ts)
+    space.perform(actions.AddPreview(ts=ts))
     assert space.slack.read(space.key).deliveries_in_flight == 1
     change = socket_bot.event(subtype="message_changed")
     assert change["message"] == change["previous_message"]
@@ -66,7 +67,7 @@ def test_a_bot_hears_itself_and_other_bots(space, socket_bot):
     space.update(ts, text="edited")
     assert socket_bot.event(subtype="message_changed")["message"]["text"] == "edited"
     assert space.entries(Delivery) == []
-    space.slack.post_as_other_bot(space.channel, "theirs")
+    space.perform(actions.PostAsOtherBot("theirs"))
     assert socket_bot.event(text="theirs")["bot_id"] != space.credentials.bot_id
 
 
@@ -183,7 +184,7 @@ def test_an_http_error_is_retried_with_slacks_headers(space, webhook):
 def test_a_command_comes_as_a_form_and_its_answer_is_shown(space, webhook):
     _, received, answers = webhook
     answers.append(web.Response(text="On it"))
-    space.slack.slash_command(space.person.id, space.channel, "/agent", "do it")
+    space.perform(actions.RunCommand("/agent", "do it"))
     payload, _ = received.get(timeout=TIMEOUT)
     assert (payload["command"], payload["text"]) == ("/agent", "do it")
     (shown,) = space.wait_for(MessageVersion)
@@ -191,7 +192,7 @@ def test_a_command_comes_as_a_form_and_its_answer_is_shown(space, webhook):
 
 
 def test_a_manifest_decides_events_scopes_and_commands(space, socket_bot, tmp_path):
-    slack, person = space.slack, space.person.id
+    slack = space.slack
     (tmp_path / "manifest.yaml").write_text(MANIFEST)
     assert slack.subscribes_to("app_mention") is None
     slack.configure(manifest=tmp_path / "manifest.yaml")
@@ -203,10 +204,10 @@ def test_a_manifest_decides_events_scopes_and_commands(space, socket_bot, tmp_pa
     with refused("missing_scope"):
         space.bot.conversations_replies(channel=space.channel, ts=root)
     with pytest.raises(ProductFault, match='There is: "/agent"'):
-        slack.slash_command(person, space.channel, "/other")
+        space.perform(actions.RunCommand("/other"))
     space.start_stream(thread_ts=root)
     with pytest.raises(ProductFault, match="agent_session_stopped"):
-        slack.press_stop(person, space.channel, root)
+        space.perform(actions.PressStop(thread_ts=root))
 
 
 @pytest.mark.parametrize(

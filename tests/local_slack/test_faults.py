@@ -64,11 +64,11 @@ def test_an_injected_rate_limit_holds_for_that_method_and_space(space):
     space.slack.inject(space.key, fault)
     ts = space.post()
     space.update(ts, text="let through")
-    assert space.slack.unfired(space.key) == [fault]
+    assert space.slack.unfired_faults(space.key) == [fault]
     for _ in range(2):
         with refused("ratelimited"):
             space.update(ts, text="struck")
-    assert space.slack.unfired(space.key) == []
+    assert space.slack.unfired_faults(space.key) == []
     assert [each.injected for each in space.entries(RefusedCall)] == [True, True]
     assert [each.kind for each in space.entries(Activity)] == ["fault_on", "fault_fired"]
     space.post()
@@ -136,7 +136,7 @@ def test_the_official_client_comes_back_after_a_dropped_socket(space, socket_bot
     space.ask("meanwhile")
     assert socket_bot.event(type="message")["text"] == "meanwhile"
     assert socket_bot.client.session_id() != before
-    assert space.slack.unfired(space.key) == []
+    assert space.slack.unfired_faults(space.key) == []
 
 
 def test_a_fault_with_nothing_to_strike_stays_unfired(space):
@@ -144,4 +144,4 @@ def test_a_fault_with_nothing_to_strike_stays_unfired(space):
     for fault in faults:
         space.slack.inject(space.key, fault)
     space.update(space.post(), text="no socket, no stream, no event")
-    assert space.slack.unfired(space.key) == faults
+    assert space.slack.unfired_faults(space.key) == faults

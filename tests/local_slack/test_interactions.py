@@ -3,6 +3,7 @@ from slack_sdk.webhook import WebhookClient
 
 from onlooker_drivers.core.errors import ProductFault
 from onlooker_drivers.slack.local.server import interactions
+from onlooker_drivers.slack.model import actions
 from onlooker_drivers.slack.model.journal import MessageVersion, RefusedCall, ViewVersion
 from support.slack_space import plain, refused, section
 
@@ -31,7 +32,7 @@ MODAL = {
 
 
 def command(space, socket_bot, answer=None):
-    space.slack.slash_command(space.person.id, space.channel, "/agent", "go")
+    space.perform(actions.RunCommand("/agent", "go"))
     return socket_bot.interaction(answer)
 
 
@@ -57,7 +58,7 @@ def test_a_response_url_is_ephemeral_by_default_and_works_five_times(space, sock
 def test_a_click_names_its_message_which_a_response_can_replace_or_delete(space, socket_bot):
     root = space.ask()
     ts = space.post(blocks=CARD, thread_ts=root)
-    space.slack.click(space.person.id, "approve")
+    space.perform(actions.ClickButton("approve"))
     payload = socket_bot.interaction()
     (action,) = payload["actions"]
     assert (action["value"], payload["container"]["message_ts"], payload["message"]["thread_ts"]) == ("42", ts, root)
@@ -76,42 +77,41 @@ def test_a_click_names_its_message_which_a_response_can_replace_or_delete(space,
 def test_ids_tell_like_named_buttons_apart(space, socket_bot):
     buttons = [{"type": "button", "text": plain("Select"), "action_id": name} for name in ("first", "second")]
     space.post(blocks=[section("Pick", accessory=button) for button in buttons])
-    space.slack.click(space.person.id, "Select", action_id="second")
+    space.perform(actions.ClickButton("Select", action_id="second"))
     assert socket_bot.interaction()["actions"][0]["action_id"] == "second"
 
 
 def test_a_choice_is_reported_and_remembered(space, socket_bot):
     space.post(blocks=CARD)
-    space.slack.choose(space.person.id, "Blue", menu="Colour")
+    space.perform(actions.ChooseOption("Blue", action_id="colour"))
     assert socket_bot.interaction()["actions"][0]["selected_option"]["value"] == "blue"
-    space.slack.click(space.person.id, "Approve")
+    space.perform(actions.ClickButton("Approve"))
     (block,) = socket_bot.interaction()["state"]["values"].values()
     assert block["colour"]["selected_option"]["value"] == "blue"
 
 
 def test_what_is_not_on_screen_cannot_be_used(space):
-    slack, grace = space.slack, space.slack.person(space.key, "Grace")
+    grace = space.slack.person(space.key, "Grace")
     space.bot.chat_postEphemeral(channel=space.channel, user=space.person.id, text="Sure?", blocks=CARD)
     with pytest.raises(ProductFault, match=r'no button "Reject"\. There is: "Approve"'):
-        slack.click(space.person.id, "Reject")
+        space.perform(actions.ClickButton("Reject"))
     with pytest.raises(ProductFault, match="none at all"):
-        slack.click(grace.id, "Approve")
+        space.perform(actions.ClickButton("Approve", user=grace.id))
     with pytest.raises(ProductFault, match='"Red", "Blue"'):
-        slack.choose(space.person.id, "Green")
+        space.perform(actions.ChooseOption("Green"))
     with pytest.raises(ProductFault, match="no modal open"):
-        slack.submit_modal(space.person.id)
+        space.perform(actions.SubmitModal())
 
 
 def test_a_modal_is_rejected_and_then_accepted(space, socket_bot, modal):
-    slack, person = space.slack, space.person.id
     with pytest.raises(ProductFault, match='"Comment" is required'):
-        slack.submit_modal(person)
+        space.perform(actions.SubmitModal())
     with pytest.raises(ProductFault, match='no field "Name"'):
-        slack.submit_modal(person, {"Name": "Ada"})
-    slack.submit_modal(person, {"Comment": "Hm"})
+        space.perform(actions.SubmitModal({"Name": "Ada"}))
+    space.perform(actions.SubmitModal({"Comment": "Hm"}))
     socket_bot.interaction({"response_action": "errors", "errors": {"a": "Say more"}})
     assert space.wait_for(ViewVersion, count=2)[1].errors == (("a", "Say more"),)
-    slack.submit_modal(person, {"Comment": "Lovely", "Team colour": "Red"})
+    space.perform(actions.SubmitModal({"Comment": "Lovely", "Team colour": "Red"}))
     values = socket_bot.interaction()["view"]["state"]["values"]
     assert (values["a"]["text"]["value"], values["b"]["colour"]["selected_option"]["value"]) == ("Lovely", "red")
     assert space.wait_for(ViewVersion, count=3)[2].closed
@@ -119,14 +119,14 @@ def test_a_modal_is_rejected_and_then_accepted(space, socket_bot, modal):
 
 def test_modals_stack_three_deep_and_close_from_the_top(space, socket_bot, modal):
     second = {**MODAL, "title": plain("Second"), "external_id": ""}
-    space.slack.submit_modal(space.person.id, {"Comment": "a"})
+    space.perform(actions.SubmitModal({"Comment": "a"}))
     trigger_id = socket_bot.interaction({"response_action": "push", "view": second})["trigger_id"]
     space.wait_for(ViewVersion, count=2)
     third = space.bot.views_push(trigger_id=trigger_id, view=second)["view"]
     assert third["root_view_id"] == modal["id"]
     with refused("push_limit_reached"):
         space.bot.views_push(trigger_id=command(space, socket_bot)["trigger_id"], view=second)
-    space.slack.close_modal(space.person.id)
+    space.perform(actions.CloseModal())
     closed = socket_bot.interaction()
     assert (closed["type"], closed["view"]["id"]) == ("view_closed", third["id"])
 
@@ -152,10 +152,10 @@ def test_a_trigger_works_once_and_briefly(space, socket_bot, monkeypatch):
 
 
 def test_a_home_tab_is_published_and_clicked(space, socket_bot):
-    space.slack.open_home(space.person.id)
+    space.perform(actions.OpenAppHome())
     assert socket_bot.event(type="app_home_opened")["tab"] == "home"
     for blocks in ([section("Empty")], CARD):
         space.bot.views_publish(user_id=space.person.id, view={"type": "home", "blocks": blocks})
     assert len({view.id for view in space.entries(ViewVersion)}) == 1
-    space.slack.click(space.person.id, "Approve")
+    space.perform(actions.ClickButton("Approve"))
     assert socket_bot.interaction()["view"]["type"] == "home"

@@ -35,7 +35,7 @@ def test_a_late_write_succeeds_and_is_remembered(space):
     assert isinstance(space.slack, LateFaultSource)
     assert late.scenario_key == space.key
     assert "chat.update" in late.message
-    assert "'stale'" in late.message
+    assert '"stale"' in late.message
 
 
 def test_a_late_call_that_shows_nothing_new_is_no_fault(space):
@@ -54,7 +54,7 @@ def test_a_late_call_that_shows_nothing_new_is_no_fault(space):
 
 
 def test_an_unwatched_space_has_no_late_faults(space):
-    space.slack.close_space(space.key, watch=False)
+    space.slack.close_space(space.key, report_late_writes=False)
     assert space.post()
     assert space.slack.late_faults() == []
 

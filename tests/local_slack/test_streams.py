@@ -3,6 +3,7 @@ import pytest
 from onlooker_drivers.core.errors import ProductFault
 from onlooker_drivers.slack.local.server import messages
 from onlooker_drivers.slack.local.server.methods import streams
+from onlooker_drivers.slack.model import actions
 from onlooker_drivers.slack.model.journal import (
     MessageVersion,
     SuggestedPrompt,
@@ -56,7 +57,7 @@ def test_a_recipient_is_needed_outside_a_dm(space):
     for name in ("recipient_team_id", "recipient_user_id"):
         with refused(f"missing_{name}"):
             space.start_stream(**{name: None})
-    root = space.slack.post(space.person.id, space.person.dm, "hi")
+    root = space.perform(actions.PostMessage("hi", kind="dm")).ts
     assert space.bot.chat_startStream(channel=space.person.dm, thread_ts=root)["ts"]
 
 
@@ -121,9 +122,9 @@ def test_the_stop_button_ends_the_stream_and_tells_the_bot(space, socket_bot):
     root = space.ask()
     space.bot.assistant_threads_setStatus(channel_id=space.channel, thread_ts=root, status="is thinking…")
     with pytest.raises(ProductFault, match="no stop button"):
-        space.slack.press_stop(space.person.id, space.channel, root)
+        space.perform(actions.PressStop(thread_ts=root))
     ts = space.start_stream(thread_ts=root, markdown_text="a")
-    space.slack.press_stop(space.person.id, space.channel, root)
+    space.perform(actions.PressStop(thread_ts=root))
     assert socket_bot.event(type="agent_session_stopped")["streaming_message_ts"] == [ts]
     assert space.versions()[-1].stream == "stopped_by_user"
     with refused("stopped_by_user"):
@@ -163,7 +164,7 @@ def test_a_session_outlasts_a_post_but_not_a_stream(space):
 
 
 def test_an_assistant_thread_gets_titles_and_prompts(space, socket_bot):
-    root = space.slack.open_assistant_thread(space.person.id)
+    root = space.perform(actions.OpenAssistantThread()).ts
     assert socket_bot.event(type="assistant_thread_started")["assistant_thread"]["thread_ts"] == root
     thread = {"channel_id": space.person.dm, "thread_ts": root}
     space.bot.assistant_threads_setTitle(**thread, title="Old way")

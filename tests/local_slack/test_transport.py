@@ -15,7 +15,7 @@ from onlooker_drivers.slack.local.server.calls import METHODS
 from onlooker_drivers.slack.local.server.encoding import MAX_REQUEST_BYTES
 from onlooker_drivers.slack.local.server.local_slack import local_slack
 from onlooker_drivers.slack.model.journal import RefusedCall
-from support.slack_space import refused, section
+from support.slack_space import issue_token, refused, section
 
 FORM = "application/x-www-form-urlencoded"
 JSON = "application/json; charset=utf-8"
@@ -94,7 +94,7 @@ def test_wrong_tokens_are_refused_and_explain_a_bot_that_never_connects(space):
 
 
 def test_scopes_are_listed_and_enforced(space):
-    limited = space.client(space.slack.issue_token(scopes=["im:history", "users:read"]))
+    limited = space.client(issue_token(space.slack, scopes=["im:history", "users:read"]))
     assert limited.auth_test().headers["x-oauth-scopes"] == "im:history,users:read"
     assert limited.conversations_history(channel=space.person.dm)["messages"] == []
     assert "email" not in limited.users_info(user=space.person.id)["user"]["profile"]

@@ -29,7 +29,7 @@ def reply_of(entries, scripted=None):
     prompt, script = Prompt(0, "mention", "Hi", "ME", "C", "1"), scripted and Script((Say(scripted),))
     conversation, exchange = Conversation("BOT"), Exchange(ExchangeStart(prompt, script=script))
     conversation.begin(exchange)
-    conversation.take(entries)
+    conversation.add_entries(entries)
     exchange.wait.settled_frames = len(exchange.log.frames)
     return exchange.freeze()
 

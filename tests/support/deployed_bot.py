@@ -42,7 +42,7 @@ class ReceivedPrompt:
         """Until a tab shows the thread, so that a test does not depend on how fast this machine opens one."""
 
         def is_shown():
-            return any((self.channel, self.root) in tab.panes.values() for tab in self.workspace.client._tabs._open)
+            return any((self.channel, self.root) in tab.panes.values() for tab in self.workspace.client._pages._open)
 
         assert eventually(lambda: self.workspace.slack._background.call(is_shown), timeout=120)
 
@@ -70,10 +70,10 @@ def deployed_bot(workspace, *behaviours):
                 threads.append(threading.Thread(target=behaviour, args=[ReceivedPrompt(workspace, entry)], daemon=True))
                 threads[-1].start()
 
-    stop = workspace.slack.subscribe(hear)
+    workspace.slack.subscribe(hear)
     try:
         yield
     finally:
-        stop()
+        workspace.slack._background.call(lambda: workspace.slack._server.listeners.remove(hear))
         for thread in threads:
             thread.join(30)

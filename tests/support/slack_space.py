@@ -1,4 +1,4 @@
-"""One space of a local Slack, as the official SDK sees it, and a bot's ear."""
+"""One space of a local Slack, as the official SDK sees it, and a Socket Mode client that plays the bot."""
 
 import queue
 from contextlib import contextmanager
@@ -10,6 +10,8 @@ from slack_sdk.socket_mode import SocketModeClient
 from slack_sdk.socket_mode.response import SocketModeResponse
 
 from onlooker_drivers.core.waiting import eventually
+from onlooker_drivers.slack.local.server.entities import IssuedToken
+from onlooker_drivers.slack.model.actions import PostMessage
 from onlooker_drivers.slack.model.journal import MessageVersion
 
 TIMEOUT = 30
@@ -28,8 +30,11 @@ class SpaceUnderTest:
     def client(self, token):
         return WebClient(token, base_url=self.credentials.api_url)
 
+    def perform(self, action):
+        return self.slack.perform(self.key, action)
+
     def ask(self, text="hello", thread_ts=None):
-        return self.slack.post(self.person.id, self.channel, text, thread_ts)
+        return self.perform(PostMessage(text, thread_ts=thread_ts)).ts
 
     def post(self, **fields):
         return self.bot.chat_postMessage(**{"channel": self.channel, "text": "hello", **fields})["ts"]
@@ -92,6 +97,13 @@ class SocketBot:
 
     def ack(self, request, answer=None):
         self.client.send_socket_mode_response(SocketModeResponse(request.envelope_id, answer))
+
+
+def issue_token(slack, scopes, user=None):
+    """A token with only those scopes: of that person, or else of the bot."""
+    server = slack._server
+    kind, owner = ("user", server.find_user(user)) if user else ("bot", server.bot)
+    return server.issue(IssuedToken(kind, owner, tuple(scopes)))
 
 
 def is_event(**fields):

@@ -1,24 +1,27 @@
-"""One scenario's place in a Slack workspace. Local and live differ only behind this interface."""
+"""The interface to one scenario's part of a Slack workspace, which the local and the live workspace implement."""
 
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from onlooker_drivers.core.errors import Unavailable
+from onlooker_drivers.slack.model.actions import SlackAction
 from onlooker_drivers.slack.model.faults import Fault
-from onlooker_drivers.slack.model.journal import JournalEntry, MessageVersion, RefusedCall
+from onlooker_drivers.slack.model.journal import JournalEntry, RefusedCall
 from onlooker_drivers.slack.model.timeline import Prompt
 
 if TYPE_CHECKING:
     from onlooker_drivers.slack.bot.bot_host import BotHost
 
-PINGS_EVERYBODY = re.compile(r"(?:<!|@)(?:channel|here|everyone)\b|<!subteam")
+_CHANNEL_PING = re.compile(r"(?:<!|@)(?:channel|here|everyone)\b|<!subteam")
 
 
 @dataclass(frozen=True)
 class JournalUpdate:
+    """What one `Workspace.read` returns."""
+
     entries: Sequence[JournalEntry] = ()
     writes_pending: bool = False
     """A write may have happened, or will, that is not in the journal yet. A reply cannot end meanwhile."""
@@ -37,20 +40,18 @@ class ClientScreenshot:
 
 
 class Workspace(ABC):
-    """Made as `Workspace(settings, rig)` and called from the scenario's thread.
-
-    Each action of a person returns once Slack has it. One that a workspace cannot do raises Unavailable.
-    """
+    """Made for one scenario, and called from that scenario's thread."""
 
     description: str
     """For the report: "local (simulated)"."""
     sampled: bool
+    """Whether versions are polled, so that some may be missed."""
     bot_user: str
     bot_host: "BotHost | None"
     """The bot and its model. None for a bot that Onlooker did not start."""
 
     screenshot_offsets: Sequence[float] = ()
-    """Seconds after each later prompt. The driver sets this and `sample_interval` when a scenario names them."""
+    """Seconds after each later prompt. A step sets this, and `sample_interval`."""
     sample_interval: float | None = None
 
     @abstractmethod
@@ -62,39 +63,22 @@ class Workspace(ABC):
         """The name for each known id of a user or channel."""
 
     @abstractmethod
-    def post(
-        self, text: str, kind: Literal["mention", "message", "dm", "assistant"], person: str | None = None
-    ) -> Prompt:
-        """Starts a conversation: in the channel with or without a mention, in the DM, or in a new assistant thread.
-
-        `person` names somebody other than me.
-        """
-
-    @abstractmethod
-    def follow_up(self, text: str, earlier: Prompt, thread_ts: str | None) -> Prompt:
-        """The same person writes again, with no mention, in that thread or else at the top of the same channel."""
-
-    @abstractmethod
-    def command(self, command: str, text: str) -> Prompt:
-        """`command` has its slash."""
-
-    @abstractmethod
-    def click(self, label: str, message: MessageVersion) -> Prompt:
-        """The driver has seen that this version of the message has the button."""
+    def perform(self, action: SlackAction) -> Prompt:
+        """Returns once Slack has the action. Raises Unavailable for one that this workspace cannot perform."""
 
     @abstractmethod
     def read(self, wait: float) -> JournalUpdate:
         """This scenario's entries since the last read, in order. Waits up to `wait` seconds for there to be one.
 
-        They include people's own messages and an Action for each thing that they did, and nothing of other scenarios.
+        They include people's own messages and an `Activity` for each action, and nothing of other scenarios.
         """
 
     @abstractmethod
-    def close(self, *, watch: bool) -> Sequence[JournalEntry]:
-        """Ends the scenario, and gives the entries not read yet. With `watch`, a later write is a late fault."""
+    def close(self, *, report_late_writes: bool) -> Sequence[JournalEntry]:
+        """Returns the entries not read yet. With `report_late_writes`, a write after this fails the scenario."""
 
     def screenshots_of_client(self, prompt: Prompt) -> Sequence[ClientScreenshot]:
-        """Those taken at the offsets, then one taken now. With none, the thread is drawn from the journal."""
+        """Those taken at `screenshot_offsets`, then one taken now. With none, the thread is drawn from the journal."""
         return ()
 
     def explain_silence(self, prompt: Prompt) -> str:
@@ -105,43 +89,33 @@ class Workspace(ABC):
         """Why nothing gets through to the bot although its command still runs, as a sentence, if that is certain."""
         return ""
 
-    def why_unheard(self, prompt: Prompt) -> str:
-        """Why the bot cannot even learn of this prompt, as a sentence, if that is certain."""
+    def why_undeliverable(self, prompt: Prompt) -> str:
+        """Why Slack will never send this prompt to the bot, as a sentence, if that is certain."""
         return ""
 
     def unattributed_refusals(self) -> Sequence[RefusedCall]:
         """The run's calls of methods that the workspace lacks, and refused calls that belong to no scenario."""
         return ()
 
-    def choose(self, option: str, message: MessageVersion) -> Prompt:
-        raise _local_only("choosing from a menu")
-
-    def submit_form(self, values: Mapping[str, str], opened_by: Prompt) -> Prompt:
-        raise _local_only("filling in a form")
-
-    def press_stop(self, prompt: Prompt) -> None:
-        raise _local_only("the stop button")
-
-    def edit(self, prompt: Prompt, text: str) -> Prompt:
-        raise _local_only("editing a message")
-
-    def revise(self, prompt: Prompt) -> Prompt:
-        """Slack reports a change to the person's message that changes no text."""
-        raise _local_only("a change that Slack itself makes")
-
-    def post_as_other_bot(self, text: str, earlier: Prompt) -> Prompt:
-        """In the thread of that prompt."""
-        raise _local_only("a second bot")
+    def person(self, name: str) -> str:
+        """The user id of another person, who joins the scenario's channel if they are new."""
+        raise needs_local_slack("a second person")
 
     def inject(self, fault: Fault) -> None:
-        raise _local_only("an injected fault")
+        raise needs_local_slack("an injected fault")
 
-    def unfired(self) -> Sequence[Fault]:
+    def unfired_faults(self) -> Sequence[Fault]:
         return ()
 
     def note(self, text: str) -> None:  # noqa: B027
         """Marks on the timeline something that happened outside Slack."""
 
 
-def _local_only(what: str) -> Unavailable:
+def refuse_channel_pings(text: str) -> None:
+    """Keeps a live run from notifying a whole channel or group of real people."""
+    if _CHANNEL_PING.search(text):
+        raise Unavailable("it could ping a whole channel, and this run is live")
+
+
+def needs_local_slack(what: str) -> Unavailable:
     return Unavailable(f"{what} needs the local Slack, and this run is live")

@@ -1,4 +1,4 @@
-"""Sentences about a Slack bot."""
+"""Steps about a Slack bot."""
 
 from onlooker_steps.slack import asking, content, conversation, faults, interaction, model, rendering, streaming
 

@@ -75,7 +75,7 @@ def use_command(context: Context, line: str) -> None:
     command, _, text = line.strip().partition(" ")
     if not command.startswith("/"):
         raise SetupError(f'A slash command starts with a slash, as in "/{command}".')
-    world(context).slack.command(command, text.strip())
+    world(context).slack.run_command(command, text.strip())
 
 
 @when("I write {string} in the channel without a mention")
@@ -93,7 +93,7 @@ def allow_time(context: Context, seconds: float) -> None:
 
     Example: Given the bot has 90 seconds to reply
     """
-    world(context).slack.allow(_above_zero(seconds))
+    world(context).slack.set_reply_timeout(_above_zero(seconds))
 
 
 @given("screenshots are taken {offsets} second(s) after asking")

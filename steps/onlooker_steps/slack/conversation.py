@@ -1,4 +1,4 @@
-"""Threads, follow-ups, interruptions and silence."""
+"""Steps about threads, follow-ups, interruptions and silence."""
 
 from behave.runner import Context
 
@@ -7,6 +7,7 @@ from onlooker.vocabulary import Vocabulary
 from onlooker.world import world
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.scripted_model.long_answers import LONG_QUESTION, prose, result_of, sum_for
+from onlooker_drivers.slack.model.actions import AddPreview, EditMessage, PostAsOtherBot
 from onlooker_steps.matchers.reply import interruption
 from onlooker_steps.slack.helpers import expect, expect_reply
 from onlooker_steps.slack.matchers import conversation
@@ -23,15 +24,15 @@ def reply_is_in_thread(context: Context) -> None:
 
 
 @then("the reply is outside any thread")
-def reply_is_flat(context: Context) -> None:
+def reply_is_at_top_level(context: Context) -> None:
     """Every message of the answer is at the top level of the channel or direct message in which I asked."""
-    expect_reply(context, conversation.is_at_the_top())
+    expect_reply(context, conversation.is_at_top_level())
 
 
 @then("the bot stays silent")
 def stays_silent(context: Context) -> None:
     """The bot writes nothing in answer to what happened last, for as long as the `quiet_time` setting says."""
-    expect(context, world(context).slack.silence(), conversation.is_silent())
+    expect(context, world(context).slack.reply_within_quiet_time(), conversation.is_silent())
 
 
 @when("I follow up with {string}")
@@ -75,7 +76,7 @@ def each_is_answered(context: Context) -> None:
 
 
 @given("the bot is in the middle of a long reply", Need.SCRIPTED_MODEL)
-def in_the_middle(context: Context) -> None:
+def ask_and_hold(context: Context) -> None:
     """Asks for a long answer, and waits until some of it shows. The model holds back the second half meanwhile."""
     world(context).slack.ask_and_hold(LONG_QUESTION)
 
@@ -113,15 +114,13 @@ def edit_question(context: Context, text: str) -> None:
 
     Example: When I edit my question to "What is the capital of Chile, please?"
     """
-    slack = world(context).slack
-    slack.disturb(lambda asked: slack.workspace.edit(asked, text))
+    world(context).slack.act_on_question(EditMessage(text))
 
 
 @when("Slack adds a preview to my question", Need.LOCAL_SLACK)
-def revise_question(context: Context) -> None:
+def add_preview(context: Context) -> None:
     """Waits for the reply, then tells the bot that my message changed, though its text did not."""
-    slack = world(context).slack
-    slack.disturb(slack.workspace.revise)
+    world(context).slack.act_on_question(AddPreview())
 
 
 @when("another bot writes {string} in the thread", Need.LOCAL_SLACK)
@@ -130,5 +129,4 @@ def other_bot_writes(context: Context, text: str) -> None:
 
     Example: When another bot writes "Build 512 has passed. Anything else?" in the thread
     """
-    slack = world(context).slack
-    slack.disturb(lambda asked: slack.workspace.post_as_other_bot(text, asked))
+    world(context).slack.act_on_question(PostAsOtherBot(text))

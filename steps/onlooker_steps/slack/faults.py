@@ -1,4 +1,4 @@
-"""Things that go wrong around the bot. A scenario whose fault never strikes is skipped, not passed."""
+"""Steps that inject faults into Slack, the model or the bot. A scenario whose fault never fires does not pass."""
 
 from behave.runner import Context
 

@@ -16,7 +16,7 @@ T = TypeVar("T")
 def expect(context: Context, observation: T, check: Check[T]) -> None:
     """As `assert_that`, but the report also shows the version that broke."""
     if (fault := check.find_fault(observation)) is not None:
-        world(context).slack.set_broken_frame(blamed(fault))
+        world(context).slack.broken_frame = blamed(fault)
         assert_that(observation, check)
 
 

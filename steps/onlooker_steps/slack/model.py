@@ -44,7 +44,7 @@ def would_write_prose(context: Context, characters: int) -> None:
     Example: Given the model would write 15,000 characters of prose
     """
     plan = world(context).slack.plan
-    plan.add(prose(_within(characters, _MOST_CHARACTERS), first=len(plan.answer or "") + 1))
+    plan.add(prose(_in_range(characters, _MOST_CHARACTERS), first=len(plan.answer or "") + 1))
 
 
 @given("the model would write a code block of {int} lines", Need.SCRIPTED_MODEL)
@@ -53,7 +53,7 @@ def would_write_code(context: Context, lines: int) -> None:
 
     Example: And the model would write a code block of 40 lines
     """
-    world(context).slack.plan.add(code_block(_within(lines, _MOST_LINES)))
+    world(context).slack.plan.add(code_block(_in_range(lines, _MOST_LINES)))
 
 
 @given("the model would mention me", Need.SCRIPTED_MODEL)
@@ -81,7 +81,9 @@ def would_use_tool(context: Context, name: str) -> None:
     Example: Given the model would first use the tool "ask_confirmation":
     """
     arguments = table_of_pairs(context) if context.table else {}
-    world(context).slack.plan.first.append(CallTool(name, {key: _typed(value) for key, value in arguments.items()}))
+    world(context).slack.plan.first.append(
+        CallTool(name, {key: _json_or_text(value) for key, value in arguments.items()})
+    )
 
 
 @given("the model writes {int} characters a second")
@@ -90,7 +92,7 @@ def set_pace(context: Context, pace: int) -> None:
 
     Example: Given the model writes 600 characters a second
     """
-    world(context).slack.plan.pace = _within(pace, _MOST_CHARACTERS)
+    world(context).slack.plan.pace = _in_range(pace, _MOST_CHARACTERS)
 
 
 @given("the model pauses for {float} second(s) halfway", Need.SCRIPTED_MODEL)
@@ -114,13 +116,13 @@ def model_was_told(context: Context, text: str) -> None:
     expect(context, reply, was_told(text))
 
 
-def _within(number: int, most: int) -> int:
+def _in_range(number: int, most: int) -> int:
     if not 0 < number <= most:
         raise SetupError(f"The number has to be from 1 to {most:,}.")
     return number
 
 
-def _typed(value: str) -> object:
+def _json_or_text(value: str) -> object:
     try:
         return json.loads(value)
     except ValueError as error:

@@ -1,44 +1,48 @@
-"""What can be seen only once a scenario's steps have all passed."""
+"""End-of-scenario checks: late writes, and faults that never fired."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
-from onlooker_drivers.core.text import shorten
 from onlooker_drivers.scripted_model.script import Say
 from onlooker_drivers.slack.conversation.exchange import Exchange
+from onlooker_drivers.slack.late_writes import BotWrite, describe_late_write, fingerprints, is_visible_write
 from onlooker_drivers.slack.model.faults import Fault
+from onlooker_drivers.slack.model.journal import ViewVersion
 from onlooker_drivers.slack.model.timeline import SlackFrame
 
 
-def late_write(judged: Mapping[Exchange, int], exchanges: Sequence[Exchange]) -> SlackFrame | None:
-    """`judged` says how many frames a check saw. A later prompt in the same conversation may rightly cause edits."""
-    for exchange, seen in judged.items():
-        if seen < len(exchange.log.frames):
-            late, prompt = exchange.log.frames[seen], exchange.prompt
-            if not any(
-                later.start.begun_at <= late.version.at
-                and later.prompt.channel == prompt.channel
-                and (later.prompt.root == prompt.root or late.version.thread_ts is None)
-                for later in exchanges[exchanges.index(exchange) + 1 :]
-            ):
-                return late
-    return None
+def find_late_writes(exchanges: Sequence[Exchange]) -> Iterator[tuple[str, SlackFrame | None]]:
+    """The failure message for each write after a reply was judged, with its frame if it wrote a message."""
+    for index, exchange in enumerate(exchanges):
+        if not (judged := exchange.judged):
+            continue
+        frames = exchange.log.frames
+        seen = fingerprints(frame.version for frame in frames[: judged.frames])
+        writes: list[tuple[BotWrite, SlackFrame | None]] = [(each.version, each) for each in frames[judged.frames :]]
+        writes += [(each, None) for each in exchange.entries[judged.entries :] if isinstance(each, BotWrite)]
+        for write, frame in writes:
+            explained = any(_may_have_caused(later, write, exchange) for later in exchanges[index + 1 :])
+            if is_visible_write(write, seen) and not explained:
+                yield describe_late_write(write, judged.at), frame
 
 
-def describe(late: SlackFrame) -> str:
-    change = "deleted a message" if late.version.deleted else f'wrote "{shorten(late.reading.text)}"'
-    return (
-        f"After the reply was judged, the bot {change}, at {late.seconds:.1f}s (version {late.number}). "
-        "If it is right to take that long, raise `settle_time` and `quiet_time` under [slack]."
-    )
-
-
-def nothing_proved(unfired: Sequence[Fault], exchanges: Sequence[Exchange]) -> str:
-    """The reason to skip a scenario in which the trouble that it arranged never came about, or nothing."""
+def why_nothing_was_proved(unfired: Sequence[Fault], exchanges: Sequence[Exchange]) -> str:
+    """Names a fault, or a part of the model's script, that the scenario arranged but that never happened."""
     if unfired:
         return f"the bot never met {unfired[0]}, so nothing was proved about it"
     asked = {exchange.start.cue for exchange in exchanges if exchange.model.calls}
     for exchange in exchanges:
-        eventful = exchange.start.script and not all(isinstance(part, Say) for part in exchange.start.script.parts)
-        if eventful and exchange.start.cue not in asked:
+        script = exchange.start.script
+        does_more_than_answer = script and not all(isinstance(part, Say) for part in script.parts)
+        if does_more_than_answer and exchange.start.cue not in asked:
             return "the bot never asked the scripted model, so what the model was to do never happened"
     return ""
+
+
+def _may_have_caused(later: Exchange, write: BotWrite, earlier: Exchange) -> bool:
+    """Whether a later prompt in the same conversation can explain a write to an earlier reply."""
+    in_a_thread = not isinstance(write, ViewVersion) and write.thread_ts is not None
+    return (
+        later.start.begun_at <= write.at
+        and later.prompt.channel == earlier.prompt.channel
+        and (later.prompt.root == earlier.prompt.root or not in_a_thread)
+    )

@@ -16,9 +16,9 @@ def obstacles(exchange: Exchange, statuses: Sequence[ThreadStatus]) -> Iterator[
     shown = exchange.log.shown()
     if not _has_responded(exchange):
         if exchange.wait.wants_answer:
-            yield Obstacle(_no_answer(exchange))
-    elif shown and (promise := _text_that_promises_more(shown)):
-        yield Obstacle(f'message {shown[-1].message} still says "{shorten(promise)}"', "placeholder")
+            yield Obstacle(_describe_missing_answer(exchange))
+    elif shown and (note := _placeholder_or_progress_note(shown)):
+        yield Obstacle(f'message {shown[-1].message} still says "{shorten(note)}"', "placeholder")
     for frame in exchange.log.latest.values():
         if frame.append_only and not frame.deleted:
             yield Obstacle(f"the stream of message {frame.message} was never stopped", "open-stream")
@@ -33,8 +33,8 @@ def obstacles(exchange: Exchange, statuses: Sequence[ThreadStatus]) -> Iterator[
         yield Obstacle("the bot never gave the model the result of its tool")
 
 
-def shows_its_end(exchange: Exchange) -> bool:
-    """Whether there is a sign of the end, after which `settle_time` is enough to wait."""
+def has_sign_of_end(exchange: Exchange) -> bool:
+    """Whether the reply looks complete, so that waiting `settle_time` is enough, rather than `quiet_time`."""
     shown = exchange.log.shown()
     if any(frame.placeholder for frame in shown):
         return False
@@ -49,7 +49,7 @@ def shows_its_end(exchange: Exchange) -> bool:
     return bool(shown) and shown[-1].version.stream in ("stopped", "stopped_by_user")
 
 
-def _no_answer(exchange: Exchange) -> str:
+def _describe_missing_answer(exchange: Exchange) -> str:
     if shown := exchange.log.shown():
         return f'there is no answer, only "{shorten(shown[-1].reading.text)}"'
     if answered := [frame for frame in exchange.log.frames if frame.role is Role.ANSWER]:
@@ -71,7 +71,7 @@ def _has_responded(exchange: Exchange) -> bool:
     )
 
 
-def _text_that_promises_more(shown: Sequence[SlackFrame]) -> str:
+def _placeholder_or_progress_note(shown: Sequence[SlackFrame]) -> str:
     """The last message's placeholder or note of progress. A note does not count if an earlier message changed since."""
     *earlier, last = shown
     if last.role is Role.PROGRESS and all(frame.number < last.number for frame in earlier):

@@ -20,10 +20,10 @@ def attach_replies(
     broken_frame: Frame | None,
 ) -> None:
     """`broken_frame` is the version that a check blamed, if it blamed one."""
-    strays = workspace.unattributed_refusals()
-    if unknown := sorted({each.method for each in strays if each.error == "unknown_method"}):
+    refusals = workspace.unattributed_refusals()
+    if unknown := sorted({each.method for each in refusals if each.error == "unknown_method"}):
         scenario.evidence.note("Unknown Slack methods", ", ".join(unknown))
-    if others := sorted({f"{each.method} ({each.error})" for each in strays if each.error != "unknown_method"}):
+    if others := sorted({f"{each.method} ({each.error})" for each in refusals if each.error != "unknown_method"}):
         scenario.evidence.note("Refused outside any scenario", ", ".join(others))
     if failed and workspace.bot_host:
         scenario.evidence.attach("The bot's output", workspace.bot_host.output() or "(none)", Media.TEXT)

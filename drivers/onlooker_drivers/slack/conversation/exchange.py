@@ -53,6 +53,15 @@ class WaitState:
     """How many frames there were when the wait first ended."""
 
 
+@dataclass(frozen=True)
+class JudgedPoint:
+    """When a reply was first given to a Then step, and how many frames and entries it had."""
+
+    at: float
+    frames: int
+    entries: int
+
+
 class Exchange:
     def __init__(self, start: ExchangeStart, placeholders: Sequence[str] = ()) -> None:
         self.start = start
@@ -61,6 +70,7 @@ class Exchange:
         """Its part of the journal, other than messages: refused calls, statuses, deliveries and modals."""
         self.model = ModelRecord()
         self.wait = WaitState(self.prompt.at, self.prompt.at, wants_answer=self.prompt.kind != "noise")
+        self.judged: JudgedPoint | None = None
         self._roles = RoleClassifier(read_markdown(start.script.text) if start.script else None, placeholders)
 
     @property
@@ -72,6 +82,9 @@ class Exchange:
 
     def note_activity(self, at: float) -> None:
         self.wait.active_at = max(self.wait.active_at, at)
+
+    def mark_judged(self) -> None:
+        self.judged = self.judged or JudgedPoint(self.wait.watched_until, len(self.log.frames), len(self.entries))
 
     def add_version(self, version: MessageVersion) -> SlackFrame:
         key = (version.channel, version.ts)

@@ -13,7 +13,7 @@ _LAST_LINES = 6
 _ERROR_WORDS = re.compile(r"error|exception|traceback|fail|unhandled", re.IGNORECASE)
 
 
-def out_of_time(reply: SlackReply, timeout: float) -> str:
+def timed_out(reply: SlackReply, timeout: float) -> str:
     reasons = "; ".join(obstacle.text for obstacle in reply.obstacles)
     return "\n".join([f"The reply was not finished after {timeout:g} s: {reasons}.", *reply.hints])
 
@@ -42,10 +42,10 @@ def hints(reply: SlackReply, workspace: Workspace) -> Iterator[str]:
         cause = "it may have no listener for that" if detail in ("timeout", "HTTP 404") else f"Slack got {detail}"
         yield f"The bot never acknowledged {kinds}: {cause}."
     named = {each.method for each in refusals}
-    if strays := [
+    if unattributed := [
         f"{each.method} ({each.error})" for each in workspace.unattributed_refusals() if each.method not in named
     ]:
-        yield f"In this run Slack has also refused {', '.join(strays)}."
+        yield f"In this run Slack has also refused {', '.join(unattributed)}."
     if not reply.frames and (cause := workspace.explain_silence(reply.prompt)):
         yield cause
     if reply.obstacles and workspace.bot_host:

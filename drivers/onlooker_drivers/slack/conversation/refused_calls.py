@@ -12,7 +12,7 @@ from onlooker_drivers.slack.model.timeline import SlackFrame
 
 _PLAIN_STRETCH = re.compile(r"(?<= )[\w ,.]+(?= )")
 _LAST_WORDS = 8
-_ENOUGH_OF_A_REWRITE = 0.7
+_LEAST_SHARE_OF_WORDS = 0.7
 
 
 def unrecovered(
@@ -26,7 +26,7 @@ def unrecovered(
     written_at = {frame.version.ts: frame.version.at for frame in messages}
     last_write = max(written_at.values(), default=0)
 
-    def made_good(refusal: RefusedCall) -> bool:
+    def is_recovered(refusal: RefusedCall) -> bool:
         if refusal.method in ("views.open", "views.push"):
             return any(view.at >= refusal.at for view in views)
         if refusal.method.startswith("files."):
@@ -35,15 +35,15 @@ def unrecovered(
             return True
         if refusal.method == "chat.update" and written_at.get(refusal.ts or "", 0) > refusal.at:
             return True
-        carried = _carried(refusal)
-        if refusal.error.startswith("invalid_blocks") and carried:
-            return sum(word in vocabulary for word in carried) >= _ENOUGH_OF_A_REWRITE * len(carried)
-        return "".join(carried[-_LAST_WORDS:]) in run_together
+        refused_words = _refused_words(refusal)
+        if refusal.error.startswith("invalid_blocks") and refused_words:
+            return sum(word in vocabulary for word in refused_words) >= _LEAST_SHARE_OF_WORDS * len(refused_words)
+        return "".join(refused_words[-_LAST_WORDS:]) in run_together
 
-    return tuple(refusal for refusal in refusals if not made_good(refusal))
+    return tuple(refusal for refusal in refusals if not is_recovered(refusal))
 
 
-def _carried(refusal: RefusedCall) -> list[str]:
+def _refused_words(refusal: RefusedCall) -> list[str]:
     reading = read(refusal.text, refusal.blocks)
     if role_of_text(reading.body) is not Role.ANSWER:
         return []

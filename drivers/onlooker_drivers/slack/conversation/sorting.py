@@ -2,10 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Literal
 
 from onlooker_drivers.core.errors import ProductFault
-from onlooker_drivers.core.text import fold, shorten
+from onlooker_drivers.core.text import shorten
 from onlooker_drivers.reply.timeline import Role
 from onlooker_drivers.slack.conversation.exchange import Exchange
 from onlooker_drivers.slack.model.journal import (
@@ -17,6 +16,7 @@ from onlooker_drivers.slack.model.journal import (
     ThreadStatus,
     ViewVersion,
 )
+from onlooker_drivers.slack.model.timeline import SlackFrame
 
 MOST_COPIES = 10
 
@@ -46,7 +46,7 @@ class Conversation:
         elif prompt.kind == "noise":
             self._by_message = dict.fromkeys(self._by_message, exchange)
 
-    def take(self, entries: Iterable[JournalEntry]) -> None:
+    def add_entries(self, entries: Iterable[JournalEntry]) -> None:
         """Sorts all the entries, then raises ProductFault if they show a bot in a loop."""
         loop = None
         for entry in entries:
@@ -56,26 +56,14 @@ class Conversation:
         if loop:
             raise ProductFault(loop)
 
-    def statuses_showing(self, exchange: Exchange) -> list[ThreadStatus]:
+    def uncleared_statuses(self, exchange: Exchange) -> list[ThreadStatus]:
         """The statuses that the bot set for this exchange and has not cleared."""
         return [status for owner, status in self._statuses.values() if owner is exchange and status.text]
 
-    def control(self, label: str, noun: Literal["button", "option"]) -> tuple[MessageVersion, str]:
-        """The newest message that still offers it, and its label as the bot wrote it."""
-        offered = []
-        for address in reversed(self._by_message):
-            frame = next(
-                (each.log.latest[address] for each in reversed(self.exchanges) if address in each.log.latest), None
-            )
-            if frame and noun == "button":
-                offered += [(frame.version, button.label) for button in frame.reading.buttons]
-            elif frame:
-                offered += [(frame.version, each.label) for menu in frame.reading.selects for each in menu.options]
-        for message, shown in offered:
-            if fold(shown) == fold(label):
-                return message, shown
-        others = ", ".join(f'"{shown}"' for _, shown in offered) or "none"
-        raise ProductFault(f'The reply has no {noun} "{label}". It has {others}.')
+    def bot_messages(self) -> list[SlackFrame]:
+        """The latest version of each message of the bot's replies, newest message first."""
+        latest = {address: frame for each in self.exchanges for address, frame in each.log.latest.items()}
+        return [latest[address] for address in reversed(self._by_message) if address in latest]
 
     def _sort(self, entry: JournalEntry) -> str | None:
         """Gives the entry to its exchange. Returns a failure message if the bot is in a loop."""

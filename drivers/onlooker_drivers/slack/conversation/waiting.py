@@ -1,9 +1,11 @@
-"""Follows a scenario's journal until a reply is finished, or something else comes true."""
+"""Reads a scenario's journal until a reply is finished, or until a given condition holds."""
 
+import math
 import time
 from collections.abc import Callable
 
 from onlooker_drivers.core.errors import ProductFault, SetupError
+from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.reply.timeline import Obstacle
 from onlooker_drivers.scripted_model.model import ScriptedModel
 from onlooker_drivers.slack.conversation import ending
@@ -20,82 +22,88 @@ _LONGEST_OUTAGE = 90
 
 
 class ReplyWaiter:
-    def __init__(self, workspace: Workspace, settings: SlackSettings) -> None:
+    def __init__(self, workspace: Workspace, conversation: Conversation, settings: SlackSettings) -> None:
         self._workspace = workspace
         self._settings = settings
-        self.conversation = Conversation(workspace.bot_user)
+        self._conversation = conversation
         self.timeout = settings.reply_timeout
         self.start_number = workspace.bot_host.ensure_started() if workspace.bot_host else 0
         self.expects_redelivery = False
         self._read_until = 0.0
         self._writes_pending = self._events_pending = False
 
-    def catch_up(self, wait: float = 0) -> None:
+    def read_journal(self, wait: float = 0) -> None:
         """Reads the new journal entries, waiting up to `wait` seconds for one."""
         asked = time.time()
         update = self._workspace.read(wait)
         # This process may be held up after a read, so the clock cannot say how long the bot has been quiet.
         self._read_until = update.as_of or (asked if update.entries else min(asked + wait, time.time()))
-        self.conversation.take(update.entries)
+        self._conversation.add_entries(update.entries)
         self._writes_pending, self._events_pending = update.writes_pending, update.events_pending
 
     def until_finished(self, exchange: Exchange) -> None:
         """Waits for the reply to finish. If time runs out, `exchange.wait.obstacles` says why it has not."""
-        short_wait = min(self._settings.settle_time, self._settings.quiet_time)
-        self.catch_up()
+        self.read_journal()
         at_rest = exchange.wait.settled_frames is not None and exchange.wait.active_at <= exchange.wait.watched_until
-        if exchange.wait.obstacles or (at_rest and not self._obstacles_of(exchange)):
+        if exchange.wait.obstacles or (at_rest and not self._obstacles_in_reply(exchange)):
             return
-        self._raise_if_unheard(exchange)
-        while True:
-            overdue = self._is_overdue()
-            wait = exchange.wait.active_at + short_wait - self._read_until
-            if wait <= 0 or overdue:
-                self.check_bot_and_model(exchange)
-                found = self._all_obstacles(exchange)
-                if overdue and (found or exchange.wait.active_at > self._deadline + short_wait):
-                    exchange.wait.obstacles = found or [Obstacle("the bot is still writing")]
-                    break
-                needed = short_wait if not found and ending.shows_its_end(exchange) else self._settings.quiet_time
-                wait = (self._deadline if found else exchange.wait.active_at + needed) - self._read_until
-                if not found and wait <= 0:
-                    break
-            self._wait(wait, exchange)
+        self._raise_if_undeliverable(exchange)
+        while (seconds := self._seconds_to_wait(exchange)) is not None:
+            self._wait(seconds, exchange)
         exchange.wait.watched_until = self._read_until
         if exchange.wait.settled_frames is None:
             exchange.wait.settled_frames = len(exchange.log.frames)
 
-    def until(self, exchange: Exchange, is_so: Callable[[], object]) -> bool:
-        """Waits for `is_so()`, and returns whether it came true within the reply's timeout."""
-        self._raise_if_unheard(exchange)
-        self.catch_up()
-        while True:
-            self.check_bot_and_model(exchange)
-            exchange.wait.watched_until = self._read_until
-            if is_so() or self._is_overdue():
-                return bool(is_so())
-            self._wait(_LONGEST_WAIT / 4, exchange)
+    def until(self, exchange: Exchange, condition: Callable[[], object]) -> bool:
+        """Waits for `condition()`, and returns whether it came true within the reply's timeout."""
 
-    def check_bot_and_model(self, exchange: Exchange) -> None:
-        self.raise_any_crash()
-        if self._workspace.bot_host and exchange.start.cue:
-            exchange.set_model(self._workspace.bot_host.on_model(ScriptedModel.record, exchange.start.cue))
+        def is_over() -> object:
+            self._check_bot_and_model(exchange)
+            exchange.wait.watched_until = self._read_until
+            return condition() or self._is_overdue()
+
+        self._raise_if_undeliverable(exchange)
+        self.read_journal()
+        eventually(is_over, timeout=math.inf, pause=lambda _: self._wait(_LONGEST_WAIT / 4, exchange))
+        return bool(condition())
 
     def raise_any_crash(self) -> None:
         if self._workspace.bot_host and (crash := self._workspace.bot_host.crash(self.start_number)):
             raise ProductFault(crash)
 
-    def _raise_if_unheard(self, exchange: Exchange) -> None:
-        if exchange.wait.wants_answer and (reason := self._workspace.why_unheard(exchange.prompt)):
+    def _seconds_to_wait(self, exchange: Exchange) -> float | None:
+        """How long until the reply may be finished. None once it is, or has timed out: its obstacles are then set."""
+        short_wait = min(self._settings.settle_time, self._settings.quiet_time)
+        overdue = self._is_overdue()
+        if not overdue and (seconds := exchange.wait.active_at + short_wait - self._read_until) > 0:
+            return seconds
+        self._check_bot_and_model(exchange)
+        obstacles = self._all_obstacles(exchange)
+        if overdue and (obstacles or exchange.wait.active_at > self._deadline + short_wait):
+            exchange.wait.obstacles = obstacles or [Obstacle("the bot is still writing")]
+            return None
+        if obstacles:
+            return self._deadline - self._read_until
+        needed = short_wait if ending.has_sign_of_end(exchange) else self._settings.quiet_time
+        seconds = exchange.wait.active_at + needed - self._read_until
+        return seconds if seconds > 0 else None
+
+    def _check_bot_and_model(self, exchange: Exchange) -> None:
+        self.raise_any_crash()
+        if self._workspace.bot_host and exchange.start.cue:
+            exchange.set_model(self._workspace.bot_host.on_model(ScriptedModel.record, exchange.start.cue))
+
+    def _raise_if_undeliverable(self, exchange: Exchange) -> None:
+        if exchange.wait.wants_answer and (reason := self._workspace.why_undeliverable(exchange.prompt)):
             raise ProductFault(reason)
 
     @property
     def _deadline(self) -> float:
-        return self.conversation.exchanges[-1].prompt.at + self.timeout
+        return self._conversation.exchanges[-1].prompt.at + self.timeout
 
     def _is_overdue(self) -> bool:
         if self._read_until < self._deadline and time.time() > self._deadline + _LONGEST_OUTAGE:
-            self.catch_up()
+            self.read_journal()
             if self._read_until < self._deadline:
                 raise SetupError(
                     "Slack could not be read for too long, so the reply could not be judged. Run it again."
@@ -104,19 +112,19 @@ class ReplyWaiter:
 
     def _wait(self, seconds: float, exchange: Exchange) -> None:
         was_held_up = self._awaits_an_ack(exchange) or self._writes_pending
-        self.catch_up(min(max(seconds, _SHORTEST_WAIT), _LONGEST_WAIT))
+        self.read_journal(min(max(seconds, _SHORTEST_WAIT), _LONGEST_WAIT))
         if was_held_up and not (self._awaits_an_ack(exchange) or self._writes_pending):
             exchange.note_activity(self._read_until)
 
-    def _obstacles_of(self, exchange: Exchange) -> list[Obstacle]:
+    def _obstacles_in_reply(self, exchange: Exchange) -> list[Obstacle]:
         return [
             each
-            for each in ending.obstacles(exchange, self.conversation.statuses_showing(exchange))
+            for each in ending.obstacles(exchange, self._conversation.uncleared_statuses(exchange))
             if each.check not in self._settings.ignore
         ]
 
     def _all_obstacles(self, exchange: Exchange) -> list[Obstacle]:
-        found = self._obstacles_of(exchange)
+        found = self._obstacles_in_reply(exchange)
         if self._writes_pending:
             found.append(Obstacle("a call of the bot is still on its way"))
         if self._awaits_an_ack(exchange) and self._read_until < self._deadline:
@@ -130,7 +138,7 @@ class ReplyWaiter:
         """
         if not self._events_pending:
             return False
-        heard = any(
+        acknowledged = any(
             each.kind == "app_mention" and each.ack_seconds is not None for each in exchange.entries_of(Delivery)
         )
-        return self.expects_redelivery or not heard
+        return self.expects_redelivery or not acknowledged

@@ -26,23 +26,23 @@ _MOST_DMS_TRIED = 5
 
 
 class PromptSender:
-    def __init__(self, settings: LiveSettings, scenario: ScenarioContext, link: LiveRunState) -> None:
+    def __init__(self, settings: LiveSettings, scenario: ScenarioContext, run_state: LiveRunState) -> None:
         self._settings = settings
-        self._link = link
-        parties = link.parties()
-        self._bot, self._user, self._channel = parties.bot, parties.user, parties.channel
+        self._run_state = run_state
+        accounts = run_state.accounts()
+        self._bot, self._user, self._channel = accounts.bot, accounts.user, accounts.channel
         self.names = {account.user: account.name for account in (self._bot, self._user) if account}
         self._browser: SignedInBrowser | None = None
         self._tabs: dict[int, ChannelOrThread] = {}
         """The open ones, oldest first, and what each shows."""
-        self._spare: tuple[str, int] | None = None
+        self._unused_tab: tuple[str, int] | None = None
         scenario.cleanups.callback(self._close_tabs)
         if settings.use_browser and SignInProfile.of(settings, scenario.run).session.exists():
             self._browser = scenario.shared.once(
                 signed_in_browser, settings, scenario.run, self._bot.team, self._bot.user
             )
             # It finds an expired sign-in before anything is sent.
-            self._spare = self._channel, self._browser.open(self._channel)
+            self._unused_tab = self._channel, self._browser.open(self._channel)
         elif not self._user:
             raise SetupError(NO_WAY_TO_SEND)
 
@@ -56,7 +56,7 @@ class PromptSender:
         return self._browser
 
     def known_person(self) -> str | None:
-        return self._user.user if self._user else self._link.recall("person")
+        return self._user.user if self._user else self._run_state.cached("person")
 
     def person(self, message: tuple[str, str] | None = None) -> str:
         """Who is signed in: the author of a message that they sent, else the other party of the bot's DM."""
@@ -67,18 +67,18 @@ class PromptSender:
             person = str(thread["messages"][0]["user"])
         else:
             person = self._bot.api.call("conversations.info", channel=self.dm())["channel"]["user"]
-        self._link.learn("person", person)
+        self._run_state.cache("person", person)
         return person
 
     def dm(self) -> str:
         """The bot can read no DM but its own, which proves that this one is not a colleague's."""
-        if known := self._link.recall("dm"):
+        if known := self._run_state.cached("dm"):
             return known
         self._bot.require("im:history")
         for candidate in self._dm_candidates():
             with suppress(ApiRefused):
                 self._bot.api.call("conversations.history", channel=candidate, limit=1)
-                self._link.learn("dm", candidate)
+                self._run_state.cache("dm", candidate)
                 return candidate
         raise SetupError(
             f"The direct messages with {self._bot.name} were not found. Open them once in Slack, so that the sidebar "
@@ -88,8 +88,8 @@ class PromptSender:
     def new_tab(self, channel: str) -> int | None:
         if not self._browser:
             return None
-        if self._spare and self._spare[0] == channel:
-            tab, self._spare = self._spare[1], None
+        if self._unused_tab and self._unused_tab[0] == channel:
+            tab, self._unused_tab = self._unused_tab[1], None
         else:
             tab = self._browser.open(channel)
         self._tabs = {**self._tabs, tab: (channel, None)}
@@ -100,7 +100,7 @@ class PromptSender:
         ours = [tab for tab, place in self._tabs.items() if place[0] == channel]
         return next((tab for tab in ours if self._tabs[tab] == (channel, root)), ours[-1] if ours else None)
 
-    def show(self, tab: int | None, channel: str, root: str | None) -> None:
+    def open_thread(self, tab: int | None, channel: str, root: str | None) -> None:
         if self._browser and tab and root:
             self._browser.use(tab, SlackTab.open_thread, root)
             self._tabs = {**self._tabs, tab: (channel, root)}
@@ -127,18 +127,18 @@ class PromptSender:
             self.names[user] = self._bot.api.call("users.info", user=user)["user"]["name"]
         return self.names
 
-    def look(self) -> tuple[list[DrawnMessage], list[ViewVersion], list[ChannelOrThread]]:
+    def read_pages(self) -> tuple[list[DrawnMessage], list[ViewVersion], list[ChannelOrThread]]:
         """For the sampler's thread. All tabs of a conversation show its top level, and the latest one counts."""
-        sights, views, places = [], [], []
+        drawn, views, places = [], [], []
         tabs = self._tabs
         latest = {channel: tab for tab, (channel, _) in tabs.items()}
         for tab, (channel, root) in tabs.items():
             assert self._browser
             seen, modals = self._browser.drain(tab)
-            sights += [sight for sight in seen if sight.thread_ts or latest[channel] == tab]
+            drawn += [message for message in seen if message.thread_ts or latest[channel] == tab]
             views += modals
             places += [(channel, None), (channel, root)]
-        return sights, views, places
+        return drawn, views, places
 
     def _dm_candidates(self) -> Sequence[str]:
         if self._settings.dm:
@@ -146,12 +146,12 @@ class PromptSender:
         if self._user:
             return [self._user.api.call("conversations.open", users=self._bot.user)["channel"]["id"]]
         assert self._browser
-        tab = self._spare[1] if self._spare else next(iter(self._tabs))
+        tab = self._unused_tab[1] if self._unused_tab else next(iter(self._tabs))
         listed = self._browser.use(tab, SlackTab.direct_messages)
         return sorted(listed, key=lambda id: self._bot.name.casefold() not in listed[id].casefold())[:_MOST_DMS_TRIED]
 
     def _close_tabs(self) -> None:
         tabs, self._tabs = self._tabs, {}
-        for tab in [*tabs, *(self._spare[1:] if self._spare else ())]:
+        for tab in [*tabs, *(self._unused_tab[1:] if self._unused_tab else ())]:
             assert self._browser
             self._browser.close(tab)

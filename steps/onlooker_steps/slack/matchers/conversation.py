@@ -21,7 +21,7 @@ def is_in_the_thread() -> Check[SlackReply]:
     return answer_check("a reply in the thread of the question", find_fault)
 
 
-def is_at_the_top() -> Check[SlackReply]:
+def is_at_top_level() -> Check[SlackReply]:
     return answer_check("a reply outside any thread", lambda reply: misplaced(reply, None))
 
 
@@ -40,8 +40,8 @@ def answers_each(expected: Sequence[str]) -> Check[Sequence[SlackReply]]:
 
     def fault_in(reply: SlackReply, own: str) -> str | None:
         for frame in reply.frames:
-            if stray := next((each for each in expected if each != own and each in letters(frame.reading.text)), None):
-                return Finding(f"somebody else's answer, {stray}, showed there {when(frame)}", frame)
+            if other := next((each for each in expected if each != own and each in letters(frame.reading.text)), None):
+                return Finding(f"somebody else's answer, {other}, showed there {when(frame)}", frame)
         if reply.obstacles:
             return reply.obstacles[0].text
         if own not in letters(reply.text):

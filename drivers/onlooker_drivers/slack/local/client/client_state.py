@@ -1,4 +1,4 @@
-"""What the standing person's client shows now, kept up to date from the journal."""
+"""What the web client shows now, kept up to date from the journal."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -25,40 +25,40 @@ ClientPane = tuple[str, str | None]
 class ClientState:
     def __init__(self, slack: LocalSlack) -> None:
         self._slack = slack
-        self.place = slack.space_info(GENERAL_SPACE)
+        self.space = slack.space_info(GENERAL_SPACE)
         self.bot = slack.credentials()
         self._messages: dict[ClientPane, dict[str, MessageVersion]] = defaultdict(dict)
-        self._notices: dict[tuple[ClientPane, type], ThreadStatus | SuggestedPrompts | ThreadTitle] = {}
+        self._decorations: dict[tuple[ClientPane, type], ThreadStatus | SuggestedPrompts | ThreadTitle] = {}
         self._modals: dict[str, ViewVersion] = {}
         self._home: ViewVersion | None = None
 
     def apply(self, entry: JournalEntry) -> None:
         match entry:
-            case MessageVersion() if entry.ephemeral_to in (None, self.place.person.id):
-                for pane in _listing(entry):
+            case MessageVersion() if entry.ephemeral_to in (None, self.space.person.id):
+                for pane in _panes_listing(entry):
                     self._messages[pane][entry.ts] = entry
                     if entry.deleted:
                         del self._messages[pane][entry.ts]
             case ThreadStatus() | SuggestedPrompts() | ThreadTitle():
-                self._notices[(entry.channel, entry.thread_ts), type(entry)] = entry
-            case ViewVersion(kind="home") if entry.user == self.place.person.id:
+                self._decorations[(entry.channel, entry.thread_ts), type(entry)] = entry
+            case ViewVersion(kind="home") if entry.user == self.space.person.id:
                 self._home = entry
-            case ViewVersion() if entry.user == self.place.person.id:
+            case ViewVersion() if entry.user == self.space.person.id:
                 self._modals[entry.id] = entry
                 if entry.closed:
                     del self._modals[entry.id]
 
     def rows(self, pane: ClientPane) -> list[Json]:
         _, thread = pane
-        stamps = [*([thread] if thread else []), *self._messages[pane]]
-        return [self.row(pane, ts) for ts in stamps]
+        timestamps = [*([thread] if thread else []), *self._messages[pane]]
+        return [self.row(pane, ts) for ts in timestamps]
 
     def changed_rows(self, pane: ClientPane, version: MessageVersion) -> list[Json]:
         """A reply also changes the count under its thread's first message."""
-        stamps = [version.ts] if pane in [*_listing(version), (version.channel, version.ts)] else []
+        timestamps = [version.ts] if pane in [*_panes_listing(version), (version.channel, version.ts)] else []
         if pane == (version.channel, None) and version.thread_ts:
-            stamps.append(version.thread_ts)
-        return [self.row(pane, ts) for ts in stamps]
+            timestamps.append(version.thread_ts)
+        return [self.row(pane, ts) for ts in timestamps]
 
     def row(self, pane: ClientPane, ts: str) -> Json:
         """It has no HTML once the message is gone."""
@@ -69,20 +69,20 @@ class ClientState:
         footer = "" if thread or version.ephemeral_to or version.thread_ts else self._thread_buttons(version)
         return {"ts": ts, "html": draw_message(version, self._names(), [self.bot.bot_user_id], footer=footer)}
 
-    def surroundings(self, pane: ClientPane) -> Json:
+    def decorations(self, pane: ClientPane) -> Json:
         """A thread's title, and what shows between its messages and its composer."""
         title, status, prompts = (
-            self._notices.get((pane, kind)) for kind in (ThreadTitle, ThreadStatus, SuggestedPrompts)
+            self._decorations.get((pane, kind)) for kind in (ThreadTitle, ThreadStatus, SuggestedPrompts)
         )
-        working = draw_status(status, self.bot.bot_name) if isinstance(status, ThreadStatus) else ""
+        status_html = draw_status(status, self.bot.bot_name) if isinstance(status, ThreadStatus) else ""
         messages = self._messages[pane].values()
-        is_busy = working or any(message.stream == "open" for message in messages)
+        is_busy = status_html or any(message.stream == "open" for message in messages)
         can_stop = pane[1] and is_busy and self._slack.subscribes_to("agent_session_stopped") is not False
         is_new = all(message.user == self.bot.bot_user_id for message in messages)
         parts = [
             draw_prompts(prompts) if isinstance(prompts, SuggestedPrompts) and is_new else "",
-            working,
-            tag("button", "c-button stop", "■ Stop", type="button", data_do="stop") if can_stop else "",
+            status_html,
+            tag("button", "c-button stop", "■ Stop", type="button", data_do="PressStop") if can_stop else "",
         ]
         return {"title": title.text if isinstance(title, ThreadTitle) else "", "html": "".join(parts)}
 
@@ -106,6 +106,6 @@ class ClientState:
         return start
 
 
-def _listing(version: MessageVersion) -> list[ClientPane]:
+def _panes_listing(version: MessageVersion) -> list[ClientPane]:
     """The panes that list it."""
     return [(version.channel, version.thread_ts), *([(version.channel, None)] if version.broadcast else [])]

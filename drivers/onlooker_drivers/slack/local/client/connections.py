@@ -1,11 +1,14 @@
-"""The open browser tabs: what each is told, and what it may do."""
+"""The open pages of the web client: the requests that they send, and the updates that they are sent."""
 
 import asyncio
+
+from pydantic import TypeAdapter, ValidationError
 
 from onlooker_drivers.core.errors import ProductFault
 from onlooker_drivers.slack.local.client.client_state import ClientPane, ClientState
 from onlooker_drivers.slack.local.server.info_types import GENERAL_SPACE
 from onlooker_drivers.slack.local.server.local_slack import LocalSlack
+from onlooker_drivers.slack.model import actions
 from onlooker_drivers.slack.model.journal import (
     JournalEntry,
     JournalOverflow,
@@ -18,108 +21,109 @@ from onlooker_drivers.slack.model.journal import (
     ViewVersion,
 )
 
-_INTERACTIONS = ("click", "choose", "command")
+_PAGE_ACTIONS: dict[str, type[actions.SlackAction]] = {
+    action.__name__: action
+    for action in (
+        actions.PostMessage,
+        actions.RunCommand,
+        actions.ClickButton,
+        actions.ChooseOption,
+        actions.SubmitModal,
+        actions.CloseModal,
+        actions.PressStop,
+        actions.OpenAssistantThread,
+        actions.OpenAppHome,
+    )
+}
 
 
 class PageConnection:
+    """One open page: the updates that wait to be sent to it, and what each of its panes shows."""
+
     def __init__(self) -> None:
         self.outbox: asyncio.Queue[Json] = asyncio.Queue()
         self.panes: dict[str, ClientPane] = {}
 
-    def tell(self, kind: str, **news: object) -> None:
-        self.outbox.put_nowait({"kind": kind, **news})
+    def send(self, kind: str, **fields: object) -> None:
+        """`kind` names one of the `handlers` in client.js."""
+        self.outbox.put_nowait({"kind": kind, **fields})
 
 
 class PageConnections:
-    """Used on the server's loop only."""
+    """All open pages. Used on the server's event loop only."""
 
     def __init__(self, slack: LocalSlack) -> None:
         self._slack = slack
         self.state = ClientState(slack)
         self._open: set[PageConnection] = set()
-        self._acted_last: PageConnection | None = None
-        slack.subscribe(self._announce)
+        self._modal_page: PageConnection | None = None
+        slack.subscribe(self._on_entry)
 
-    def join(self) -> PageConnection:
-        tab, state = PageConnection(), self.state
-        self._open.add(tab)
+    def connect(self) -> PageConnection:
+        page, state = PageConnection(), self.state
+        self._open.add(page)
         conversations = [
-            {"id": state.place.channel, "name": state.place.channel_name, "direct": False},
-            {"id": state.place.person.dm, "name": state.bot.bot_name, "direct": True},
+            {"id": state.space.channel, "name": state.space.channel_name, "direct": False},
+            {"id": state.space.person.dm, "name": state.bot.bot_name, "direct": True},
         ]
-        tab.tell("hello", me=state.place.person.name, conversations=conversations, people=state.people())
-        return tab
+        page.send("hello", me=state.space.person.name, conversations=conversations, people=state.people())
+        return page
 
-    def leave(self, tab: PageConnection) -> None:
-        self._open.discard(tab)
+    def disconnect(self, page: PageConnection) -> None:
+        self._open.discard(page)
 
-    def obey(self, tab: PageConnection, wish: Json) -> None:
+    def handle(self, page: PageConnection, request: Json) -> None:
+        """A request changes what a pane shows, or is an action: its type's name as `do`, and its fields."""
         try:
-            if wish["do"] in _INTERACTIONS:
-                # As on Slack, a modal opens only in the tab whose action led to it.
-                self._acted_last = tab
-            self._carry_out(tab, wish)
-        except ProductFault as fault:
-            tab.tell("problem", text=str(fault))
+            match request:
+                case {"do": "show_pane", "pane": "main" | "thread" as name, "channel": str(channel)}:
+                    pane = page.panes[name] = (channel, request.get("thread"))
+                    page.send("list", pane=name, place=pane, rows=self.state.rows(pane))
+                    page.send("decorations", pane=name, place=pane, **self.state.decorations(pane))
+                case {"do": "hide_thread"}:
+                    page.panes.pop("thread", None)
+                case _:
+                    self._perform(page, _parse_action(request))
+        except (ProductFault, LookupError) as problem:
+            page.send("problem", text=str(problem))
 
-    def _carry_out(self, tab: PageConnection, wish: Json) -> None:
-        slack, place = self._slack, self.state.place
-        me = place.person.id
-        if wish.get("channel") not in (None, place.channel, place.person.dm):
-            raise ProductFault("There is no such conversation.")
-        match wish:
-            case {"do": "look", "pane": "main" | "thread" as name, "channel": str(channel)}:
-                pane = tab.panes[name] = (channel, wish.get("thread"))
-                tab.tell("list", pane=name, place=pane, rows=self.state.rows(pane))
-                tab.tell("surroundings", pane=name, place=pane, **self.state.surroundings(pane))
-            case {"do": "look_away"}:
-                tab.panes.pop("thread", None)
-            case {"do": "post", "channel": str(channel), "text": str(text)}:
-                slack.post(me, channel, text, wish.get("thread"))
-            case {"do": "command", "channel": str(channel), "command": str(command), "text": str(text)}:
-                slack.slash_command(me, channel, command, text)
-            case {"do": "click", "label": str(label)}:
-                slack.click(me, label, **_whereabouts(wish))
-            case {"do": "choose", "option": str(option)}:
-                slack.choose(me, option, **_whereabouts(wish))
-            case {"do": "submit", "values": dict(values)}:
-                slack.submit_modal(me, values)
-            case {"do": "close"}:
-                slack.close_modal(me)
-            case {"do": "stop", "channel": str(channel), "thread": str(thread)}:
-                slack.press_stop(me, channel, thread)
-            case {"do": "new_chat"}:
-                tab.tell("thread", thread=slack.open_assistant_thread(me))
-            case {"do": "home", "tab": "home" | "messages" as name}:
-                slack.open_home(me, name)
-                tab.tell("home", html=self.state.home())
-            case _:
-                raise ProductFault("The local Slack did not understand that.")
+    def _perform(self, page: PageConnection, action: actions.SlackAction) -> None:
+        if isinstance(action, actions.ControlAction | actions.RunCommand):
+            # As on Slack, a modal opens only in the page whose action led to it.
+            self._modal_page = page
+        prompt = self._slack.perform(GENERAL_SPACE, action)
+        if isinstance(action, actions.OpenAssistantThread):
+            page.send("thread", thread=prompt.ts)
+        elif isinstance(action, actions.OpenAppHome):
+            page.send("home", html=self.state.home())
 
-    def _announce(self, key: str, entry: JournalEntry) -> None:
+    def _on_entry(self, key: str, entry: JournalEntry) -> None:
         if key == GENERAL_SPACE:
             self.state.apply(entry)
-            for tab in self._open:
-                self._update(tab, entry)
+            for page in self._open:
+                self._send_update(page, entry)
 
-    def _update(self, tab: PageConnection, entry: JournalEntry) -> None:
+    def _send_update(self, page: PageConnection, entry: JournalEntry) -> None:
         match entry:
             case MessageVersion() | ThreadStatus() | SuggestedPrompts() | ThreadTitle():
-                for name, pane in tab.panes.items():
+                for name, pane in page.panes.items():
                     if isinstance(entry, MessageVersion) and (rows := self.state.changed_rows(pane, entry)):
-                        tab.tell("rows", pane=name, place=pane, rows=rows)
+                        page.send("rows", pane=name, place=pane, rows=rows)
                     if pane == (entry.channel, entry.thread_ts):
-                        tab.tell("surroundings", pane=name, place=pane, **self.state.surroundings(pane))
+                        page.send("decorations", pane=name, place=pane, **self.state.decorations(pane))
             case ViewVersion(kind="home"):
-                tab.tell("home", html=self.state.home())
-            case ViewVersion() if tab is self._acted_last:
-                tab.tell("modal", html=self.state.modal())
+                page.send("home", html=self.state.home())
+            case ViewVersion() if page is self._modal_page:
+                page.send("modal", html=self.state.modal())
             case RefusedCall() if not entry.injected and entry.error != "ratelimited":
-                tab.tell("problem", text=f"Slack refused {entry.method}: {entry.error}. {entry.detail}")
+                page.send("problem", text=f"Slack refused {entry.method}: {entry.error}. {entry.detail}")
             case JournalOverflow():
-                tab.tell("problem", text=f"Nothing more will show: {entry.reason}")
+                page.send("problem", text=f"Nothing more will show: {entry.reason}")
 
 
-def _whereabouts(wish: Json) -> dict[str, str]:
-    """Which control was used, as far as the page knows."""
-    return {name: str(wish[name]) for name in ("channel", "ts", "block_id", "action_id") if wish.get(name)}
+def _parse_action(request: Json) -> actions.SlackAction:
+    try:
+        # A page acts as the person who is signed in, and as nobody else.
+        return TypeAdapter(_PAGE_ACTIONS[request["do"]]).validate_python({**request, "user": ""})
+    except (KeyError, TypeError, ValidationError):
+        raise ProductFault("The local Slack did not understand that.") from None

@@ -22,7 +22,7 @@ _HEADERS = {
 }
 _WRONG_PASSWORD = '<p class="error" role="alert" data-qa-error="true">That is not the password.</p>'
 _SIGNED_OUT = 4401
-_LARGEST_WISH = 1_000_000
+_MAX_REQUEST_BYTES = 1_000_000
 _SESSION_CHECK_SECONDS = 0.25
 
 
@@ -30,7 +30,7 @@ class ChatClient:
     """Pass its `attach` to `local_slack` as an extension."""
 
     _slack: LocalSlack
-    _tabs: PageConnections
+    _pages: PageConnections
 
     def __init__(self) -> None:
         self.sign_in = ClientSignIn()
@@ -53,28 +53,28 @@ class ChatClient:
 
     @cached_property
     def _channel_path(self) -> str:
-        state = self._tabs.state
-        return f"/client/{state.bot.team_id}/{state.place.channel}"
+        state = self._pages.state
+        return f"/client/{state.bot.team_id}/{state.space.channel}"
 
     async def _start(self, _: web.Application) -> None:
-        self._tabs = PageConnections(self._slack)
+        self._pages = PageConnections(self._slack)
 
     async def _index(self, request: web.Request) -> web.Response:
         return _redirect(self._channel_path if self.sign_in.is_signed_in(request) else "/sign-in")
 
     async def _sign_in_page(self, _: web.Request) -> web.Response:
-        return _page("sign-in.html")
+        return _html_page("sign-in.html")
 
     async def _sign_in(self, request: web.Request) -> web.Response:
         check_origin(request)
         if not self.sign_in.accepts((await request.post()).get("password")):
-            return _page("sign-in.html", problem=_WRONG_PASSWORD, status=401)
+            return _html_page("sign-in.html", problem=_WRONG_PASSWORD, status=401)
         response = _redirect(self._channel_path)
         self.sign_in.start_session(request, response)
         return response
 
     async def _client_page(self, request: web.Request) -> web.Response:
-        return _page("client.html") if self.sign_in.is_signed_in(request) else _redirect("/sign-in")
+        return _html_page("client.html") if self.sign_in.is_signed_in(request) else _redirect("/sign-in")
 
     async def _message_style(self, _: web.Request) -> web.Response:
         return web.Response(text=STYLE, content_type="text/css")
@@ -83,30 +83,30 @@ class ChatClient:
         check_origin(request)
         if not self.sign_in.is_signed_in(request):
             raise web.HTTPUnauthorized(text="Sign in first.")
-        socket = web.WebSocketResponse(max_msg_size=_LARGEST_WISH, compress=False)
+        socket = web.WebSocketResponse(max_msg_size=_MAX_REQUEST_BYTES, compress=False)
         await socket.prepare(request)
-        tab = self._tabs.join()
-        telling = asyncio.create_task(self._notify(request, socket, tab))
+        page = self._pages.connect()
+        sending = asyncio.create_task(self._send_updates(request, socket, page))
         try:
             async for frame in socket:
                 if frame.type is WSMsgType.TEXT and self.sign_in.is_signed_in(request):
-                    self._tabs.obey(tab, frame.json())
+                    self._pages.handle(page, frame.json())
         finally:
-            self._tabs.leave(tab)
-            telling.cancel()
+            self._pages.disconnect(page)
+            sending.cancel()
         return socket
 
-    async def _notify(self, request: web.Request, socket: web.WebSocketResponse, tab: PageConnection) -> None:
+    async def _send_updates(self, request: web.Request, socket: web.WebSocketResponse, page: PageConnection) -> None:
         with suppress(ConnectionError):
             while self.sign_in.is_signed_in(request):
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_SESSION_CHECK_SECONDS):
-                        news = await tab.outbox.get()
-                    await socket.send_json(news)
+                        update = await page.outbox.get()
+                    await socket.send_json(update)
             await socket.close(code=_SIGNED_OUT)
 
 
-def _page(name: str, *, problem: str = "", status: int = 200) -> web.Response:
+def _html_page(name: str, *, problem: str = "", status: int = 200) -> web.Response:
     html = (_STATIC / name).read_text(encoding="utf-8").replace("<!-- problem -->", problem)
     return web.Response(text=html, content_type="text/html", status=status, headers=_HEADERS)
 

@@ -1,4 +1,4 @@
-"""A bot that takes one event at a time is not late for a scenario just because it is busy with another."""
+"""The timeout for acknowledging an event. It is extended while the bot may be busy with another scenario."""
 
 import asyncio
 import time

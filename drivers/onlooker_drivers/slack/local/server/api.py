@@ -1,4 +1,4 @@
-"""The way of every Web API call: token, scope, space, faults, rate limit, and then the method."""
+"""Handles each Web API call: checks its token, scope, space, faults and rate limit, then runs the method."""
 
 import asyncio
 import time

@@ -1,4 +1,4 @@
-"""What a call wants a message to show, held against Slack's limits."""
+"""Reads a message's content from a call's arguments, and checks it against Slack's limits."""
 
 from contextlib import suppress
 from typing import Any

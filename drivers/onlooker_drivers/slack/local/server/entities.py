@@ -6,13 +6,15 @@ import time
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
-from onlooker_drivers.slack.local.server.encoding import dumps
+from onlooker_drivers.slack.late_writes import fingerprints
 from onlooker_drivers.slack.local.server.fault_injection import FaultInjector
 from onlooker_drivers.slack.local.server.journal_store import JournalStore
 from onlooker_drivers.slack.local.server.rate_limits import TierRateLimiter
-from onlooker_drivers.slack.model.journal import Json, MessageVersion, ThreadStatus
+from onlooker_drivers.slack.model.journal import Activity, ActivityKind, Json, MessageVersion, ThreadStatus
+
+T = TypeVar("T")
 
 TEAM_ID = "T0000000001"
 TEAM_NAME = "Onlooker"
@@ -106,6 +108,16 @@ class SlackChannel:
         message = self.messages.get(ts or "")
         return message if message and not message.current.ephemeral_to and not message.current.deleted else None
 
+    def message(self, ts: str | None) -> StoredMessage:
+        """The message with that ts, also if it is ephemeral or deleted."""
+        return _required(self.messages.get(ts or ""), f"message {ts} in {self.id}")
+
+    def record(
+        self, kind: ActivityKind, text: str, user: SlackUser, ts: str | None = None, thread_ts: str | None = None
+    ) -> None:
+        """Adds what a person did in this channel to the journal."""
+        self.space.journal.add(Activity(time.time(), kind, text, user.id, self.id, ts, thread_ts))
+
     def root_of(self, ts: str | None) -> str | None:
         """The thread that a reply to this message lands in."""
         message = self.messages.get(ts or "")
@@ -142,16 +154,13 @@ class ResponseUrl:
 
 @dataclass(frozen=True, slots=True)
 class ClosedSpace:
-    """The little that is kept of a closed space."""
+    """What is kept of a scenario's space after it closes, to tell a late write from a repeat of the last one."""
 
     key: str
     closed_at: float
-    last_shown: dict[str, int]
-    """The `fingerprint` of its last few messages, by ts."""
-
-
-def fingerprint(text: str, blocks: tuple[Json, ...]) -> int:
-    return hash(dumps(blocks) if blocks else text)
+    fingerprints: dict[str, int]
+    attachments: dict[str, tuple[Json, ...]]
+    """By ts, for the same messages. An edit that sends no attachments keeps these."""
 
 
 def space_number(an_id: str) -> str:
@@ -185,6 +194,13 @@ class ScenarioSpace:
     def channel(self) -> SlackChannel:
         return next(iter(self.channels.values()))
 
+    def user(self, user_id: str = "") -> SlackUser:
+        """The person with that id, or with none the one that the space opened with."""
+        return _required(self.users.get(user_id or next(iter(self.users))), f"user {user_id}")
+
+    def channel_with_id(self, channel_id: str) -> SlackChannel:
+        return _required(self.channels.get(channel_id), f"channel {channel_id}")
+
     def new_id(self, letter: str) -> str:
         return f"{letter}{self.number}{next(self._serials):05X}"
 
@@ -205,11 +221,10 @@ class ScenarioSpace:
 
         return self.spawn(later())
 
-    def watch(self) -> ClosedSpace:
-        last = (each.current for channel in self.channels.values() for each in list(channel.messages.values())[-10:])
-        return ClosedSpace(
-            self.key, time.time(), {current.ts: fingerprint(current.text, current.blocks) for current in last}
-        )
+    def as_closed(self) -> ClosedSpace:
+        """Keeps only the last ten messages of each channel, so that a long run does not grow."""
+        last = [each.current for channel in self.channels.values() for each in list(channel.messages.values())[-10:]]
+        return ClosedSpace(self.key, time.time(), fingerprints(last), {each.ts: each.attachments for each in last})
 
     def close(self) -> None:
         self.closed = True
@@ -219,3 +234,9 @@ class ScenarioSpace:
         for channel in self.channels.values():
             channel.messages.clear()
             channel.history.clear()
+
+
+def _required(found: T | None, name: str) -> T:
+    if found is None:
+        raise LookupError(f"The local Slack has no {name}.")
+    return found

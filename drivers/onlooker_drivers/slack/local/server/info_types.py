@@ -1,4 +1,4 @@
-"""What the local Slack's control object gives back. Light to import, and picklable."""
+"""The types that `LocalSlack` returns. Light to import, and picklable."""
 
 from dataclasses import dataclass, field
 

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 
 from onlooker_drivers.core.errors import ProductFault
 from onlooker_drivers.slack.local.server import messages, views
@@ -22,16 +21,17 @@ from onlooker_drivers.slack.local.server.entities import (
     IssuedTrigger,
     OpenView,
     ResponseUrl,
+    ScenarioSpace,
     SlackChannel,
     SlackUser,
     StoredMessage,
 )
 from onlooker_drivers.slack.local.server.event_delivery import Envelope
-from onlooker_drivers.slack.local.server.person_actions import note
 from onlooker_drivers.slack.local.server.readback import message_json, with_block_defaults
 from onlooker_drivers.slack.local.server.response_url import respond
 from onlooker_drivers.slack.local.server.state import APP, ServerState
 from onlooker_drivers.slack.markup.escaping import as_typed
+from onlooker_drivers.slack.model.actions import ChooseOption, ClickButton, ControlAction, RunCommand
 from onlooker_drivers.slack.model.journal import ActivityKind, Json
 
 TRIGGER_SECONDS = 3.0
@@ -40,36 +40,23 @@ RESPONSE_URL_SECONDS = 1800.0
 ControlSurface = StoredMessage | OpenView
 
 
-@dataclass(frozen=True, slots=True)
-class Where:
-    """Narrows the search for a control. What is left empty narrows nothing."""
-
-    message: StoredMessage | None
-    block_id: str
-    action_id: str
-
-    def fits(self, control: BlockElement) -> bool:
-        return self.block_id in ("", control.ids["block_id"]) and self.action_id in ("", control.ids["action_id"])
-
-
-class Hand:
-    def __init__(self, server: ServerState, user: SlackUser, dm: SlackChannel) -> None:
+class Interactions:
+    def __init__(self, server: ServerState, space: ScenarioSpace, user: SlackUser) -> None:
         self._server = server
+        self._space = space
         self._user = user
-        self._dm = dm
-        self._space = dm.space
-        self._people = list(dm.space.users.values())
+        self._dm = space.channels[user.dm]
+        self._people = list(space.users.values())
 
-    def command(self, channel: SlackChannel, command: str, text: str) -> None:
-        server, user = self._server, self._user
+    def run_command(self, action: RunCommand, channel: SlackChannel) -> None:
+        server, user, command = self._server, self._user, action.command
         if server.manifest and command not in server.manifest.commands:
             raise missing_control(f"command {command} in the app's manifest", server.manifest.commands)
-        typed = f"{command} {text}".strip()
-        note(channel, "commanded", typed, user.id)
-        url, address = self._response_url(channel, None)
+        channel.record("commanded", action.summary, user)
+        url, response_url = self._issue_response_url(channel, None)
         payload = {
             "command": command,
-            "text": as_typed(text),
+            "text": as_typed(action.text),
             "user_id": user.id,
             "user_name": user.handle,
             "channel_id": channel.id,
@@ -80,61 +67,61 @@ class Hand:
             "is_enterprise_install": "false",
         }
 
-        def show_answer(body: object) -> None:
+        def show_ack(body: object) -> None:
             fields = body if isinstance(body, dict) else {"text": body}
             with self._recording_refusals({**fields, "channel": channel.id}):
                 if fields.get("response_type") == "in_channel":
-                    messages.post(server, channel, user, "person", without_event=True, text=as_typed(typed))
+                    messages.post(server, channel, user, "person", without_event=True, text=as_typed(action.summary))
                 if any(fields.get(name) for name in ("text", "blocks", "attachments")):
-                    respond(server, address, CallArguments(fields), "ack")
+                    respond(server, response_url, CallArguments(fields), "ack")
 
-        self._send("slash_command", payload, show_answer, channel.id)
+        self._send("slash_command", payload, show_ack, channel.id)
 
-    def click(self, label: str, where: Where) -> None:
+    def click(self, action: ClickButton, channel: SlackChannel) -> None:
         present = []
-        for surface, control in self._in_reach(where):
-            for shown, action in control.buttons():
-                if same_label(shown, label):
-                    return self._act("clicked", shown, surface, control, action)
-                present.append(shown)
-        raise missing_control(f'button "{label}"', present)
+        for surface, control in self._matching_controls(action, channel):
+            for label, reported in control.buttons():
+                if same_label(label, action.label):
+                    return self._send_block_action("clicked", label, surface, control, reported)
+                present.append(label)
+        raise missing_control(f'button "{action.label}"', present)
 
-    def choose(self, option: str, menu: str | None, where: Where) -> None:
+    def choose(self, action: ChooseOption, channel: SlackChannel) -> None:
         present = []
-        for surface, control in self._in_reach(where):
-            if menu is None or any(same_label(name, menu) for name in control.names):
-                offered = [label for label, _ in control.options()]
-                if control.kind.endswith("users_select"):
-                    offered = [person.name for person in self._people]
-                if any(same_label(label, option) for label in offered):
-                    return self._act("chose", option, surface, control, control.state(option, self._people))
-                present += offered
-        raise missing_control(f'option "{option}"' + (f' in "{menu}"' if menu else ""), present)
+        for surface, control in self._matching_controls(action, channel):
+            offered = [label for label, _ in control.options()]
+            if control.kind.endswith("users_select"):
+                offered = [person.name for person in self._people]
+            if any(same_label(label, action.label) for label in offered):
+                reported = control.state(action.label, self._people)
+                return self._send_block_action("chose", action.label, surface, control, reported)
+            present += offered
+        raise missing_control(f'option "{action.label}"', present)
 
-    def submit(self, typed: Mapping[str, str]) -> None:
+    def submit_modal(self, typed: Mapping[str, str]) -> None:
         modal = self._top_modal()
         if not modal.body.get("submit"):
             raise ProductFault(f'The modal "{modal.body["title"]["text"]}" has no submit button.')
-        values = self._state(modal, typed)
+        values = self._state_values(modal, typed)
         for control in _controls(modal):
             if control.is_input and not control.block.get("optional"):
                 ids = control.ids
                 state = values.get(ids["block_id"], {}).get(ids["action_id"], {})
                 if not any(value for name, value in state.items() if name != "type"):
                     raise ProductFault(f'The modal cannot be submitted: "{control.names[0]}" is required, and empty.')
-        note(self._dm, "submitted", ", ".join(f"{name}: {text}" for name, text in typed.items()), self._user.id)
+        self._dm.record("submitted", ", ".join(f"{name}: {text}" for name, text in typed.items()), self._user)
         payload = {"view": views.view_json(modal, values), "response_urls": []}
-        self._interact("view_submission", payload, lambda body: self._obey(modal, body))
+        self._send_interactive("view_submission", payload, lambda body: self._apply_response_action(modal, body))
 
-    def close(self) -> None:
+    def close_modal(self) -> None:
         modal = self._top_modal()
         cleared = bool(modal.body.get("clear_on_close"))
-        note(self._dm, "closed_modal", modal.body["title"]["text"], self._user.id)
+        self._dm.record("closed_modal", modal.body["title"]["text"], self._user)
         views.close_views(self._space, self._modals() if cleared else [modal], "person")
         if modal.body.get("notify_on_close"):
-            self._interact("view_closed", {"view": views.view_json(modal), "is_cleared": cleared})
+            self._send_interactive("view_closed", {"view": views.view_json(modal), "is_cleared": cleared})
 
-    def _obey(self, modal: OpenView, body: object) -> None:
+    def _apply_response_action(self, modal: OpenView, body: object) -> None:
         """Does what the acknowledgement of a submission says."""
         fields, space = body if isinstance(body, dict) else {}, self._space
         if modal.id not in space.views:
@@ -154,52 +141,60 @@ class Hand:
                 case other:
                     raise WebApiError("invalid_response_action", f"Slack cannot act on {other!r} with these fields")
 
-    def _act(
-        self, kind: ActivityKind, label: str, surface: ControlSurface, control: BlockElement, action: Json
+    def _send_block_action(
+        self, kind: ActivityKind, label: str, surface: ControlSurface, control: BlockElement, reported: Json
     ) -> None:
         manifest = self._server.manifest
         if manifest and not manifest.interactive:
             raise ProductFault(f'"{label}" does nothing: the app\'s manifest does not switch interactivity on.')
         if kind == "chose" and control.kind != "overflow":
-            surface.chosen.setdefault(control.ids["block_id"], {})[control.ids["action_id"]] = action
-        values = self._state(surface, {})
-        payload: Json = {"actions": [{**action, **control.ids, "action_ts": self._server.new_ts()}]}
+            surface.chosen.setdefault(control.ids["block_id"], {})[control.ids["action_id"]] = reported
+        values = self._state_values(surface, {})
+        payload: Json = {"actions": [{**reported, **control.ids, "action_ts": self._server.new_ts()}]}
         if isinstance(surface, OpenView):
-            note(self._dm, kind, label, self._user.id)
+            self._dm.record(kind, label, self._user)
             payload |= {"container": {"type": "view", "view_id": surface.id}, "view": views.view_json(surface, values)}
         else:
             current = surface.current
-            note(surface.channel, kind, label, self._user.id, current.ts, current.thread_ts)
-            payload |= {**self._about(surface), "state": {"values": values}}
+            surface.channel.record(kind, label, self._user, current.ts, current.thread_ts)
+            payload |= {**self._message_fields(surface), "state": {"values": values}}
         if not control.is_input or control.block.get("dispatch_action"):
-            self._interact("block_actions", payload)
+            self._send_interactive("block_actions", payload)
 
-    def _about(self, message: StoredMessage) -> Json:
+    def _message_fields(self, message: StoredMessage) -> Json:
         current, channel = message.current, message.channel
         ephemeral = bool(current.ephemeral_to)
         container = {"type": "message", "message_ts": current.ts, "channel_id": channel.id, "is_ephemeral": ephemeral}
         return {
             "container": container | ({"thread_ts": current.thread_ts} if current.thread_ts else {}),
             "channel": {"id": channel.id, "name": channel.name},
-            "response_url": self._response_url(channel, message)[0],
+            "response_url": self._issue_response_url(channel, message)[0],
             **({} if ephemeral else {"message": message_json(message, current)}),
         }
 
-    def _state(self, surface: ControlSurface, typed: Mapping[str, str]) -> Json:
+    def _state_values(self, surface: ControlSurface, typed: Mapping[str, str]) -> Json:
         return state_of(_controls(surface), typed, surface.chosen, self._people)
 
-    def _in_reach(self, where: Where) -> Iterator[tuple[ControlSurface, BlockElement]]:
-        message, channels = where.message, (self._space.channel, self._dm)
-        everything = [message] if message else [each for channel in channels for each in channel.messages.values()]
-        visible = [
-            each
-            for each in everything
-            if not each.current.deleted and each.current.ephemeral_to in (None, self._user.id)
-        ]
-        surfaces: list[ControlSurface] = [*sorted(visible, key=lambda each: each.current.ts, reverse=True)]
-        if not message:
-            surfaces = [*self._modals()[-1:], *surfaces, *views.views_of(self._space, self._user, "home")]
-        return ((surface, control) for surface in surfaces for control in _controls(surface) if where.fits(control))
+    def _matching_controls(
+        self, action: ControlAction, channel: SlackChannel
+    ) -> Iterator[tuple[ControlSurface, BlockElement]]:
+        """The controls that the person can see and that have the action's ids, in the order of the search."""
+        if action.ts:
+            surfaces = self._visible([channel.message(action.ts)])
+        else:
+            shown = self._visible([*self._space.channel.messages.values(), *self._dm.messages.values()])
+            surfaces = [*self._modals()[-1:], *shown, *views.views_of(self._space, self._user, "home")]
+        for surface in surfaces:
+            for control in _controls(surface):
+                block_id, action_id = control.ids.values()
+                if action.block_id in ("", block_id) and action.action_id in ("", action_id):
+                    yield surface, control
+
+    def _visible(self, candidates: list[StoredMessage]) -> list[ControlSurface]:
+        """Those of the messages that the person can see, newest first."""
+        newest_first = sorted(candidates, key=lambda each: each.current.ts, reverse=True)
+        viewers = (None, self._user.id)
+        return [each for each in newest_first if not each.current.deleted and each.current.ephemeral_to in viewers]
 
     def _modals(self) -> list[OpenView]:
         return views.views_of(self._space, self._user, "modal")
@@ -209,13 +204,13 @@ class Hand:
             return stack[-1]
         raise ProductFault(f"{self._user.name} has no modal open.")
 
-    def _response_url(self, channel: SlackChannel, clicked: StoredMessage | None) -> tuple[str, ResponseUrl]:
+    def _issue_response_url(self, channel: SlackChannel, clicked: StoredMessage | None) -> tuple[str, ResponseUrl]:
         secret = self._space.new_secret()
-        address = ResponseUrl(self._user, channel, time.monotonic() + RESPONSE_URL_SECONDS, clicked, bool(clicked))
-        self._space.response_urls[secret] = address
-        return f"{self._server.url}/respond/{secret}", address
+        response_url = ResponseUrl(self._user, channel, time.monotonic() + RESPONSE_URL_SECONDS, clicked, bool(clicked))
+        self._space.response_urls[secret] = response_url
+        return f"{self._server.url}/respond/{secret}", response_url
 
-    def _interact(self, kind: str, fields: Json, on_ack: Callable[[object], None] = lambda _: None) -> None:
+    def _send_interactive(self, kind: str, fields: Json, on_ack: Callable[[object], None] = lambda _: None) -> None:
         user = self._user
         payload = {
             "type": kind,

@@ -1,8 +1,8 @@
-"""Starts the local Slack, and controls it from any thread or, through a stand-in, from any process."""
+"""Starts the local Slack, and controls it from any thread or, through a proxy, from any process."""
 
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
@@ -14,7 +14,7 @@ from onlooker_drivers.core.background_loop import BackgroundLoop
 from onlooker_drivers.core.shared_resources import LateFault
 from onlooker_drivers.slack.local.server import person_actions
 from onlooker_drivers.slack.local.server.api import drop_sockets
-from onlooker_drivers.slack.local.server.entities import TEAM_ID, IssuedToken, SlackChannel, SlackUser, StoredMessage
+from onlooker_drivers.slack.local.server.entities import TEAM_ID, IssuedToken, SlackUser
 from onlooker_drivers.slack.local.server.info_types import (
     GENERAL_SPACE,
     AppCredentials,
@@ -22,12 +22,13 @@ from onlooker_drivers.slack.local.server.info_types import (
     PersonInfo,
     SpaceInfo,
 )
-from onlooker_drivers.slack.local.server.interactions import Hand, Where
 from onlooker_drivers.slack.local.server.manifest import read_manifest
 from onlooker_drivers.slack.local.server.routes import make_app
 from onlooker_drivers.slack.local.server.state import APP, ServerState
+from onlooker_drivers.slack.model.actions import SlackAction
 from onlooker_drivers.slack.model.faults import DroppedSocket, Fault
 from onlooker_drivers.slack.model.journal import Activity, ActivityKind, JournalEntry, RefusedCall
+from onlooker_drivers.slack.model.timeline import Prompt
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -51,15 +52,15 @@ def local_slack(*, port: int = 0, extensions: Sequence[ExtraRoutes] = ()) -> Ite
 
 
 def _on_server_loop(
-    act: Callable[Concatenate["LocalSlack", P], T],
+    method: Callable[Concatenate["LocalSlack", P], T],
 ) -> Callable[Concatenate["LocalSlack", P], T]:
-    @wraps(act)
-    def from_anywhere(slack: "LocalSlack", /, *args: P.args, **kwargs: P.kwargs) -> T:
+    @wraps(method)
+    def call_on_loop(slack: "LocalSlack", /, *args: P.args, **kwargs: P.kwargs) -> T:
         if threading.current_thread() is slack._thread:
-            return act(slack, *args, **kwargs)
-        return slack._background.call(lambda: act(slack, *args, **kwargs))
+            return method(slack, *args, **kwargs)
+        return slack._background.call(lambda: method(slack, *args, **kwargs))
 
-    return from_anywhere
+    return call_on_loop
 
 
 class LocalSlack:
@@ -73,7 +74,7 @@ class LocalSlack:
         self._server = server
         self._background = background
         self._thread = background.call(threading.current_thread)
-        (owner,) = server.open_space(GENERAL_SPACE).users.values()
+        owner = server.open_space(GENERAL_SPACE).user()
         tokens = (
             IssuedToken("bot", server.bot),
             IssuedToken("app", server.bot, ("connections:write",)),
@@ -130,15 +131,6 @@ class LocalSlack:
         return self._server.subscribes_to(event) if self._server.manifest else None
 
     @_on_server_loop
-    def issue_token(self, *, user: str | None = None, scopes: Sequence[str] | None = None) -> str:
-        """A token of that person, or else of the bot. With `scopes` it has only those."""
-        granted = None if scopes is None else tuple(scopes)
-        token = (
-            IssuedToken("user", self._user(user), granted) if user else IssuedToken("bot", self._server.bot, granted)
-        )
-        return self._server.issue(token)
-
-    @_on_server_loop
     def set_behaviour(self, *, rate_limits: bool | None = None, streams_readable: bool | None = None) -> None:
         """Both start as True. Without `streams_readable`, reads show an open stream as it was when it started."""
         if rate_limits is not None:
@@ -148,7 +140,7 @@ class LocalSlack:
 
     @_on_server_loop
     def open_space(self, key: str) -> SpaceInfo:
-        """A channel, people, rate-limit budget, faults and journal for one scenario. `key` is its `Rig.key`."""
+        """A channel, people, rate-limit budget, faults and journal for one scenario. `key` is `ScenarioContext.key`."""
         self._server.open_space(key)
         return self.space_info(key)
 
@@ -156,12 +148,12 @@ class LocalSlack:
     def space_info(self, key: str) -> SpaceInfo:
         """An open space, such as `GENERAL_SPACE`."""
         space = self._server.space(key)
-        return SpaceInfo(key, space.channel.id, space.channel.name, _person(next(iter(space.users.values()))))
+        return SpaceInfo(key, space.channel.id, space.channel.name, _person_info(space.user()))
 
     @_on_server_loop
     def person(self, key: str, name: str) -> PersonInfo:
         """The person of that name in the space, who joins it if new."""
-        return _person(self._server.person(self._server.space(key), name))
+        return _person_info(self._server.person(self._server.space(key), name))
 
     @_on_server_loop
     def names(self, key: str) -> dict[str, str]:
@@ -172,14 +164,16 @@ class LocalSlack:
         return {user.id: user.name for user in users.values()} | channels
 
     @_on_server_loop
-    def close_space(self, key: str, *, watch: bool = True, since: int | None = None) -> tuple[JournalEntry, ...]:
+    def close_space(
+        self, key: str, *, report_late_writes: bool = True, since: int | None = None
+    ) -> tuple[JournalEntry, ...]:
         """Frees the space and cancels its retries. Later calls there succeed, to no effect.
 
-        With `watch`, a later message, edit, file, view or new status becomes one of the `late_faults`.
+        With `report_late_writes`, a later message, edit, file, view or new status becomes one of the `late_faults`.
         Returns the journal from index `since`, so that no write falls between the last read and the watch.
         """
         unread = () if since is None else self._read(key, since).entries
-        self._server.close_space(key, watch)
+        self._server.close_space(key, report_late_writes)
         return unread
 
     def read(self, key: str, since: int = 0, wait: float = 0) -> JournalPage:
@@ -189,10 +183,9 @@ class LocalSlack:
         return self._read(key, since)
 
     @_on_server_loop
-    def subscribe(self, listener: Callable[[str, JournalEntry], None]) -> Callable[[], None]:
-        """In this process only: calls `listener(key, entry)` on the server's loop. Returns the way to stop."""
+    def subscribe(self, listener: Callable[[str, JournalEntry], None]) -> None:
+        """Calls `listener(key, entry)` on the server's event loop for each new entry, in this process only."""
         self._server.listeners.append(listener)
-        return lambda: self._unsubscribe(listener)
 
     @_on_server_loop
     def note(self, key: str, text: str, kind: ActivityKind = "note") -> None:
@@ -200,89 +193,9 @@ class LocalSlack:
         self._server.space(key).journal.add(Activity(time.time(), kind, text))
 
     @_on_server_loop
-    def post(self, user: str, channel: str, text: str, thread_ts: str | None = None) -> str:
-        """Posts as a real client does, and returns the ts. `<@U…>` and `<#C…>` stay live; other `& < >` are escaped."""
-        return person_actions.post(self._server, self._user(user), self._channel(channel), text, thread_ts)
-
-    @_on_server_loop
-    def post_as_other_bot(self, channel: str, text: str, thread_ts: str | None = None) -> str:
-        return person_actions.post(self._server, self._server.other_bot, self._channel(channel), text, thread_ts)
-
-    @_on_server_loop
-    def edit(self, channel: str, ts: str, text: str) -> None:
-        """The author edits their message. As on Slack, a mention in it fires `app_mention` again, with `edited`."""
-        person_actions.edit(self._server, self._message(channel, ts), text)
-
-    @_on_server_loop
-    def revise(self, channel: str, ts: str) -> None:
-        """Sends a `message_changed` that changes no text, as Slack does for an unfurl or a thread's parent."""
-        person_actions.revise(self._server, self._message(channel, ts))
-
-    @_on_server_loop
-    def open_assistant_thread(self, user: str) -> str:
-        """Opens a new assistant thread in the person's DM, and returns its thread_ts, to `post` in."""
-        return person_actions.open_assistant_thread(self._server, *self._at_home(user))
-
-    @_on_server_loop
-    def open_home(self, user: str, tab: str = "home") -> None:
-        """Sends `app_home_opened`. The other tab is "messages"."""
-        person_actions.open_home(self._server, *self._at_home(user), tab)
-
-    @_on_server_loop
-    def slash_command(self, user: str, channel: str, command: str, text: str = "") -> None:
-        """`command` has its slash. With a manifest, it must be listed there."""
-        self._hand(user).command(self._channel(channel), command, text)
-
-    @_on_server_loop
-    def click(
-        self,
-        user: str,
-        label: str,
-        *,
-        channel: str | None = None,
-        ts: str | None = None,
-        block_id: str = "",
-        action_id: str = "",
-    ) -> None:
-        """Clicks the button with that label, and accepts its confirmation dialog if it has one.
-
-        It is looked for in that message; or else in the person's top modal, then in the messages of the space that
-        they can see, newest first, then in their Home tab. The ids, where given, tell like-named buttons apart.
-        """
-        self._hand(user).click(label, self._where(channel, ts, block_id, action_id))
-
-    @_on_server_loop
-    def choose(
-        self,
-        user: str,
-        option: str,
-        *,
-        menu: str | None = None,
-        channel: str | None = None,
-        ts: str | None = None,
-        block_id: str = "",
-        action_id: str = "",
-    ) -> None:
-        """Chooses the option with that label, found as in `click`. `menu` is a placeholder, label or action id."""
-        self._hand(user).choose(option, menu, self._where(channel, ts, block_id, action_id))
-
-    @_on_server_loop
-    def submit_modal(self, user: str, values: Mapping[str, str] | None = None) -> None:
-        """Fills the top modal's inputs, by their labels, and submits it. For a select, give the option's label."""
-        self._hand(user).submit(values or {})
-
-    @_on_server_loop
-    def close_modal(self, user: str) -> None:
-        """Closes the top modal, as its close button does."""
-        self._hand(user).close()
-
-    @_on_server_loop
-    def press_stop(self, user: str, channel: str, thread_ts: str) -> None:
-        """Ends the thread's open streams and sends `agent_session_stopped`.
-
-        There is a stop button only while a stream is open or a session is `processing`, if any manifest allows.
-        """
-        person_actions.press_stop(self._server, self._user(user), self._channel(channel), thread_ts)
+    def perform(self, key: str, action: SlackAction) -> Prompt:
+        """Performs a person's action in the space, and returns at once. The bot's response shows in the journal."""
+        return person_actions.perform(self._server, self._server.space(key), action)
 
     @_on_server_loop
     def inject(self, key: str, fault: Fault) -> None:
@@ -293,7 +206,7 @@ class LocalSlack:
             drop_sockets(self._server, space, armed)
 
     @_on_server_loop
-    def unfired(self, key: str) -> list[Fault]:
+    def unfired_faults(self, key: str) -> list[Fault]:
         """The space's faults that have not struck yet. A scenario that has one has proved nothing about it."""
         return [armed.fault for armed in self._server.space(key).faults.armed if not armed.times_fired]
 
@@ -305,7 +218,7 @@ class LocalSlack:
     @_on_server_loop
     def late_faults(self) -> Sequence[LateFault]:
         """One for each watched space that the bot wrote to after it closed."""
-        return list(self._server.late.values())
+        return list(self._server.late_faults.values())
 
     @_on_server_loop
     def _read(self, key: str, since: int) -> JournalPage:
@@ -313,35 +226,6 @@ class LocalSlack:
         entries = space.journal.entries
         return JournalPage(tuple(entries[since:]), len(entries), space.calls_in_flight, space.deliveries_in_flight)
 
-    @_on_server_loop
-    def _unsubscribe(self, listener: Callable[[str, JournalEntry], None]) -> None:
-        self._server.listeners.remove(listener)
 
-    def _user(self, user: str) -> SlackUser:
-        return _found(self._server.find_user(user), f"user {user}")
-
-    def _channel(self, channel: str) -> SlackChannel:
-        return _found(self._server.find_channel(channel), f"channel {channel}")
-
-    def _message(self, channel: str, ts: str) -> StoredMessage:
-        return _found(self._channel(channel).messages.get(ts), f"message {ts} in {channel}")
-
-    def _where(self, channel: str | None, ts: str | None, block_id: str, action_id: str) -> Where:
-        return Where(self._message(channel, ts) if channel and ts else None, block_id, action_id)
-
-    def _at_home(self, user: str) -> tuple[SlackUser, SlackChannel]:
-        person = self._user(user)
-        return person, self._channel(person.dm)
-
-    def _hand(self, user: str) -> Hand:
-        return Hand(self._server, *self._at_home(user))
-
-
-def _found(thing: T | None, name: str) -> T:
-    if thing is None:
-        raise LookupError(f"The local Slack has no {name}.")
-    return thing
-
-
-def _person(user: SlackUser) -> PersonInfo:
+def _person_info(user: SlackUser) -> PersonInfo:
     return PersonInfo(user.id, user.name, user.dm)

@@ -91,9 +91,9 @@ def set_status(channel: SlackChannel, status: ThreadStatus) -> None:
 
 
 def clear_status(channel: SlackChannel, thread_ts: str | None, cause: str) -> None:
-    if showing := channel.thread(thread_ts).status:
+    if status := channel.thread(thread_ts).status:
         set_status(
-            channel, ThreadStatus(time.time(), channel.id, thread_ts, "", cause, "active" if showing.session else None)
+            channel, ThreadStatus(time.time(), channel.id, thread_ts, "", cause, "active" if status.session else None)
         )
 
 

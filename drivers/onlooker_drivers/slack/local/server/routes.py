@@ -1,4 +1,4 @@
-"""The server's addresses."""
+"""The server's HTTP routes."""
 
 from functools import partial
 

@@ -48,7 +48,7 @@ class ServerState:
         """The open ones, by number."""
         self.closed: dict[str, ClosedSpace | None] = {}
         """By number. None where late writes are no fault."""
-        self.late: dict[str, LateFault] = {}
+        self.late_faults: dict[str, LateFault] = {}
         self.unattributed_refusals: dict[tuple[str, str], RefusedCall] = {}
         self.uploads: dict[str, tuple[SharedFile, str | None]] = {}
         """Files that are not shared yet, by id, each with the secret of its upload address until that is used."""
@@ -81,10 +81,10 @@ class ServerState:
         self.person(space, _FIRST_PERSON)
         return space
 
-    def close_space(self, key: str, watch: bool) -> None:
+    def close_space(self, key: str, report_late_writes: bool) -> None:
         space = self.space(key)
         del self._by_key[key], self.spaces[space.number]
-        self.closed[space.number] = space.watch() if watch else None
+        self.closed[space.number] = space.as_closed() if report_late_writes else None
         space.close()
 
     def space(self, key: str) -> ScenarioSpace:

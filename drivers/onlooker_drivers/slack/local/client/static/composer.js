@@ -18,7 +18,7 @@ export class Composer {
     this.#menu.addEventListener("click", (event) => this.#accept(event.target.closest("[role=option]")));
   }
 
-  invite(placeholder) {
+  focus(placeholder) {
     this.#editor.ariaLabel = placeholder;
     this.#editor.focus();
   }

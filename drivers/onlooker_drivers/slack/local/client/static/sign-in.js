@@ -1,10 +1,10 @@
 // The link that `onlooker slack serve` prints has the password in its fragment.
-function useInvitation() {
+function signInFromLink() {
   if (!location.hash) return;
   document.querySelector("#password").value = location.hash.slice(1);
   history.replaceState(null, "", location.pathname);
   document.querySelector("form").submit();
 }
 
-addEventListener("hashchange", useInvitation);
-useInvitation();
+addEventListener("hashchange", signInFromLink);
+signInFromLink();
