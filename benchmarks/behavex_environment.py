@@ -17,7 +17,7 @@ import allure
 from allure_behave.formatter import AllureFormatter
 
 import onlooker
-from onlooker.needs import unmet
+from onlooker.needs import skip_reason
 from onlooker.runner.scratch import open_run
 from onlooker.settings import load_settings
 from onlooker.suite.cases import needs_of
@@ -52,9 +52,9 @@ def _kept() -> Any:
 def before_scenario(context: Any, scenario: Any) -> None:
     keeper, settings, run = _kept()
     folder = Path(tempfile.mkdtemp(dir=run.scratch, prefix=""))
-    scenario = ScenarioContext(run, uuid4().hex[:8], folder, AllureEvidence(), keeper, keeper, ExitStack())
-    context.onlooker = onlooker.World(settings, scenario)
-    if reason := unmet(needs_of(scenario), settings, live=False):
+    scenario_context = ScenarioContext(run, uuid4().hex[:8], folder, AllureEvidence(), keeper, keeper, ExitStack())
+    context.onlooker = onlooker.World(settings, scenario_context)
+    if reason := skip_reason(needs_of(scenario), settings, live=False):
         scenario.skip(reason)
 
 

@@ -1,53 +1,68 @@
 """What a scenario needs from a run. Its steps and tags say so, and the runner schedules or skips it accordingly."""
 
 from collections.abc import Iterable
-from enum import Flag, auto
-from functools import reduce
-from operator import or_
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from onlooker.targets import TARGETS
+from onlooker_drivers.core.text import did_you_mean
+from onlooker_drivers.target.interface import Target
 
 if TYPE_CHECKING:
     from onlooker.settings import Settings
 
-
-class Need(Flag):
-    NOTHING = 0
-    SLACK = auto()
-    DESKTOP = auto()
-    EXTENSION = auto()
-    LOCAL_SLACK = auto()
-    """Skipped on live Slack."""
-    SCRIPTED_MODEL = auto()
-    """Skipped with a real model, or with a bot that Onlooker did not start."""
-    STARTED_BOT = auto()
-    """Skipped with a bot that Onlooker did not start."""
-    BOT_TO_ITSELF = auto()
-    """No other Slack scenario runs meanwhile."""
-    CALM = auto()
-    """It measures time, so only a few others of its kind run meanwhile."""
-    ALONE = auto()
-    """No other scenario runs meanwhile."""
+_NAMES = ["NOTHING", "SCRIPTED_MODEL", "CALM", "ALONE"]
+_NAMES += [name for target in TARGETS for name in (target.name.upper(), *target.needs)]
+TAGS = {"alone": "ALONE", "timing": "CALM"} | {tag: name for target in TARGETS for tag, name in target.tags.items()}
 
 
-TARGETS = {Need.SLACK: "slack", Need.DESKTOP: "desktop", Need.EXTENSION: "extension"}
-TAGS = {"alone": Need.ALONE, "timing": Need.CALM, "local-only": Need.LOCAL_SLACK}
+class _NeedType(type):
+    """Gives `Need` its members. An enum would not do, as targets add to them."""
+
+    def __getattr__(cls, name: str) -> "Need":
+        if name not in _NAMES:
+            raise AttributeError(f"Need has no {name}.{did_you_mean(name, _NAMES)}")
+        return Need(frozenset({name} - {"NOTHING"}))
+
+
+@dataclass(frozen=True)
+class Need(metaclass=_NeedType):
+    """A set of needs, joined with `|`. Each target's name in capitals is one, as are its `needs`, and these:
+
+    NOTHING
+    SCRIPTED_MODEL: skipped unless the product asks the scripted model.
+    CALM: it measures time, so only a few others of its kind run meanwhile.
+    ALONE: no other scenario runs meanwhile.
+    """
+
+    names: frozenset[str]
+
+    def __or__(self, other: "Need") -> "Need":
+        return Need(self.names | other.names)
+
+    def __and__(self, other: "Need") -> "Need":
+        return Need(self.names & other.names)
+
+    def __contains__(self, other: "Need") -> bool:
+        return other.names <= self.names
+
+    def __bool__(self) -> bool:
+        return bool(self.names)
+
+    @cached_property
+    def targets(self) -> list[Target[Any, Any]]:
+        return [target for target in TARGETS if target.name.upper() in self.names]
 
 
 def combined(needs: Iterable[Need]) -> Need:
-    return reduce(or_, needs, Need.NOTHING)
+    return Need(frozenset(name for need in needs for name in need.names))
 
 
-def unmet(needs: Need, settings: "Settings", live: bool) -> str | None:
+def skip_reason(needs: Need, settings: "Settings", live: bool) -> str | None:
     """Why a scenario with these needs is skipped, if it is."""
-    for target, section in TARGETS.items():
-        if target in needs and getattr(settings, section) is None:
-            return f"the settings have no [{section}] section"
-    if Need.SLACK not in needs or settings.slack is None:
-        return None
-    if Need.LOCAL_SLACK in needs and live:
-        return "it needs the local Slack, and this run is live"
-    if Need.SCRIPTED_MODEL in needs and settings.slack.model == "real":
-        return "it scripts the model, and the bot uses a real one"
-    if needs & (Need.SCRIPTED_MODEL | Need.STARTED_BOT) and live and not settings.slack.command:
-        return "it needs a bot that Onlooker starts, and [slack] has no command"
-    return None
+    for target in needs.targets:
+        if settings.section(target) is None:
+            return f"the settings have no [{target.name}] section"
+    reasons = (target.skip_reason(settings.section(target), needs.names, live) for target in needs.targets)
+    return next(filter(None, reasons), None)

@@ -9,26 +9,36 @@ from pathlib import Path
 from typing import Any
 
 from dotenv import dotenv_values
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ValidationError, create_model
 from pydantic_core import ErrorDetails
 
+from onlooker.targets import TARGETS
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.settings import Seconds, SettingsSection
 from onlooker_drivers.core.text import did_you_mean
-from onlooker_drivers.desktop.settings import DesktopSettings
-from onlooker_drivers.extension.settings import ExtensionSettings
 from onlooker_drivers.services.settings import ServiceSettings
-from onlooker_drivers.slack.settings import SlackSettings
+from onlooker_drivers.target.interface import S, Target
+
+if typing.TYPE_CHECKING:
+    _TargetSections = SettingsSection
+else:
+    _SECTIONS = {target.name: (target.settings_type() | None, None) for target in TARGETS}
+    _TargetSections = create_model("_TargetSections", __base__=SettingsSection, **_SECTIONS)
 
 
-class Settings(SettingsSection):
+class Settings(_TargetSections):
     browser: str | None = None
     step_timeout: Seconds = 10
     scenario_timeout: Seconds = 300
-    slack: SlackSettings | None = None
-    desktop: DesktopSettings | None = None
-    extension: ExtensionSettings | None = None
     services: tuple[ServiceSettings, ...] = ()
+
+    def section(self, target: Target[S, Any]) -> S | None:
+        section: S | None = getattr(self, target.name)
+        return section
+
+    def configured(self) -> list[tuple[Target[Any, Any], Any]]:
+        """The targets that have a section, each with that section."""
+        return [(target, section) for target in TARGETS if (section := self.section(target))]
 
 
 def find_settings(start: Path) -> Path | None:
@@ -75,7 +85,9 @@ def _text_of(path: Path) -> str:
 
 def _validated(table: dict[str, Any], path: Path) -> Settings:
     try:
-        settings = Settings.model_validate(table, context={"root": path.parent})
+        settings = Settings.model_validate(
+            table, context={"root": path.parent, "targets": [each.name for each in TARGETS]}
+        )
     except ValidationError as invalid:
         problems = [f"{path}: {_describe(error)}" for error in invalid.errors()]
         raise SetupError("\n".join(problems)) from None
@@ -99,12 +111,12 @@ def _section_at(names: list[str]) -> type[BaseModel]:
     section: type[BaseModel] = Settings
     for name in names:
         if name in section.model_fields:
-            section = next(sections_in(section.model_fields[name].annotation), section)
+            section = next(_sections_in(section.model_fields[name].annotation), section)
     return section
 
 
-def sections_in(annotation: Any) -> Iterator[type[BaseModel]]:
+def _sections_in(annotation: Any) -> Iterator[type[BaseModel]]:
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         yield annotation
     for argument in typing.get_args(annotation):
-        yield from sections_in(argument)
+        yield from _sections_in(argument)

@@ -6,18 +6,21 @@ from typing import Annotated
 
 import typer
 
-from onlooker.cli import slack
+from onlooker.cli.target_commands import add_target_commands
 from onlooker.report.stdout import spell_out_unwritable_characters
+from onlooker.targets import TARGETS
 from onlooker_drivers.core.errors import SetupError
 
+_LIVE = " and ".join(target.live_service for target in TARGETS if target.live_service)
+
 app = typer.Typer(
-    help="End-to-end tests, in Gherkin, of what people see in a Slack bot, an Electron app or a Chrome extension.",
+    help=f"End-to-end tests, in Gherkin, of what people see in a product: {', '.join(each.title for each in TARGETS)}.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.add_typer(slack.app, name="slack")
+add_target_commands(app)
 
 Paths = Annotated[
     list[str] | None, typer.Argument(metavar="[PATH[:LINE]]...", help="Features to take; all by default.")
@@ -40,7 +43,7 @@ def run(
     shard: Annotated[str | None, typer.Option(metavar="I/N", help="Run one of N equal parts.")] = None,
     results: Annotated[Path | None, typer.Option(metavar="DIR", help="Instead of results/<timestamp>.")] = None,
     headed: Annotated[bool, typer.Option("--headed", help="Show the browser.")] = False,
-    live: Annotated[bool, typer.Option("--live", help="Use the live Slack workspace.")] = False,
+    live: Annotated[bool, typer.Option("--live", help=f"Use {_LIVE}.")] = False,
     approve: Annotated[bool, typer.Option("--approve", help="Save what is on screen as approved pictures.")] = False,
     html: Annotated[bool, typer.Option(help="Write report.html.")] = True,
     watch: Annotated[bool, typer.Option("--watch", help="Stay, and rerun what changes.")] = False,
@@ -123,14 +126,14 @@ def init(
 
 @app.command()
 def setup() -> None:
-    """Install what is missing of the browser, Xvfb and Allure."""
+    """Install what is missing of the browser, Allure and the programs that the targets need."""
     from onlooker.machine.setup import set_up
 
     set_up(lambda line: print(line, flush=True))
 
 
 @app.command()
-def doctor(live: Annotated[bool, typer.Option("--live", help="Check the live Slack workspace too.")] = False) -> None:
+def doctor(live: Annotated[bool, typer.Option("--live", help=f"Check {_LIVE} too.")] = False) -> None:
     """Check the machine and the settings, and give the fix for each problem."""
     from onlooker.machine.doctor import examine
 

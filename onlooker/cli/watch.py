@@ -6,13 +6,12 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import suppress
 from os.path import relpath
 from pathlib import Path
 
 from watchfiles import Change, DefaultFilter, watch
 
-from onlooker.settings import Settings, load_settings
+from onlooker.settings import load_settings
 from onlooker.suite.selection import split_line
 from onlooker_drivers.core.errors import SetupError
 
@@ -39,7 +38,8 @@ class _Edits(DefaultFilter):
 def watch_and_run(options: list[str], paths: list[str], results: Path | None) -> int:
     """A changed feature is run alone; any other change rebuilds and runs the whole selection."""
     settings, root = load_settings(Path.cwd())
-    edits = _Edits(root, [*_built(settings), *([results.resolve()] if results else [])])
+    generated = [path for target, section in settings.configured() for path in target.generated_paths(section)]
+    edits = _Edits(root, [*generated, *([results.resolve()] if results else [])])
     stop = threading.Event()
     running: list[subprocess.Popen[bytes]] = []
 
@@ -78,12 +78,3 @@ def _within(file: Path, paths: list[str]) -> Iterator[str]:
         path = split_line(argument)[0].resolve()
         if file.is_relative_to(path):
             yield argument if paths and path == file else relpath(file)
-
-
-def _built(settings: Settings) -> Iterator[Path]:
-    for section in filter(None, [settings.desktop, settings.extension]):
-        for output in section.outputs:
-            with suppress(ValueError):
-                yield section.cwd / output.relative_to(section.cwd).parts[0]
-    if settings.extension and settings.extension.build:
-        yield settings.extension.path

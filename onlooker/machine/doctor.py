@@ -4,13 +4,17 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from onlooker.report.allure_install import ALLURE_VERSION, allure_is_installed
+from onlooker.runner.scratch import open_run
 from onlooker.settings import Settings, find_settings, load_settings
+from onlooker.targets import TARGETS
 from onlooker_drivers.browser.launch import find_browser
 from onlooker_drivers.core.diagnosis import Diagnosis
 from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.target.interface import Program
 
 _RUN_SETUP = "It is missing. Run `onlooker setup`."
 
@@ -23,20 +27,23 @@ def examine(*, live: bool) -> Iterator[Diagnosis]:
             yield Diagnosis("Settings", True, str(find_settings(root)))
     except SetupError as error:
         yield Diagnosis("Settings", False, str(error))
-    yield browser_finding(settings.browser if settings else None)
-    if wants_xvfb(settings):
-        xvfb = shutil.which("Xvfb")
-        yield Diagnosis("Xvfb", bool(xvfb), xvfb or _RUN_SETUP)
+    yield diagnose_browser(settings.browser if settings else None)
+    for program in needed_programs(settings):
+        path = shutil.which(program.name)
+        yield Diagnosis(program.name, bool(path), path or _RUN_SETUP)
     yield Diagnosis("Allure", allure_is_installed(), ALLURE_VERSION if allure_is_installed() else _RUN_SETUP)
-    if live and settings:
-        yield from _live_findings(settings, root)
+    if settings:
+        for target in TARGETS:
+            yield from target.diagnose(settings.section(target), live, partial(open_run, settings, root, live=live))
 
 
-def wants_xvfb(settings: Settings | None) -> bool:
-    return sys.platform == "linux" and (settings is None or settings.desktop is not None)
+def needed_programs(settings: Settings | None) -> list[Program]:
+    """Those of the project's targets, or of all targets outside a project."""
+    targets = [target for target in TARGETS if settings is None or settings.section(target)]
+    return [program for target in targets for program in target.programs()]
 
 
-def browser_finding(choice: str | None) -> Diagnosis:
+def diagnose_browser(choice: str | None) -> Diagnosis:
     try:
         path = find_browser(choice)
     except SetupError as error:
@@ -50,14 +57,3 @@ def browser_finding(choice: str | None) -> Diagnosis:
             "Browser", False, f"{path} does not start:\n{done.stderr.strip()[-500:]}\nRun `onlooker setup`."
         )
     return Diagnosis("Browser", True, f"{path} ({done.stdout.strip()})")
-
-
-def _live_findings(settings: Settings, root: Path) -> Iterator[Diagnosis]:
-    from onlooker.runner.scratch import open_run
-    from onlooker_drivers.slack.live.doctor import examine as examine_live
-
-    if settings.slack is None:
-        yield Diagnosis("Live Slack", False, "The settings have no [slack] section. Add one, with [slack.live].")
-        return
-    with open_run(settings, root, live=True) as run:
-        yield from examine_live(settings.slack, run)

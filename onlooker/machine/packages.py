@@ -5,51 +5,49 @@ import shlex
 import shutil
 import subprocess
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.target.interface import Program
 
 Say = Callable[[str], None]
 
 
 @dataclass(frozen=True)
-class Manager:
+class _PackageManager:
+    name: str
     install: str
-    packages: dict[str, list[str]]
-    """For each thing that we may want, the sets of packages that give it, best first."""
     refresh: str = ""
-    as_root: bool = field(default=True, kw_only=True)
+    as_root: bool = True
 
 
-_DEBIAN_BROWSERS = ["chromium chromium-headless-shell fonts-noto-color-emoji", "chromium"]
 _MANAGERS = [
-    Manager("apt-get install -y -qq", {"browser": _DEBIAN_BROWSERS, "xvfb": ["xvfb"]}, "apt-get update -qq"),
-    Manager("dnf install -y -q", {"browser": ["chromium"], "xvfb": ["xorg-x11-server-Xvfb"]}),
-    Manager("zypper --non-interactive install", {"browser": ["chromium"], "xvfb": ["xorg-x11-server-Xvfb"]}),
-    Manager("pacman -S --noconfirm", {"browser": ["chromium"], "xvfb": ["xorg-server-xvfb"]}),
-    Manager("brew install --cask", {"browser": ["google-chrome"]}, as_root=False),
+    _PackageManager("apt-get", "install -y -qq", "update -qq"),
+    _PackageManager("dnf", "install -y -q"),
+    _PackageManager("zypper", "--non-interactive install"),
+    _PackageManager("pacman", "-S --noconfirm"),
+    _PackageManager("brew", "install --cask", as_root=False),
 ]
 
 
-def install_package(thing: str, say: Say) -> None:
-    manager = next(
-        (each for each in _MANAGERS if thing in each.packages and shutil.which(each.install.split()[0])), None
-    )
+def install_program(program: Program, say: Say) -> None:
+    name = program.name.lower()
+    manager = next((each for each in _MANAGERS if each.name in program.packages and shutil.which(each.name)), None)
     if manager is None:
-        raise SetupError(f"No package manager that Onlooker knows was found. Install the {thing} by hand.")
+        raise SetupError(f"No package manager that Onlooker knows was found. Install the {name} by hand.")
     prefix = "sudo " if manager.as_root and os.geteuid() != 0 else ""
     if manager.refresh:
-        attempt(shlex.split(prefix + manager.refresh), say)
-    for packages in manager.packages[thing]:
-        command = f"{prefix}{manager.install} {packages}"
-        if (problem := attempt(shlex.split(command), say)) is None:
+        run_installer(shlex.split(f"{prefix}{manager.name} {manager.refresh}"), say)
+    for packages in program.packages[manager.name]:
+        command = f"{prefix}{manager.name} {manager.install} {packages}"
+        if (problem := run_installer(shlex.split(command), say)) is None:
             return
     raise SetupError(
-        f"The {thing} could not be installed:\n{problem}\nRun this with the rights that it needs: {command}"
+        f"The {name} could not be installed:\n{problem}\nRun this with the rights that it needs: {command}"
     )
 
 
-def attempt(command: list[str], say: Say) -> str | None:
+def run_installer(command: list[str], say: Say) -> str | None:
     """Says what it runs, and returns the end of the output if that fails."""
     say(f"Running: {shlex.join(command)}")
     env = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}

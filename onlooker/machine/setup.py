@@ -4,38 +4,50 @@ import shutil
 import sys
 from pathlib import Path
 
-from onlooker.machine.doctor import browser_finding, wants_xvfb
-from onlooker.machine.packages import Say, attempt, install_package
+from onlooker.machine.doctor import diagnose_browser, needed_programs
+from onlooker.machine.packages import Say, install_program, run_installer
 from onlooker.report.allure_install import ALLURE_VERSION, install_allure
 from onlooker.settings import Settings, find_settings, load_settings
 from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.target.interface import Program
+
+_BROWSER = Program(
+    "browser",
+    {
+        "apt-get": ["chromium chromium-headless-shell fonts-noto-color-emoji", "chromium"],
+        "dnf": ["chromium"],
+        "zypper": ["chromium"],
+        "pacman": ["chromium"],
+        "brew": ["google-chrome"],
+    },
+)
 
 
 def set_up(say: Say) -> None:
     settings = load_settings(Path.cwd())[0] if find_settings(Path.cwd()) else None
     _set_up_browser(settings, say)
-    if wants_xvfb(settings):
-        if not shutil.which("Xvfb"):
-            say("Installing Xvfb, for desktop apps where there is no display")
-            install_package("xvfb", say)
-        say(f"Xvfb: {shutil.which('Xvfb')}")
+    for program in needed_programs(settings):
+        if not shutil.which(program.name):
+            say(f"Installing {program.name}, {program.purpose}")
+            install_program(program, say)
+        say(f"{program.name}: {shutil.which(program.name)}")
     install_allure(say)
     say(f"Allure: {ALLURE_VERSION}")
 
 
 def _set_up_browser(settings: Settings | None, say: Say) -> None:
     choice = settings.browser if settings else None
-    finding = browser_finding(choice)
-    if not finding.ok and choice in (None, "chromium"):
+    diagnosis = diagnose_browser(choice)
+    if not diagnosis.ok and choice in (None, "chromium"):
         say("Installing Chromium with Playwright")
         playwright = [sys.executable, "-m", "playwright"]
-        if attempt([*playwright, "install", "chromium"], say) is not None:
+        if run_installer([*playwright, "install", "chromium"], say) is not None:
             say("Playwright could not download it. Installing Chromium with the system's package manager")
-            install_package("browser", say)
-        elif not browser_finding(choice).ok:
+            install_program(_BROWSER, say)
+        elif not diagnose_browser(choice).ok:
             say("Installing the system libraries that Chromium needs")
-            attempt([*playwright, "install-deps", "chromium"], say)
-        finding = browser_finding(choice)
-    if not finding.ok:
-        raise SetupError(finding.detail)
-    say(f"Browser: {finding.detail}")
+            run_installer([*playwright, "install-deps", "chromium"], say)
+        diagnosis = diagnose_browser(choice)
+    if not diagnosis.ok:
+        raise SetupError(diagnosis.detail)
+    say(f"Browser: {diagnosis.detail}")

@@ -24,8 +24,8 @@ class RunPlan:
     """Proves to a shared thing's host that a caller belongs to this run."""
 
     def keep_secrets(self) -> None:
-        sections = [self.settings.slack, self.settings.desktop, self.settings.extension, *self.settings.services]
-        for variables in [self.run.variables, *(section.env for section in sections if section)]:
+        of_targets = [target.secret_variables(section) for target, section in self.settings.configured()]
+        for variables in [self.run.variables, *of_targets, *(service.env for service in self.settings.services)]:
             for name, value in variables.items():
                 if _SECRET_NAME.search(name):
                     keep_secret(value)

@@ -13,7 +13,7 @@ from onlooker.runner.children import GRACE, Child
 from onlooker.runner.hosting import Hosts, Share
 from onlooker.runner.plan import RunPlan
 from onlooker.runner.results import RunResults
-from onlooker.runner.schedule import Limits, Schedule, only_waits
+from onlooker.runner.schedule import Limits, Schedule
 from onlooker.runner.worker import Farewell, Job, StepBegan, work
 from onlooker.suite.cases import Case
 from onlooker.suite.loading import Suite
@@ -85,12 +85,12 @@ class Pool:
             self._results.settle(index, why)
 
     def _start_one(self) -> bool:
-        """One at a time, so that the first worker's request for the bot need not wait until all are forked."""
+        """One at a time, so that a worker's request for a shared resource need not wait until all are forked."""
         index = self._schedule.take([worker.index for worker in self._workers if worker.index is not None])
         if index is None:
             return False
         case = self._cases[index]
-        worker = self._free_worker(only_waits(case.needs))
+        worker = self._free_worker(self._limits.only_waits(case.needs))
         worker.index, worker.steps_begun = index, 0
         worker.job = Job(case.id, case.repetition, self._results.new_key(index), time.time())
         worker.deadline = time.monotonic() + self._plan.settings.scenario_timeout

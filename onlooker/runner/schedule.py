@@ -2,13 +2,10 @@
 
 import os
 from collections import defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from onlooker.needs import Need
-
-SCREEN = Need.DESKTOP | Need.EXTENSION
-_RULING = Need.SLACK | SCREEN | Need.BOT_TO_ITSELF | Need.CALM | Need.ALONE
 
 
 def usable_cores() -> int:
@@ -17,21 +14,22 @@ def usable_cores() -> int:
 
 @dataclass(frozen=True)
 class Limits:
+    """How many scenarios may run at once."""
+
     total: int
-    conversations: int
-    """Slack scenarios mostly wait, so the bot limits them and the cores do not."""
+    waiting: Mapping[str, int]
+    """By target, for those whose scenarios mostly wait: the product limits them, and the cores do not."""
     computing: int
     """All other scenarios."""
     calm: int
 
     @classmethod
-    def for_run(cls, jobs: int, conversations: int) -> "Limits":
+    def for_run(cls, jobs: int, waiting: Mapping[str, int]) -> "Limits":
         cores = usable_cores()
-        return cls(jobs or conversations + cores, conversations, jobs or cores, 2 * cores)
+        return cls(jobs or sum(waiting.values()) + cores, waiting, jobs or cores, 2 * cores)
 
-
-def only_waits(needs: Need) -> bool:
-    return Need.SLACK in needs and not needs & SCREEN
+    def only_waits(self, needs: Need) -> bool:
+        return bool(needs.targets) and all(target.name in self.waiting for target in needs.targets)
 
 
 class Schedule:
@@ -39,7 +37,7 @@ class Schedule:
 
     def __init__(self, limits: Limits, needs: Sequence[Need], order: Iterable[int]) -> None:
         self._limits = limits
-        self._needs = [each & _RULING for each in needs]
+        self._needs = needs
         self._rank: dict[int, int] = {}
         self._queues: dict[Need, deque[int]] = defaultdict(deque)
         for rank, index in enumerate(order):
@@ -72,9 +70,10 @@ class Schedule:
             return False
         if any(_clash(needs, other) for other in set(others)):
             return False
-        if Need.SLACK in needs and sum(Need.SLACK in other for other in others) >= limits.conversations:
-            return False
-        return only_waits(needs) or sum(not only_waits(other) for other in others) < limits.computing
+        for target in needs.targets:
+            if sum(target in other.targets for other in others) >= limits.waiting.get(target.name, limits.total):
+                return False
+        return limits.only_waits(needs) or sum(not limits.only_waits(other) for other in others) < limits.computing
 
 
 def _clash(one: Need, other: Need) -> bool:
@@ -82,9 +81,9 @@ def _clash(one: Need, other: Need) -> bool:
     return (
         Need.ALONE in either
         or (Need.CALM in either and Need.CALM not in both)
-        or (Need.BOT_TO_ITSELF in either and Need.SLACK in both)
+        or any(target.exclusive_need in either.names for target in both.targets)
     )
 
 
 def _exclusiveness(needs: Need) -> tuple[bool, ...]:
-    return Need.ALONE in needs, Need.CALM in needs, Need.BOT_TO_ITSELF in needs
+    return Need.ALONE in needs, Need.CALM in needs, any(each.exclusive_need in needs.names for each in needs.targets)

@@ -1,7 +1,6 @@
 """One run, from the command line to the exit code."""
 
 import gc
-import importlib
 import os
 import platform
 import secrets
@@ -16,7 +15,7 @@ from pathlib import Path
 
 from behave.configuration import Configuration
 
-from onlooker.needs import unmet
+from onlooker.needs import Need, combined, skip_reason
 from onlooker.report.console import Display
 from onlooker.report.folder import new_results_path, open_results
 from onlooker.report.history import History
@@ -124,19 +123,19 @@ def _execute(
 ) -> None:
     runnable = []
     for index, case in enumerate(cases):
-        if reason := unmet(case.needs, plan.settings, plan.run.live):
+        if reason := skip_reason(case.needs, plan.settings, plan.run.live):
             results.settle(index, Problem("skipped", reason))
         else:
             runnable.append(index)
     # One that has never run may be the longest of all.
     durations = {name: last["duration_ms"] for name, last in History(plan.run.root).scenarios().items()}
     runnable.sort(key=lambda index: -durations.get(cases[index].id, float("inf")))
-    conversations = plan.settings.slack.conversations if plan.settings.slack else 1
+    waiting = {t.name: limit for t, section in plan.settings.configured() if (limit := t.concurrency(section))}
     if plan.options.start_method == "fork":
-        _import_drivers({target for index in runnable for target in cases[index].targets})
+        _import_drivers(combined(cases[index].needs for index in runnable))
     else:
-        conversations = min(conversations, 4 * usable_cores())
-    limits = Limits.for_run(suite.config.jobs, conversations)
+        waiting = {name: min(limit, 4 * usable_cores()) for name, limit in waiting.items()}
+    limits = Limits.for_run(suite.config.jobs, waiting)
     hosts = Hosts(plan.options.start_method, lambda number: _address(plan.run.scratch, number), plan.key)
     pool = Pool(plan, suite, cases, limits, results, hosts, display)
     try:
@@ -154,10 +153,10 @@ def _execute(
         hosts.stop(at_once=interrupted())
 
 
-def _import_drivers(targets: set[str]) -> None:
+def _import_drivers(needs: Need) -> None:
     """Imported once here, they cost a forked worker no time and, being frozen, almost no memory."""
-    for target in sorted(targets):
-        importlib.import_module(f"onlooker_drivers.{target}.driver")
+    for target in needs.targets:
+        target.driver_type()
     gc.freeze()
 
 

@@ -4,14 +4,16 @@ import json
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
+from textwrap import indent
+from typing import Any
 
 from onlooker.settings import find_settings
-from onlooker.starter.recognising import Section, place_to_ask, recognise
-from onlooker.suite.cases import TARGET_TITLES
+from onlooker.targets import TARGETS
 from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.target.interface import Table, Target
+from onlooker_drivers.target.product_folder import ProductFolder
 
 _HERE = Path(__file__).parent
-_TEMPLATES = _HERE / "templates"
 # A wheel carries the catalog inside this package; a checkout has it at its root.
 _CATALOG = _HERE / "catalog" if (_HERE / "catalog").is_dir() else _HERE.parents[1]
 _NOT_COPIED = {"node_modules", "dist", "__pycache__", "package-lock.json"}
@@ -37,12 +39,15 @@ def start_project(root: Path, *, samples: bool, github: bool) -> Iterator[str]:
             raise SetupError(f"The samples need their own settings, and {existing} is there. Use an empty folder.")
         files |= _catalog_files()
     elif not has_settings:
-        sections = recognise(root)
-        yield from (f"Found: {TARGET_TITLES[name]}" for name in sections)
-        files |= _first_files(root, sections, features)
-        advice.append("Check onlooker.toml." if sections else "No product was recognised: fill in onlooker.toml.")
+        folder = ProductFolder(root)
+        tables = {target: table for target in TARGETS if (table := target.recognise(folder))}
+        yield from (f"Found: {target.title}" for target in tables)
+        files["onlooker.toml"] = (_settings(tables) if tables else _example_settings()).encode()
+        for target, table in (tables or {TARGETS[0]: {}}).items():
+            files |= target.starter_files(folder, table, features)
+        advice.append("Check onlooker.toml." if tables else "No product was recognised: fill in onlooker.toml.")
     if github:
-        files[".github/workflows/onlooker.yml"] = _template("workflow.yml")
+        files[".github/workflows/onlooker.yml"] = (_HERE / "templates" / "workflow.yml").read_bytes()
         advice.append("In .github/workflows/onlooker.yml, say how Onlooker and your product are installed.")
     yield from _write(root, files)
     yield from [
@@ -114,14 +119,14 @@ def _catalog_files() -> dict[str, bytes]:
     return {name.as_posix(): (_CATALOG / name).read_bytes() for name in names if not _NOT_COPIED & set(name.parts)}
 
 
-def _first_files(root: Path, sections: dict[str, Section], features: str) -> dict[str, bytes]:
-    tables = ["\n".join([f"[{name}]", *map(_setting, section.items())]) for name, section in sections.items()]
-    settings = "# Paths are relative to this file.\n\n" + "\n\n".join(tables) + "\n"
-    files = {"onlooker.toml": settings.encode() if sections else _template("onlooker.toml")}
-    files |= {f"{features}{name}.feature": _template(f"{name}.feature") for name in sections or ["slack"]}
-    if place := place_to_ask(root, sections.get("slack", {})):
-        files[f"{features}slack.feature"] = _template("slack-private.feature").replace(b"PLACE", place.encode())
-    return files | ({"pages/first.html": _template("first.html")} if "extension" in sections else {})
+def _settings(tables: dict[Target[Any, Any], Table]) -> str:
+    sections = ["\n".join([f"[{target.name}]", *map(_setting, table.items())]) for target, table in tables.items()]
+    return "# Paths are relative to this file.\n\n" + "\n\n".join(sections) + "\n"
+
+
+def _example_settings() -> str:
+    sections = "\n".join(indent(f"[{target.name}]\n{target.example_settings}\n", "# ") for target in TARGETS)
+    return f"# Remove the # from the section for your product. Paths are relative to this file.\n\n{sections}"
 
 
 def _setting(item: tuple[str, object]) -> str:
@@ -131,7 +136,3 @@ def _setting(item: tuple[str, object]) -> str:
     if name in ("command", "build") and isinstance(value, list):
         value = shlex.join(value).replace("'{python}'", "{python}")
     return f"{name} = {json.dumps(value, ensure_ascii=False)}"
-
-
-def _template(name: str) -> bytes:
-    return (_TEMPLATES / name).read_bytes()

@@ -9,12 +9,10 @@ from pathlib import Path
 
 from behave.model import Rule, Scenario
 
-from onlooker.needs import TAGS, TARGETS, Need, combined
+from onlooker.needs import TAGS, Need, combined
 from onlooker.suite.definitions import definitions_of
 from onlooker.suite.parsing import FeatureFile
 from onlooker.vocabulary import Sentence
-
-TARGET_TITLES = {"slack": "Slack bot", "desktop": "Desktop app", "extension": "Chrome extension"}
 
 
 @dataclass(frozen=True)
@@ -48,18 +46,14 @@ class Case:
         return needs_of(self.scenario)
 
     @property
-    def targets(self) -> list[str]:
-        return [name for need, name in TARGETS.items() if need in self.needs]
-
-    @property
     def target_title(self) -> str:
-        return " and ".join(TARGET_TITLES[target] for target in self.targets) or "Other"
+        return " and ".join(target.title for target in self.needs.targets) or "Other"
 
 
 def needs_of(scenario: Scenario) -> Need:
     definitions = [each for step in scenario.all_steps for each in definitions_of(step)]
     of_steps = combined(each.needs for each in definitions if isinstance(each, Sentence))
-    return of_steps | combined(TAGS.get(tag, Need.NOTHING) for tag in scenario.effective_tags)
+    return of_steps | Need(frozenset(TAGS[tag] for tag in scenario.effective_tags if tag in TAGS))
 
 
 def cases_in(file: FeatureFile, root: Path) -> Iterator[Case]:

@@ -49,7 +49,7 @@ def waves(needs, limits):
 def test_each_scenario_gets_the_company_that_it_allows():
     slack, restarts, timed = Need.SLACK, Need.SLACK | Need.BOT_TO_ITSELF, Need.SLACK | Need.CALM
     needs = [timed, restarts, slack, slack, slack, slack, Need.DESKTOP, Need.EXTENSION, Need.DESKTOP, timed, restarts]
-    limits = Limits(total=10, conversations=3, computing=1, calm=4)
+    limits = Limits(total=10, waiting={"slack": 3}, computing=1, calm=4)
     assert waves(needs, limits) == [[2, 3, 4, 6], [5, 7], [8, 1], [10], [0, 9]]
 
 

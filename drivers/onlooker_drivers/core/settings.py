@@ -55,3 +55,8 @@ class BuiltSection(CommandSection):
     build: CommandLine | None = None
     outputs: tuple[ProjectPath, ...] = ()
     build_timeout: Seconds = 600
+
+    def output_folders(self) -> list[Path]:
+        """The entries directly in `cwd` that are, or hold, the outputs."""
+        inside = [output.relative_to(self.cwd) for output in self.outputs if output.is_relative_to(self.cwd)]
+        return [self.cwd / path.parts[0] for path in inside if path.parts]

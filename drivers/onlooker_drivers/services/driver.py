@@ -20,7 +20,7 @@ class Services(Driver):
         """Starts this target's services in order, as one may need another. Gives each with its `ready_url`."""
         ready = []
         for name, settings in self._settings.items():
-            if target in settings.targets:
+            if settings.targets is None or target in settings.targets:
                 service = self._scenario.shared.once(running_service, self._scenario.run, settings, name)
                 ready.append((settings, service.ready_url()))
                 self._used[name] = service

@@ -1,9 +1,9 @@
 """One [[services]] entry."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, ValidationInfo
 
 from onlooker_drivers.core.settings import CommandLine, CommandSection, Seconds
 
@@ -21,10 +21,18 @@ def _origin(url: str) -> str:
     return url.rstrip("/")
 
 
+def _known_target(name: str, info: ValidationInfo) -> str:
+    known = (info.context or {}).get("targets", [name])
+    if name not in known:
+        raise ValueError(f"Input should be {', '.join(map(repr, known[:-1]))} or {known[-1]!r}")
+    return name
+
+
 class ServiceSettings(CommandSection):
     command: CommandLine
     ready_url: Annotated[str, AfterValidator(_web_address)]
     ready_timeout: Seconds = 60
     name: str | None = None
-    targets: tuple[Literal["slack", "desktop", "extension"], ...] = ("slack", "desktop", "extension")
+    targets: tuple[Annotated[str, AfterValidator(_known_target)], ...] | None = None
+    """The targets that need it; all by default."""
     stands_in_for: Annotated[str, AfterValidator(_origin)] | None = None

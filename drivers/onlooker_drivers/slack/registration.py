@@ -1,0 +1,70 @@
+"""The Slack bot as a target."""
+
+from collections.abc import Iterator, Mapping, Set
+from typing import TYPE_CHECKING, ClassVar
+
+from onlooker_drivers.core.diagnosis import Diagnosis
+from onlooker_drivers.slack.recognition import place_to_ask, recognise_bot
+from onlooker_drivers.target.interface import OpenProject, OpenRun, Table, Target
+from onlooker_drivers.target.product_folder import ProductFolder
+
+if TYPE_CHECKING:
+    from typer import Typer
+
+    from onlooker_drivers.slack.driver import SlackDriver
+    from onlooker_drivers.slack.settings import SlackSettings
+
+
+class SlackTarget(Target["SlackSettings", "SlackDriver"]):
+    name = "slack"
+    title = "Slack bot"
+    example_settings = 'command = "node bot.js"'
+    live_service = "the live Slack workspace"
+    needs = ("LOCAL_SLACK", "STARTED_BOT", "BOT_TO_ITSELF")
+    tags: ClassVar[Mapping[str, str]] = {"local-only": "LOCAL_SLACK"}
+    exclusive_need = "BOT_TO_ITSELF"
+
+    def settings_type(self) -> type["SlackSettings"]:
+        from onlooker_drivers.slack.settings import SlackSettings
+
+        return SlackSettings
+
+    def driver_type(self) -> type["SlackDriver"]:
+        from onlooker_drivers.slack.driver import SlackDriver
+
+        return SlackDriver
+
+    def skip_reason(self, settings: "SlackSettings", needs: Set[str], live: bool) -> str | None:
+        if "LOCAL_SLACK" in needs and live:
+            return "it needs the local Slack, and this run is live"
+        if "SCRIPTED_MODEL" in needs and settings.model == "real":
+            return "it scripts the model, and the bot uses a real one"
+        if needs & {"SCRIPTED_MODEL", "STARTED_BOT"} and live and not settings.command:
+            return "it needs a bot that Onlooker starts, and [slack] has no command"
+        return None
+
+    def concurrency(self, settings: "SlackSettings") -> int:
+        return settings.conversations
+
+    def diagnose(self, settings: "SlackSettings | None", live: bool, open_run: OpenRun) -> Iterator[Diagnosis]:
+        if live and settings is None:
+            yield Diagnosis("Live Slack", False, "The settings have no [slack] section. Add one, with [slack.live].")
+        elif live and settings:
+            from onlooker_drivers.slack.live.doctor import examine
+
+            with open_run() as run:
+                yield from examine(settings, run)
+
+    def commands(self, open_project: "OpenProject[SlackSettings]") -> "Typer":
+        from onlooker_drivers.slack.commands import slack_commands
+
+        return slack_commands(open_project)
+
+    def recognise(self, folder: ProductFolder) -> Table | None:
+        return recognise_bot(folder)
+
+    def starter_files(self, folder: ProductFolder, table: Table, features: str) -> dict[str, bytes]:
+        if place := place_to_ask(folder, table):
+            feature = self.template("slack-private.feature").replace(b"PLACE", place.encode())
+            return {f"{features}slack.feature": feature}
+        return super().starter_files(folder, table, features)

@@ -1,0 +1,1 @@
+"""What a target implements to be registered, and the helpers for it."""
