@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from onlooker.settings import Settings
     from onlooker_drivers.core.scenario_context import Driver, ScenarioContext
     from onlooker_drivers.screen.driver import Screen
-    from onlooker_drivers.screen.locations import BaseScreenDriver
+    from onlooker_drivers.screen.locations import ScreenTarget
     from onlooker_drivers.services.driver import Services
 
 
@@ -25,7 +25,7 @@ class World(TargetDrivers):
         self.settings = settings
         self.scenario = scenario
         self._drivers: dict[str, Driver] = {}
-        self._surfaces: BaseScreenDriver | None = None
+        self._surfaces: ScreenTarget | None = None
 
     @property
     def evidence(self) -> Evidence:
@@ -52,7 +52,7 @@ class World(TargetDrivers):
             self.services.wait_until_ready(target.name)
             self._drivers[target.name] = target.new_driver(section, self.scenario, self.services)
             if target.opening_step:
-                self._surfaces = cast("BaseScreenDriver", self._drivers[target.name])
+                self._surfaces = cast("ScreenTarget", self._drivers[target.name])
         return cast(D, self._drivers[target.name])
 
     @property

@@ -1,5 +1,6 @@
 """What counts as seen, and how things are found, in a real browser."""
 
+import time
 from types import SimpleNamespace
 
 import pytest
@@ -8,12 +9,14 @@ from playwright.sync_api import sync_playwright
 from onlooker_drivers.browser.launch import find_light_browser
 from onlooker_drivers.core.errors import ProductFault, SetupError
 from onlooker_drivers.core.waiting import eventually
+from onlooker_drivers.extension import page_content
 from onlooker_drivers.screen.driver import Screen
 from onlooker_drivers.screen.keys import chord
-from onlooker_drivers.screen.locations import BaseScreenDriver, Container, ScreenLocation
+from onlooker_drivers.screen.locations import Container, ScreenLocation
 from onlooker_drivers.screen.notices import Notices
 from onlooker_drivers.screen.page_reader import take_snapshot
 from onlooker_drivers.screen.snapshot import occurrences
+from onlooker_drivers.screen.waiter import Waiter
 from onlooker_steps.screen import matchers
 
 HERE = ScreenLocation()
@@ -21,10 +24,11 @@ SAY = "<script>var said = []; var say = (text) => { said.push(text) }</script>"
 HIT = "onclick=\"say('right')\""
 
 
-class OnePage(BaseScreenDriver):
-    def __init__(self, page):
+class OnePage:
+    def __init__(self, page, timeout):
         self.page = page
-        self.monitor = SimpleNamespace(is_loading=lambda: False, notices=Notices())
+        self.monitor = SimpleNamespace(notices=Notices())
+        self.waiter = Waiter(timeout, time.sleep, lambda: False)
 
     def page_at(self, location):
         return self.page
@@ -45,7 +49,7 @@ def page(context):
 def show(page):
     def show(html, timeout=30, on=page):
         on.set_content(f"<!doctype html>{SAY}{html}")
-        return Screen(OnePage(on), SimpleNamespace(run=SimpleNamespace(step_timeout=timeout)))
+        return Screen(OnePage(on, timeout), SimpleNamespace(run=SimpleNamespace(step_timeout=timeout)))
 
     return show
 
@@ -110,6 +114,28 @@ def test_text_that_a_person_can_read_is_seen(show, html):
 def test_text_that_a_person_cannot_read_is_not_seen(show, html):
     snapshot = show(f"<h1>Page</h1>{html}").look(HERE)
     assert (snapshot.count("Page"), snapshot.count("secret")) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("html", "is_visible"),
+    [
+        ("<p>{}</p>", True),
+        ("<div style='height:50px;overflow:auto'><div style='height:900px'></div>{}</div>", True),
+        ("<div style='display:contents'>{}</div>", True),
+        ("<iframe srcdoc='{}'></iframe>", True),
+        ("<p id=h></p><script>h.attachShadow({{mode:'open'}}).innerHTML='{}'</script>", True),
+        ("<div style='height:0;overflow:hidden'>{}</div>", False),
+        ("<p style='position:absolute;left:-9999px'>{}</p>", False),
+        ("<details><summary>More</summary>{}</details>", False),
+        ("<p>{}</p><div style='position:fixed;inset:0;background:white'>Loading</div>", False),
+        ("<iframe style='opacity:0' srcdoc='{}'></iframe>", False),
+    ],
+)
+def test_text_highlights_and_outlines_agree_on_what_is_visible(show, page, html, is_visible):
+    screen = show("<h1>Page</h1>" + html.format("<mark><b>secret</b></mark>"))
+    assert bool(screen.look(HERE).count("secret")) is is_visible
+    assert any(passage.visible for passage in page_content.highlights(page, "mark").passages) is is_visible
+    assert any("secret" in line for line in page_content.outline(page, "mark")) is is_visible
 
 
 def test_words_stand_whole_except_in_scripts_without_spaces():
@@ -309,7 +335,7 @@ def test_a_strict_content_security_policy_blocks_nothing(context):
         body = "<label><input type=checkbox>Sync</label>"
         page.route("**/*", lambda route: route.fulfill(headers=headers, content_type="text/html", body=body))
         page.goto("http://127.0.0.1/")
-        Screen(OnePage(page), SimpleNamespace(run=SimpleNamespace(step_timeout=30))).set_ticked("Sync", True, HERE)
+        Screen(OnePage(page, 30), SimpleNamespace(run=SimpleNamespace(step_timeout=30))).set_ticked("Sync", True, HERE)
         assert page.is_checked("input")
 
 

@@ -1,9 +1,5 @@
 """A desktop app, started afresh for one scenario in a home of its own."""
 
-import time
-from collections.abc import Callable
-from typing import TypeVar
-
 from playwright.sync_api import Page
 
 from onlooker_drivers.core.build import ensure_built
@@ -11,7 +7,6 @@ from onlooker_drivers.core.errors import ProductFault, SetupError, Unavailable
 from onlooker_drivers.core.evidence import Media
 from onlooker_drivers.core.processes import read_tail
 from onlooker_drivers.core.scenario_context import Driver, ScenarioContext
-from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.desktop.app_home import AppHome
 from onlooker_drivers.desktop.launch import AppLaunch, NeverReady, SandboxFailed, may_sandbox
 from onlooker_drivers.desktop.main_process import MainProcess
@@ -20,14 +15,12 @@ from onlooker_drivers.desktop.running_app import RunningApp
 from onlooker_drivers.desktop.settings import DesktopSettings, WindowSettings
 from onlooker_drivers.desktop.window import AppWindow
 from onlooker_drivers.desktop.window_search import NOT_THE_APP
-from onlooker_drivers.screen.driver import CHANCE_TO_APPEAR
-from onlooker_drivers.screen.locations import BaseScreenDriver, PageKind, ScreenLocation
+from onlooker_drivers.screen.locations import PageKind, ScreenLocation
 from onlooker_drivers.screen.page_monitor import PageMonitor
+from onlooker_drivers.screen.waiter import Waiter
 
-T = TypeVar("T")
 
-
-class DesktopDriver(Driver, BaseScreenDriver):
+class DesktopDriver(Driver):
     """The app starts when it is first needed, so that a scenario can fill its folders before."""
 
     def __init__(self, settings: DesktopSettings, scenario: ScenarioContext) -> None:
@@ -37,6 +30,9 @@ class DesktopDriver(Driver, BaseScreenDriver):
         self._app: RunningApp | None = None
         self.app_home = AppHome(scenario)
         self.monitor = PageMonitor(scenario, self._is_ours)
+        self.waiter = Waiter(
+            scenario.run.step_timeout, lambda seconds: self.open().pause(seconds), self.monitor.is_loading
+        )
 
     def open(self) -> RunningApp:
         if self._app is None:
@@ -77,16 +73,6 @@ class DesktopDriver(Driver, BaseScreenDriver):
         """Waits for the app to end. None if it does not."""
         return self.open().wait_for_exit()
 
-    def until(self, look: Callable[[], T], accept: Callable[[T], object], *, absence: bool = False) -> T:
-        """The first right observation, or the last. An absence is watched for a while, and must last."""
-        app = self.open()
-        began = time.monotonic()
-        seen = eventually(look, accept, timeout=self._scenario.run.step_timeout, pause=app.pause)
-        if absence and accept(seen):
-            left = began + CHANCE_TO_APPEAR - time.monotonic()
-            return eventually(look, lambda seen: not accept(seen), timeout=left, pause=app.pause)
-        return seen
-
     @property
     def main_process(self) -> MainProcess:
         if found := self.open().main_process:
@@ -103,7 +89,7 @@ class DesktopDriver(Driver, BaseScreenDriver):
             item = find_item(menu, name)
             return item if isinstance(item, str) or item.enabled else f"{item} is disabled"
 
-        menu = self.until(self.main_process.menu, lambda menu: isinstance(usable(menu), MenuItem))
+        menu = self.waiter.until(self.main_process.menu, lambda menu: isinstance(usable(menu), MenuItem))
         if isinstance(item := usable(menu), str):
             raise ProductFault(f'Could not choose "{name}" from the menu: {item}')
         window = self.open().main_if_open

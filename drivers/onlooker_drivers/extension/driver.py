@@ -1,9 +1,7 @@
 """Uses a Chrome extension as a person does, in a real browser."""
 
 import time
-from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
 
 from playwright.sync_api import Error, Page
 
@@ -27,19 +25,17 @@ from onlooker_drivers.extension.observations import (
 from onlooker_drivers.extension.open_pages import OpenPages
 from onlooker_drivers.extension.package import opened_package
 from onlooker_drivers.extension.page_server import served_pages
-from onlooker_drivers.extension.patience import Patience
 from onlooker_drivers.extension.request_interceptor import RequestInterceptor, origin_of
 from onlooker_drivers.extension.settings import ExtensionSettings
 from onlooker_drivers.extension.user_actions import UserActions
+from onlooker_drivers.extension.waiter import ExtensionWaiter
 from onlooker_drivers.screen.locations import ScreenLocation
 from onlooker_drivers.screen.page_monitor import PageMonitor
 from onlooker_drivers.services.driver import Services
 
-T = TypeVar("T")
-
 _QUIET_AFTER_INSTALL = 0.3
-"""The quiet that shows an extension to be done with what it does on being installed."""
-_CLOSING_PICTURES = 6
+"""Seconds without activity after which an extension's `onInstalled` work counts as done."""
+_MOST_FINAL_SCREENSHOTS = 6
 
 
 class ExtensionDriver(Driver):
@@ -65,55 +61,41 @@ class ExtensionDriver(Driver):
         self._interceptor = RequestInterceptor(
             browser.devtools, backends, self._page_server.saved_copy, self._installed.sent_request
         )
-        self._patience = Patience(browser, self._interceptor, settings, scenario.run.step_timeout)
+        self.waiter = ExtensionWaiter(
+            browser, self._interceptor, settings, scenario.run.step_timeout, self.monitor.is_loading
+        )
         self._open_pages = OpenPages(browser, self._package.options_page, scenario.run.step_timeout)
         self._install_begun = False
         self._steps: list[timeline_chart.TimelineBar] = []
-        self._step_only_observed = False
         self._highlights: Highlights | None = None
         self._highlights_last_step: Highlights | None = None
         browser.listen(self._installed.on_event, self._interceptor.on_event)
         self.monitor.watch(browser.context)
 
     def install(self) -> InstalledExtension:
-        """Done when first needed, so that a scenario can set the backend's state before that."""
+        """Installs the extension on first use, so that a scenario can set a backend fault before that."""
         if not self._browser.devtools.connected:
             raise BrowserGone
         if not self._install_begun:
             self._install_begun = True
             self._installed.install()
-            self._patience.stir()
+            self.waiter.note_activity()
             self._note_environment()
             # A welcome tab that came later would take the toolbar button's tab, and close the popup.
             if self._package.worker and self._installed.run("() => chrome.runtime.onInstalled.hasListeners()"):
-                at_rest, timeout = self._patience.is_at_rest, self._scenario.run.step_timeout
-                eventually(lambda: at_rest(_QUIET_AFTER_INSTALL), timeout=timeout, pause=self._browser.pause)
+                is_idle_for, timeout = self.waiter.has_been_idle_for, self._scenario.run.step_timeout
+                eventually(lambda: is_idle_for(_QUIET_AFTER_INSTALL), timeout=timeout, pause=self._browser.pause)
         return self._installed
 
     def page_at(self, location: ScreenLocation) -> Page:
         self.install()
         return self._open_pages.use(location)
 
-    def settle(self) -> None:
-        self._step_only_observed = True
-        self._patience.settle()
-
-    def busy(self) -> bool:
-        return self._patience.is_waiting_for_backend()
-
-    def soon(self, look: Callable[[], T], accept: Callable[[T], object]) -> T:
-        """The first thing seen that is right, or the last when time is up."""
+    def begin_check(self) -> ExtensionWaiter:
+        """Installs the extension if need be, and marks the running step as one that only observes."""
         self.install()
-        self._step_only_observed = True
-        return self._patience.until(look, accept)
-
-    def at_rest(self, look: Callable[[], T], accept: Callable[[T], object]) -> T:
-        """For what may be right only because the extension has yet to react: it has to be right once it has."""
-        seen = self.soon(look, accept)
-        if accept(seen):
-            self.settle()
-            return look()
-        return seen
+        self.waiter.step_is_check = True
+        return self.waiter
 
     @property
     def actions(self) -> UserActions:
@@ -134,13 +116,13 @@ class ExtensionDriver(Driver):
 
     def highlights(self) -> Highlights:
         self._highlights = page_content.highlights(self.page_at(ScreenLocation()), self._settings.marks)
-        # A run of checks on the same highlights is one stage.
+        # A run of checks on the same highlights needs only one screenshot.
         if self._highlights == self._highlights_last_step:
             self._open_pages.last_used = None
         return self._highlights
 
     def outlines(self) -> Outlines:
-        self.settle()
+        self.begin_check().until_at_rest(lambda: None, lambda _: True)
         page, marks = self.page_at(ScreenLocation()), self._settings.marks
         return Outlines(page_content.outline(page, marks), page_content.outline_without_extension(page, marks))
 
@@ -168,12 +150,11 @@ class ExtensionDriver(Driver):
 
     def after_step(self, step: str, failed: bool) -> None:
         self._steps.append(timeline_chart.step_bar(step, self._step_began, time.monotonic(), failed))
-        if not self._step_only_observed:
-            self._patience.stir()
+        self.waiter.after_step()
         if self._open_pages.last_used and not failed:
             self.monitor.attach_screenshot(step, self._open_pages.last_used)
         self._highlights_last_step, self._highlights = self._highlights, None
-        self._open_pages.last_used, self._step_only_observed, self._step_began = None, False, time.monotonic()
+        self._open_pages.last_used, self._step_began = None, time.monotonic()
 
     def finish(self, failed: bool) -> None:
         pages = []
@@ -183,7 +164,7 @@ class ExtensionDriver(Driver):
                 self._browser.targets.sync(target)
             self._installed.check_still_enabled(self._scenario.run.step_timeout)
             if failed or self.monitor.has_faults:
-                pages = self._open_pages.visible()[:_CLOSING_PICTURES]
+                pages = self._open_pages.visible()[:_MOST_FINAL_SCREENSHOTS]
         finally:
             self._browser.listen(self._interceptor.on_event)
             if self._steps:

@@ -1,10 +1,6 @@
 // The highlighted passages of one frame: CSS Custom Highlights and marking elements, through open shadow roots.
-(marksSelector) => {
+({ isClear, isRangeVisible }, marksSelector) => {
   const elementOf = (node) => (node instanceof Element ? node : (node.parentElement ?? node.host ?? document.body));
-  const isDrawn = (range) =>
-    [...range.getClientRects()].some((box) => box.width && box.height) &&
-    elementOf(range.startContainer).checkVisibility({ opacityProperty: true, visibilityProperty: true });
-  const isClear = (colour) => /^rgba\(.*, 0\)$|\/ 0\)$/.test(colour);
 
   // A highlight that no rule styles is registered all the same, and nobody can see it.
   function standsOut(element, style, plain) {
@@ -29,7 +25,7 @@
       }
       const element = elementOf(range.startContainer);
       const styleAs = (name) => getComputedStyle(element, `::highlight(${CSS.escape(name)})`);
-      const visible = isDrawn(range) && standsOut(element, styleAs(group), styleAs("onlooker-unstyled"));
+      const visible = isRangeVisible(range) && standsOut(element, styleAs(group), styleAs("onlooker-unstyled"));
       found.push({ range, group, visible });
     }
   }
@@ -53,7 +49,7 @@
     range.selectNodeContents(mark);
     const group = [...mark.classList, ...Object.values(mark.dataset)].join(" ") || "mark";
     const around = getComputedStyle(elementOf(mark.parentNode));
-    const visible = isDrawn(range) && standsOut(mark, getComputedStyle(mark), around);
+    const visible = isRangeVisible(range) && standsOut(mark, getComputedStyle(mark), around);
     // A passage that runs across a link or emphasis takes several marks.
     if (last?.group === group && last.visible === visible && last.root === mark.getRootNode()) {
       const between = new Range();
@@ -68,7 +64,7 @@
     found.push((last = { range, group, visible, root: mark.getRootNode() }));
   }
 
-  function beside(container, offset, step) {
+  function adjacentText(container, offset, step) {
     const CONTEXT = 500;
     const forwards = step === "nextNode";
     const walker = document.createTreeWalker(container.getRootNode(), NodeFilter.SHOW_TEXT);
@@ -86,8 +82,8 @@
     text: String(range),
     group,
     visible,
-    before: beside(range.startContainer, range.startOffset, "previousNode"),
-    after: beside(range.endContainer, range.endOffset, "nextNode"),
+    before: adjacentText(range.startContainer, range.startOffset, "previousNode"),
+    after: adjacentText(range.endContainer, range.endOffset, "nextNode"),
   }));
   return { text: texts.join("\n"), passages: passages.filter(({ text }) => text.trim()) };
 }

@@ -12,9 +12,11 @@ from onlooker_drivers.core.errors import ProductFault, SetupError
 from onlooker_drivers.core.text import fold
 from onlooker_drivers.extension.devtools import BROWSER_TIMEOUT
 from onlooker_drivers.extension.observations import Highlights, Passage
+from onlooker_drivers.screen.page_reader import VISIBILITY_JS
 
 _HIGHLIGHTS = Path(__file__).with_name("highlights.js").read_text(encoding="utf-8")
 _OUTLINE = Path(__file__).with_name("outline.js").read_text(encoding="utf-8")
+_IS_VISIBLE = f"(element) => ({VISIBILITY_JS})().isVisible(element)"
 
 
 def highlights(page: Page, marks: str) -> Highlights:
@@ -28,7 +30,7 @@ def outline(page: Page, marks: str) -> tuple[str, ...]:
 
 
 def outline_without_extension(page: Page, marks: str) -> tuple[str, ...]:
-    """From a private window, where no extension runs. In the tab itself a content script may act before any look."""
+    """The outline in a private window, where no extension runs. In the tab, a content script may act at once."""
     assert page.context.browser
     size = playwright_internals.evaluate(
         page.main_frame, "({ width: innerWidth, height: innerHeight })", timeout=BROWSER_TIMEOUT
@@ -41,16 +43,15 @@ def outline_without_extension(page: Page, marks: str) -> tuple[str, ...]:
 
 
 def _in_each_frame(page: Page, function: str, marks: str) -> list[Any]:
-    """Nothing, while the page is between two documents or is the browser's own error page."""
+    """The function's result in each visible frame. Empty while the page is navigating or is an error page."""
     if page.url.startswith("chrome-error:"):
         return []
+    script = f"({function})(({VISIBILITY_JS})(), {json.dumps(marks)})"
     seen = []
     for frame in page.frames:
         try:
             if _is_shown(frame):
-                seen.append(
-                    playwright_internals.evaluate(frame, f"({function})({json.dumps(marks)})", timeout=BROWSER_TIMEOUT)
-                )
+                seen.append(playwright_internals.evaluate(frame, script, timeout=BROWSER_TIMEOUT))
         except TimeoutError:
             raise ProductFault(f"{frame.url} has been frozen for {BROWSER_TIMEOUT} s.") from None
         except Error as error:
@@ -65,5 +66,5 @@ def _is_shown(frame: Frame) -> bool:
     if frame.parent_frame is None:
         return True
     with suppress(Error):
-        return bool(frame.url) and frame.frame_element().is_visible() and _is_shown(frame.parent_frame)
+        return bool(frame.url) and _is_shown(frame.parent_frame) and frame.frame_element().evaluate(_IS_VISIBLE)
     return False

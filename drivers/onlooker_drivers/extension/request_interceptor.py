@@ -48,7 +48,7 @@ class RequestInterceptor:
     def requests(self) -> tuple[SentRequest, ...]:
         return tuple(self._requests.copy().values())
 
-    def check_for_a_loop(self) -> None:
+    def check_request_limit(self) -> None:
         if len(self._requests) > _MOST_REQUESTS:
             raise ProductFault(f"The extension sent over {_MOST_REQUESTS:,} requests, the last {self.requests()[-1]}.")
 

@@ -3,39 +3,34 @@
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 from playwright.sync_api import ElementHandle, Error, Page
 
 from onlooker_drivers.core.errors import ProductFault, SetupError
 from onlooker_drivers.core.scenario_context import ScenarioContext
 from onlooker_drivers.core.text import shorten
-from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.screen import search
 from onlooker_drivers.screen.keys import chord
-from onlooker_drivers.screen.locations import BaseScreenDriver, ScreenLocation
+from onlooker_drivers.screen.locations import ScreenLocation, ScreenTarget
 from onlooker_drivers.screen.page_reader import handle_of, is_on_top, take_snapshot
 from onlooker_drivers.screen.search import ElementKind
 from onlooker_drivers.screen.snapshot import PageSnapshot, ScreenElement, plain_text
 
-CHANCE_TO_APPEAR = 1.0
-_AT_REST = 0.25
-_MOST_EXTENSIONS = 12
 _SLOWEST_ANSWER = 10
 _SELECT = Path(__file__).with_name("select.js").read_text(encoding="utf-8")
 _TYPED_BY_KEY = {None, "text", "textarea", "search", "email", "password", "url", "tel"}
 _OPTION = search.with_role("choice", "option", "radio", "menuitem", "menuitemradio", "menuitemcheckbox")
 
-T = TypeVar("T")
-Judge = Callable[[PageSnapshot], object]
+Accept = Callable[[PageSnapshot], object]
 
 
 class Screen:
-    def __init__(self, driver: BaseScreenDriver, scenario: ScenarioContext) -> None:
-        self.driver = driver
+    def __init__(self, driver: ScreenTarget, scenario: ScenarioContext) -> None:
+        self._driver = driver
         self._timeout = scenario.run.step_timeout
         self._latest = PageSnapshot()
         self.monitor = driver.monitor
+        self.waiter = driver.waiter
 
     @property
     def page(self) -> Page:
@@ -43,43 +38,28 @@ class Screen:
         return self.page_at(ScreenLocation())
 
     def page_at(self, location: ScreenLocation) -> Page:
-        return self.driver.page_at(location)
+        return self._driver.page_at(location)
 
     def look(self, location: ScreenLocation) -> PageSnapshot:
         self._latest = take_snapshot(self.page_at(location), max(self._timeout, _SLOWEST_ANSWER))
         return search.narrow(self._latest, location.within)
 
-    def look_until(self, location: ScreenLocation, accept: Judge) -> PageSnapshot:
-        """The first sight that is right, or the last one when time is up."""
-        return self._patiently(lambda: self.look(location), accept)
+    def look_until(self, location: ScreenLocation, accept: Accept) -> PageSnapshot:
+        """The first snapshot that is accepted, or the last one when the step's time is up."""
+        return self.waiter.until(lambda: self.look(location), accept)
 
-    def look_at_rest(self, location: ScreenLocation, accept: Judge, *, absence: bool = False) -> PageSnapshot:
-        """For what may be right only because the product has yet to react.
+    def look_at_rest(self, location: ScreenLocation, accept: Accept, *, absence: bool = False) -> PageSnapshot:
+        """`Waiter.until_at_rest` for a page, which is not at rest while its text changes or it is marked as busy."""
+        return self.waiter.until_at_rest(
+            lambda: self.look(location),
+            accept,
+            absence=absence,
+            is_readable=lambda snapshot: not snapshot.problem,
+            is_changing=lambda before, now: now.busy or now.texts != before.texts,
+        )
 
-        It waits for a right sight, then goes on looking until the screen is at rest, and longer for an `absence`.
-        A sight that turns wrong meanwhile is the one returned.
-        """
-        began = time.monotonic()
-        last = self.look_until(location, accept)
-        still_since = time.monotonic()
-
-        def is_decided(snapshot: PageSnapshot) -> bool:
-            nonlocal last, still_since
-            now = time.monotonic()
-            if snapshot.problem or snapshot.busy or snapshot.texts != last.texts or self.monitor.is_loading():
-                still_since = now
-            last = snapshot
-            at_rest = now - still_since >= _AT_REST and (not absence or now - began >= CHANCE_TO_APPEAR)
-            return not snapshot.problem and (at_rest or not accept(snapshot))
-
-        if not accept(last):
-            return last
-        self.driver.settle()
-        timeout = max(self._timeout, CHANCE_TO_APPEAR)
-        return eventually(lambda: self.look(location), is_decided, timeout=timeout, pause=_unhurried)
-
-    def look_for_absence(self, text: str, location: ScreenLocation, accept: Judge) -> PageSnapshot:
-        """Words that were there are given time to go. A notice that brings them is a fault, though it will go too."""
+    def look_for_absence(self, text: str, location: ScreenLocation, accept: Accept) -> PageSnapshot:
+        """Waits for the text to go and stay away. Raises ProductFault if a new toast or alert shows it."""
 
         def is_right_with_no_notice(snapshot: PageSnapshot) -> object:
             if not snapshot.problem and (notice := self.monitor.notices.find_new(text, snapshot)):
@@ -91,14 +71,6 @@ class Screen:
             # "Milk was deleted" came just as the milk went.
             return self.look_at_rest(location, is_right_with_no_notice, absence=True)
         return snapshot
-
-    def alerts_until(self, accept: Callable[[tuple[str, ...]], object]) -> tuple[str, ...]:
-        return eventually(
-            lambda: tuple(self.monitor.alerts),
-            accept,
-            timeout=self._timeout,
-            pause=lambda seconds: self.page.wait_for_timeout(seconds * 1000),
-        )
 
     def click(self, name: str, location: ScreenLocation, kind: ElementKind = search.ANYTHING) -> None:
         self._act_on("click", name, kind, location, lambda _, handle, ms: handle.click(timeout=ms))
@@ -199,23 +171,6 @@ class Screen:
         if not (handle and handle.evaluate(_SELECT, plain_text(text))):
             raise ProductFault(f'Could not select "{text}" {location}: it is not text that can be selected.')
 
-    def _patiently(self, look: Callable[[], T], accept: Callable[[T], object]) -> T:
-        """Waits for a step's time, and for as long again whenever the product waited for a backend meanwhile."""
-        was_busy = False
-
-        def pause(seconds: float) -> None:
-            nonlocal was_busy
-            was_busy |= self.driver.busy()
-            time.sleep(seconds)
-
-        seen = eventually(look, accept, timeout=self._timeout, pause=pause)
-        for _ in range(_MOST_EXTENSIONS):
-            if accept(seen) or not was_busy:
-                break
-            was_busy = False
-            seen = eventually(look, accept, timeout=self._timeout, pause=pause)
-        return seen
-
     def _act_on(
         self,
         verb: str,
@@ -225,7 +180,7 @@ class Screen:
         act: Callable[[ScreenElement, ElementHandle, float], object],
         typed: str | None = None,
     ) -> ScreenElement:
-        """Finds the thing and acts on it. It looks again if the page replaces the thing meanwhile."""
+        """Finds the element and acts on it, and tries again if the page replaces it meanwhile."""
         deadline = time.monotonic() + self._timeout
 
         def attempt() -> ScreenElement | str:
@@ -239,25 +194,21 @@ class Screen:
                 if not element.reachable and not is_on_top(element):
                     return f"{element} is behind a dialog."
                 self.monitor.notices.before_action(self._latest)
-                # A thing that is found late still gets the time that one action takes on a busy machine.
+                # An element that is found late still gets the time that one action takes on a busy machine.
                 act(element, handle_of(element, typed), max(deadline - time.monotonic(), 5) * 1000)
             except Error as error:
                 if not _has_closed(page, error):
                     return _failure_reason(error)
             return element
 
-        outcome = self._patiently(attempt, lambda outcome: isinstance(outcome, ScreenElement))
+        outcome = self.waiter.until(attempt, lambda outcome: isinstance(outcome, ScreenElement))
         if isinstance(outcome, str):
             raise ProductFault(f'Could not {verb} "{name}" {location}: {outcome}')
         return outcome
 
 
-def _unhurried(seconds: float) -> None:
-    time.sleep(max(seconds, _AT_REST / 2))
-
-
 def _identity(element: ScreenElement) -> tuple[str, ...]:
-    """Enough to know a thing again in the next look."""
+    """What identifies an element from one snapshot to the next."""
     return element.label, element.role, *(ancestor.role for ancestor in element.ancestors)
 
 
@@ -266,7 +217,7 @@ def _is_inside(element: ScreenElement, label: str) -> bool:
 
 
 def _has_closed(page: Page, error: Error) -> bool:
-    """An action may close its own window before it can be confirmed."""
+    """Whether the action failed only because it closed its own window."""
     return page.is_closed() or "has been closed" in error.message
 
 

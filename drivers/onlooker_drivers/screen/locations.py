@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from playwright.sync_api import Page
 
     from onlooker_drivers.screen.page_monitor import PageMonitor
+    from onlooker_drivers.screen.waiter import Waiter
 
 
 class PageKind(Enum):
@@ -46,20 +47,18 @@ class ScreenLocation:
         return f"in {' of '.join(containers)}" if containers else "on screen"
 
 
-class BaseScreenDriver(Protocol):
-    monitor: "PageMonitor"
+class ScreenTarget(Protocol):
+    """What `Screen` needs of a target's driver."""
+
+    @property
+    def monitor(self) -> "PageMonitor": ...
+
+    @property
+    def waiter(self) -> "Waiter": ...
 
     def page_at(self, location: ScreenLocation) -> "Page":
-        """The open page of `location.surface` and `location.title`. The caller deals with `location.within`.
+        """The open page of `location.page_kind` and `location.title`. The caller deals with `location.within`.
 
-        It is called for every look, so it is quick when the page is there. Otherwise it waits up to the step timeout
-        and raises ProductFault, listing what is open. A surface that this kind of product cannot have is a SetupError.
+        It is called for every snapshot, so it is quick when the page is there. Otherwise it waits up to the step
+        timeout and raises ProductFault, listing what is open. A kind of page that the target lacks is a SetupError.
         """
-
-    def busy(self) -> bool:
-        """Whether the product is waiting for a backend, which does not use up a step's time."""
-        return False
-
-    def settle(self) -> None:
-        """Waits until the product is at rest in ways that its pages do not show."""
-        return

@@ -1,5 +1,5 @@
-// Says what an element is, and what a person would call it. survey.js is given these for one look.
-() => {
+// An element's role, names, value and state, for snapshot.js.
+({ FIELDS, DIALOGS, childrenOf }) => {
   const TAG_ROLES = {
     button: "button", summary: "button", select: "combobox", textarea: "textbox", dialog: "dialog", li: "listitem",
     tr: "row", img: "img", aside: "complementary", nav: "navigation", iframe: "frame", frame: "frame",
@@ -11,8 +11,6 @@
     button: "button", submit: "button", reset: "button", image: "button", file: "button",
     checkbox: "checkbox", radio: "radio",
   };
-  const FIELDS = ["input", "textarea", "select"];
-  const DIALOGS = "dialog, [role=dialog], [role=alertdialog]";
   const TICK_BOXES = "input:is([type=checkbox], [type=radio]), [role=checkbox], [role=switch], [role=radio]";
   const ANY_FIELD = `${TICK_BOXES}, input:not([type=hidden]), textarea, select, [role=combobox], [role=textbox]`;
   const range = document.createRange();
@@ -40,8 +38,8 @@
     sections.add(box);
   }
 
-  // A drawn list may keep its focus in a transparent field, and show its choice in the box around that.
-  function faceOf(element) {
+  // A custom drop-down list may keep its focus in a transparent field, and show its choice in the box around that.
+  function displayElementOf(element) {
     if (!element.matches("input[role=combobox]") || getComputedStyle(element).opacity >= 0.05) return element;
     const boxes = [element.parentElement, element.parentElement?.parentElement].filter(Boolean);
     return boxes.find((box) => box.innerText.trim()) ?? element;
@@ -53,13 +51,6 @@
     if (element.localName === "input") return INPUT_ROLES[element.type] ?? "textbox";
     if (element.localName === "a" && element.hasAttribute("href")) return "link";
     return isEditor(element) ? "textbox" : TAG_ROLES[element.localName];
-  }
-
-  function childrenOf(element) {
-    if (element.shadowRoot) return element.shadowRoot.childNodes;
-    if (element.localName === "slot" && element.assignedNodes().length) return element.assignedNodes();
-    if (element.localName === "details" && !element.open) return element.querySelectorAll(":scope > summary");
-    return [...FIELDS, "iframe", "canvas", "video", "noscript"].includes(element.localName) ? [] : element.childNodes;
   }
 
   // A label's words, without those of the field that it wraps.
@@ -130,7 +121,7 @@
   }
 
   // What a person might also call it: its words without a badge or hint, or a caption that is not tied to it.
-  function nicknamesOf(element) {
+  function fallbackNamesOf(element) {
     if (!element.matches(ANY_FIELD)) {
       return [[...element.childNodes].map((node) => (node.nodeType === Node.TEXT_NODE ? node.data : "")).join("")];
     }
@@ -140,7 +131,7 @@
 
   function valueOf(element) {
     if (element.localName === "select") return [...element.selectedOptions].map((option) => option.label).join(", ");
-    if (faceOf(element) !== element) return element.value || faceOf(element).innerText.trim();
+    if (displayElementOf(element) !== element) return element.value || displayElementOf(element).innerText.trim();
     if (FIELDS.includes(element.localName)) return element.value;
     return isEditor(element) ? element.innerText.trim() : null;
   }
@@ -150,7 +141,7 @@
     return {
       role,
       names: role === "text" ? [] : namesOf(element),
-      nicknames: nicknamesOf(element).filter((name) => name?.trim()),
+      fallback_names: fallbackNamesOf(element).filter((name) => name?.trim()),
       test_id: element.getAttribute("data-testid"),
       enabled: !element.matches(":disabled") && !element.closest("[aria-disabled=true]"),
       ticked: element.matches("input:is([type=checkbox], [type=radio])") ? element.checked : ticked && ticked === "true",
@@ -161,7 +152,5 @@
     };
   }
 
-  return {
-    FIELDS, DIALOGS, childrenOf, roleOf, describe, valueOf, faceOf, sections, looksLikeDialog, looksLikeToast,
-  };
+  return { roleOf, describe, valueOf, displayElementOf, sections, looksLikeDialog, looksLikeToast };
 }

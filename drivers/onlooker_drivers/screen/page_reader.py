@@ -1,4 +1,4 @@
-"""Looks at a page, through its frames: one round trip for each."""
+"""Takes a snapshot of a page and its frames, with one round trip for each frame."""
 
 import json
 from contextlib import suppress
@@ -11,10 +11,14 @@ from playwright.sync_api import ElementHandle, Error, Frame, Page, TimeoutError
 from onlooker_drivers.browser import playwright_internals
 from onlooker_drivers.screen.snapshot import CONTROLS, PageSnapshot, ScreenElement
 
-_SNAPSHOT = "() => ({})(({})())".format(
-    *(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("snapshot.js", "naming.js"))
+VISIBILITY_JS, _NAMING_JS, _SNAPSHOT_JS = (
+    Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("visibility.js", "naming.js", "snapshot.js")
 )
-_PICK = """([index, typed]) => {
+_SNAPSHOT = f"""() => {{
+  const visibility = ({VISIBILITY_JS})();
+  return ({_SNAPSHOT_JS})(visibility, ({_NAMING_JS})(visibility));
+}}"""
+_ELEMENT_AT_INDEX = """([index, typed]) => {
   const kept = window[Symbol.for("onlooker")];
   if (typed !== null) kept.typed.set(kept.elements[index], typed);
   return kept.elements[index];
@@ -23,7 +27,7 @@ _IS_ON_TOP = """(element) => {
   const { left, top, width, height } = (element.scrollIntoViewIfNeeded(), element.getBoundingClientRect());
   return element.contains(element.getRootNode().elementFromPoint(left + width / 2, top + height / 2));
 }"""
-_STATED = ("role", "test_id", "enabled", "ticked", "value", "input", "address")
+_COPIED_FIELDS = ("role", "test_id", "enabled", "ticked", "value", "input", "address")
 
 
 def take_snapshot(page: Page, timeout: float) -> PageSnapshot:
@@ -32,23 +36,23 @@ def take_snapshot(page: Page, timeout: float) -> PageSnapshot:
     except TimeoutError:
         return PageSnapshot(problem=f"the page is frozen: it gave no answer for {timeout:g} s")
     except Error as error:
-        # Most often it is between two documents, and the next look will do.
+        # Most often it is between two documents, and the next snapshot will do.
         return PageSnapshot(problem=f"the page could not be read ({error.message.splitlines()[0]})")
 
 
 def handle_of(element: ScreenElement, typed: str | None = None) -> ElementHandle:
-    """The element behind a thing of the latest survey. `typed` is what is about to be typed into it."""
+    """Playwright's handle for an element of the latest snapshot. `typed` is what is about to be typed into it."""
     assert element.origin
-    return _pick(*element.origin, typed)
+    return _handle_at(*element.origin, typed)
 
 
 def is_on_top(element: ScreenElement) -> bool:
-    """A dialog's drop-down lists and menus are often drawn outside it, and over it."""
+    """Whether nothing covers the element's centre, as with a dialog's drop-down list that is drawn outside it."""
     return bool(handle_of(element).evaluate(_IS_ON_TOP))
 
 
-def _pick(frame: Frame, index: int, typed: str | None = None) -> ElementHandle:
-    handle = frame.evaluate_handle(_PICK, [index, typed]).as_element()
+def _handle_at(frame: Frame, index: int, typed: str | None = None) -> ElementHandle:
+    handle = frame.evaluate_handle(_ELEMENT_AT_INDEX, [index, typed]).as_element()
     if not handle:
         raise Error("the page changed")
     return handle
@@ -62,14 +66,14 @@ class _FrameSnapshot:
         self._written = [self._found["sources"].get(str(index), piece) for index, piece in enumerate(self._shown)]
         self._inner: dict[int, _FrameSnapshot] = {}
         self._busy: bool = self._found["busy"]
-        for index, found in enumerate(self._found["things"]):
+        for index, found in enumerate(self._found["descriptions"]):
             if found["role"] == "frame" and found["shows"]:
                 self._add_child_frame(index, found["start"], timeout)
 
     def _add_child_frame(self, index: int, piece: int, timeout: float) -> None:
         self._busy, was_busy = True, self._busy
         with suppress(Error):
-            frame = _pick(self._frame, index).content_frame()
+            frame = _handle_at(self._frame, index).content_frame()
             # A lazy frame has no address, and no document to ask, until it is scrolled to.
             if frame and frame.url:
                 inner = self._inner[index] = _FrameSnapshot(frame, timeout)
@@ -79,7 +83,7 @@ class _FrameSnapshot:
 
     def snapshot(self) -> PageSnapshot:
         root = ScreenElement("page", text="".join(self._shown), source_text="".join(self._written))
-        snapshot = PageSnapshot(root, tuple(self._elements(None)), self._found["trouble"], self._busy)
+        snapshot = PageSnapshot(root, tuple(self._elements(None)), self._found["problem"], self._busy)
         has_content = root.text.strip() or self._found["pictures"] or any(t.role in CONTROLS for t in snapshot.elements)
         return snapshot if has_content or snapshot.problem else replace(snapshot, problem="the page is blank")
 
@@ -87,13 +91,13 @@ class _FrameSnapshot:
         made: dict[int | None, ScreenElement | None] = {None: host}
         in_modal: dict[int | None, bool] = {None: self._found["modal"] is None}
         shown = []
-        for index, found in enumerate(self._found["things"]):
+        for index, found in enumerate(self._found["descriptions"]):
             in_modal[index] = in_modal[found["parent"]] or index == self._found["modal"]
             span = slice(found["start"], found["end"])
             element = made[index] = ScreenElement(
-                **{name: found[name] for name in _STATED},
+                **{name: found[name] for name in _COPIED_FIELDS},
                 names=tuple(found["names"]),
-                fallback_names=tuple(found["nicknames"]),
+                fallback_names=tuple(found["fallback_names"]),
                 options=tuple(found["options"]),
                 text="".join(self._shown[span]),
                 source_text="".join(self._written[span]),

@@ -7,6 +7,7 @@ from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary
 from onlooker.world import world
 from onlooker_steps.desktop import matchers
+from onlooker_steps.screen.assertions import assert_at_rest, assert_soon
 
 given, when, then = Vocabulary("Desktop app", Need.DESKTOP).decorators()
 
@@ -38,8 +39,8 @@ def window_is_open(context: Context, title: str) -> None:
 
     Example: Then the "About Notes" window is open
     """
-    desktop, check = world(context).desktop, matchers.include_window(title)
-    assert_that(desktop.until(desktop.windows, check.matches), check)
+    desktop = world(context).desktop
+    assert_soon(desktop.waiter, desktop.windows, matchers.include_window(title))
 
 
 @then("the {string} window is closed")
@@ -48,8 +49,8 @@ def window_is_closed(context: Context, title: str) -> None:
 
     Example: Then the "About Notes" window is closed
     """
-    desktop, check = world(context).desktop, matchers.lack_window(title)
-    assert_that(desktop.until(desktop.windows, check.matches, absence=True), check)
+    desktop = world(context).desktop
+    assert_at_rest(desktop.waiter, desktop.windows, matchers.lack_window(title), absence=True)
 
 
 @then("the desktop app has quit")

@@ -1,7 +1,8 @@
 """The files in a desktop app's own folders."""
 
+from collections.abc import Callable
+
 from behave.runner import Context
-from hamcrest import assert_that
 
 from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary, parameter_type
@@ -9,8 +10,7 @@ from onlooker.world import world
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.desktop.folders import AppFolder, SavedFile
 from onlooker_steps.desktop import matchers
-from onlooker_steps.matchers.check import Check
-from onlooker_steps.screen.checks import require_text
+from onlooker_steps.screen.assertions import assert_at_rest, assert_soon, require_text
 
 given, when, then = Vocabulary("Desktop app: files", Need.DESKTOP).decorators()
 
@@ -20,9 +20,10 @@ parameter_type(
 )
 
 
-def _judge(context: Context, folder: AppFolder, name: str, check: Check[SavedFile], *, absence: bool = False) -> None:
+def _file_reader(context: Context, folder: AppFolder, name: str) -> Callable[[], SavedFile]:
     desktop = world(context).desktop
-    assert_that(desktop.until(lambda: desktop.app_home.read(folder, name), check.matches, absence=absence), check)
+    desktop.open()
+    return lambda: desktop.app_home.read(folder, name)
 
 
 @given("the app's {folder} folder has a file {string} with")
@@ -63,7 +64,8 @@ def file_contains(context: Context, name: str, folder: AppFolder, text: str) -> 
 
     Example: Then the file "notes.json" in the app's data folder contains "Buy milk"
     """
-    _judge(context, folder, name, matchers.contains_text(name, require_text(text)))
+    check = matchers.contains_text(name, require_text(text))
+    assert_soon(world(context).desktop.waiter, _file_reader(context, folder, name), check)
 
 
 @then("the file {string} in the app's {folder} folder does not contain {string}")
@@ -72,7 +74,8 @@ def file_does_not_contain(context: Context, name: str, folder: AppFolder, text: 
 
     Example: Then the file "notes.json" in the app's data folder does not contain "Water the plants"
     """
-    _judge(context, folder, name, matchers.lacks_text(name, require_text(text)), absence=True)
+    check = matchers.lacks_text(name, require_text(text))
+    assert_at_rest(world(context).desktop.waiter, _file_reader(context, folder, name), check, absence=True)
 
 
 @then("the app's {folder} folder has no file {string}")
@@ -81,4 +84,5 @@ def no_file(context: Context, folder: AppFolder, name: str) -> None:
 
     Example: Then the app's Documents folder has no file "notes.txt"
     """
-    _judge(context, folder, name, matchers.is_missing(name, folder), absence=True)
+    check = matchers.is_missing(name, folder)
+    assert_at_rest(world(context).desktop.waiter, _file_reader(context, folder, name), check, absence=True)

@@ -1,7 +1,6 @@
 """The application menu and native dialogs. A scenario with these is skipped where the main process is out of reach."""
 
 from behave.runner import Context
-from hamcrest import assert_that
 
 from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary, parameter_type
@@ -9,7 +8,7 @@ from onlooker.world import world
 from onlooker_drivers.core.errors import ProductFault
 from onlooker_drivers.desktop.folders import AppFolder
 from onlooker_steps.desktop import matchers
-from onlooker_steps.screen.checks import require_text
+from onlooker_steps.screen.assertions import assert_at_rest, assert_soon, require_text
 from onlooker_steps.screen.matchers import include_one_saying
 
 given, when, then = Vocabulary("Desktop app: menu and native dialogs", Need.DESKTOP).decorators()
@@ -33,8 +32,10 @@ def menu_item_is(context: Context, name: str, state: str) -> None:
     Example: Then "File > Export" is disabled in the application menu
     """
     desktop, check = world(context).desktop, matchers.has_item(name, state)
-    is_absence = state in ("disabled", "not ticked")
-    assert_that(desktop.until(desktop.main_process.menu, check.matches, absence=is_absence), check)
+    if state in ("disabled", "not ticked"):
+        assert_at_rest(desktop.waiter, desktop.main_process.menu, check, absence=True)
+    else:
+        assert_soon(desktop.waiter, desktop.main_process.menu, check)
 
 
 @given("I will pick {string} from the app's {folder} folder in the open dialog")
@@ -76,4 +77,4 @@ def message_dialog_said(context: Context, text: str) -> None:
     Example: Then a message dialog said "Delete all notes?"
     """
     desktop, check = world(context).desktop, include_one_saying(require_text(text), "a message dialog")
-    assert_that(desktop.until(desktop.messages, check.matches), check)
+    assert_soon(desktop.waiter, desktop.messages, check)

@@ -4,7 +4,7 @@ from behave.runner import Context
 
 from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary
-from onlooker_steps.extension.checking import extension
+from onlooker.world import world
 
 given, when, then = Vocabulary("Using an extension", Need.EXTENSION).decorators()
 
@@ -15,43 +15,43 @@ def page_is_open(context: Context, name: str) -> None:
 
     Example: Given the page "article.html" is open
     """
-    extension(context).actions.open_page(name)
+    world(context).extension.actions.open_page(name)
 
 
 @given("the extension is installed")
 def is_installed(context: Context) -> None:
     """Installs the extension and opens no page. Any other step would install it too."""
-    extension(context).install()
+    world(context).extension.install()
 
 
 @when("I reload the page")
 def reload_page(context: Context) -> None:
     """Loads the page under test again, in the same tab."""
-    extension(context).actions.reload_page()
+    world(context).extension.actions.reload_page()
 
 
 @when("I click the extension's toolbar button")
 def click_toolbar_button(context: Context) -> None:
     """Clicks the real button while the page under test is in front. Its popup opens, and it may use that tab."""
-    extension(context).actions.click_toolbar_button()
+    world(context).extension.actions.click_toolbar_button()
 
 
 @when("I close the popup")
 def close_popup(context: Context) -> None:
     """Closes the popup, as a click elsewhere would."""
-    extension(context).actions.close_popup()
+    world(context).extension.actions.close_popup()
 
 
 @when("I open the extension's options page")
 def open_options(context: Context) -> None:
     """Opens it in a new tab. Steps then reach it by ending with: in the options page."""
-    extension(context).actions.open_options()
+    world(context).extension.actions.open_options()
 
 
 @when("I open the extension's side panel")
 def open_side_panel(context: Context) -> None:
     """Opens the real side panel beside the page, for an extension whose toolbar button does not."""
-    extension(context).actions.open_side_panel()
+    world(context).extension.actions.open_side_panel()
 
 
 @when("I press the extension's shortcut {string}")
@@ -60,13 +60,13 @@ def press_shortcut(context: Context, keys: str) -> None:
 
     Example: When I press the extension's shortcut "Alt+Shift+K"
     """
-    extension(context).actions.press_shortcut(keys)
+    world(context).extension.actions.press_shortcut(keys)
 
 
 @when("the browser stops the extension's worker")
 def stop_worker(context: Context) -> None:
     """As it does after half a minute of idleness. The worker loses all that it has not stored."""
-    extension(context).stop_worker()
+    world(context).extension.stop_worker()
 
 
 @when("I call the extension's test hook {string}")
@@ -75,4 +75,4 @@ def call_hook(context: Context, name: str) -> None:
 
     Example: When I call the extension's test hook "handleTestTrigger"
     """
-    extension(context).call_hook(name)
+    world(context).extension.call_hook(name)

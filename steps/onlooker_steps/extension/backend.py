@@ -4,11 +4,11 @@ from behave.runner import Context
 
 from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary
+from onlooker.world import world
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.extension.observations import BackendFault
 from onlooker_steps.extension import matchers
-from onlooker_steps.extension.checking import at_rest, extension, soon
-from onlooker_steps.screen.checks import require_text
+from onlooker_steps.screen.assertions import assert_at_rest, assert_soon, require_text
 
 given, when, then = Vocabulary("An extension's backend", Need.EXTENSION).decorators()
 
@@ -21,25 +21,25 @@ def backend_fails(context: Context, status: int) -> None:
     """
     if not 400 <= status <= 599:
         raise SetupError(f"{status} is no error status. Use one from 400 to 599.")
-    extension(context).set_backend_fault(BackendFault(status=status))
+    world(context).extension.set_backend_fault(BackendFault(status=status))
 
 
 @given("the backend is offline")
 def backend_is_offline(context: Context) -> None:
     """From now on, in this scenario alone, the extension's requests find nobody there."""
-    extension(context).set_backend_fault(BackendFault())
+    world(context).extension.set_backend_fault(BackendFault())
 
 
 @given("the backend stalls")
 def backend_stalls(context: Context) -> None:
     """From now on, in this scenario alone, the extension's requests wait with no answer."""
-    extension(context).set_backend_fault(BackendFault(stalls=True))
+    world(context).extension.set_backend_fault(BackendFault(stalls=True))
 
 
 @when("the backend recovers")
 def backend_recovers(context: Context) -> None:
     """The real backend answers again, starting with any requests that were left waiting."""
-    extension(context).set_backend_fault(None)
+    world(context).extension.set_backend_fault(None)
 
 
 @then("the extension has sent {int} request(s) to {string}")
@@ -48,13 +48,15 @@ def has_sent_requests(context: Context, count: int, address: str) -> None:
 
     Example: Then the extension has sent 1 request to "/analyze"
     """
-    at_rest(context, extension(context).requests, matchers.number_to(count, address))
+    extension = world(context).extension
+    assert_at_rest(extension.begin_check(), extension.requests, matchers.number_to(count, address))
 
 
 @then("the extension has sent no requests")
 def has_sent_nothing(context: Context) -> None:
     """Once the extension is at rest, its worker, pages and content scripts have asked nothing of any server."""
-    at_rest(context, extension(context).requests, matchers.are_none())
+    extension = world(context).extension
+    assert_at_rest(extension.begin_check(), extension.requests, matchers.are_none(), absence=True)
 
 
 @then("the extension has sent {string}")
@@ -63,7 +65,8 @@ def has_sent(context: Context, text: str) -> None:
 
     Example: Then the extension has sent "I put my phone in a drawer"
     """
-    soon(context, extension(context).requests, matchers.carry(require_text(text)))
+    extension = world(context).extension
+    assert_soon(extension.begin_check(), extension.requests, matchers.carry(require_text(text)))
 
 
 @then("the extension has not sent {string}")
@@ -72,4 +75,5 @@ def has_not_sent(context: Context, text: str) -> None:
 
     Example: Then the extension has not sent "mattresses"
     """
-    at_rest(context, extension(context).requests, matchers.do_not_carry(text))
+    extension = world(context).extension
+    assert_at_rest(extension.begin_check(), extension.requests, matchers.do_not_carry(text), absence=True)

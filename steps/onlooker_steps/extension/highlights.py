@@ -5,12 +5,22 @@ from hamcrest import assert_that
 
 from onlooker.needs import Need
 from onlooker.vocabulary import QUOTED, Vocabulary, parameter_type, unquote
+from onlooker.world import world
 from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.extension.observations import Highlights
 from onlooker_steps.extension import highlight_matchers as matchers
-from onlooker_steps.extension.checking import at_rest, extension, soon
-from onlooker_steps.screen.checks import require_text
+from onlooker_steps.matchers.check import Check
+from onlooker_steps.screen.assertions import assert_soon, require_text
 
 given, when, then = Vocabulary("Highlights", Need.EXTENSION).decorators()
+
+
+def _assert_at_rest(context: Context, check: Check[Highlights], *, absence: bool = False) -> None:
+    extension = world(context).extension
+    seen = extension.begin_check().until_at_rest(
+        extension.highlights, check.matches, absence=absence, is_readable=lambda seen: seen.page_text
+    )
+    assert_that(seen, check)
 
 
 def _kind(ending: str) -> str | None:
@@ -32,7 +42,8 @@ def is_highlighted(context: Context, text: str, kind: str | None) -> None:
 
     Example: Then "Only a fool would want to wait any longer." is highlighted as critical
     """
-    soon(context, extension(context).highlights, matchers.highlight(require_text(text), kind))
+    extension = world(context).extension
+    assert_soon(extension.begin_check(), extension.highlights, matchers.highlight(require_text(text), kind))
 
 
 @then("{string} is not highlighted")
@@ -41,7 +52,7 @@ def is_not_highlighted(context: Context, text: str) -> None:
 
     Example: Then "The plan would add forty trees" is not highlighted
     """
-    at_rest(context, extension(context).highlights, matchers.leave_plain(require_text(text)))
+    _assert_at_rest(context, matchers.leave_plain(require_text(text)), absence=True)
 
 
 @then("nothing is highlighted{as_kind}")
@@ -50,7 +61,7 @@ def nothing_is_highlighted(context: Context, kind: str | None) -> None:
 
     Example: Then nothing is highlighted
     """
-    at_rest(context, extension(context).highlights, matchers.number(0, kind))
+    _assert_at_rest(context, matchers.number(0, kind), absence=True)
 
 
 @then("{int} passage(s) is/are highlighted{as_kind}")
@@ -59,7 +70,7 @@ def passages_are_highlighted(context: Context, count: int, kind: str | None) -> 
 
     Example: Then 3 passages are highlighted
     """
-    at_rest(context, extension(context).highlights, matchers.number(count, kind))
+    _assert_at_rest(context, matchers.number(count, kind), absence=not count)
 
 
 @then("exactly these passages are highlighted")
@@ -72,10 +83,10 @@ def exactly_these(context: Context) -> None:
     if not (table and table.rows and "text" in table.headings and set(table.headings) <= {"text", "as"}):
         raise SetupError("This step needs a table with the heading `text`, optionally `as`, and a row a passage.")
     rows = [(row["text"], row.get("as") or None) for row in table]
-    at_rest(context, extension(context).highlights, matchers.are_exactly(rows))
+    _assert_at_rest(context, matchers.are_exactly(rows))
 
 
 @then("the page is otherwise unchanged")
 def otherwise_unchanged(context: Context) -> None:
     """But for highlights, its text, links, pictures, fonts and colours are as in a browser without the extension."""
-    assert_that(extension(context).outlines(), matchers.are_alike())
+    assert_that(world(context).extension.outlines(), matchers.are_alike())

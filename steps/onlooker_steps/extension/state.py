@@ -7,10 +7,10 @@ from hamcrest import assert_that
 
 from onlooker.needs import Need
 from onlooker.vocabulary import QUOTED, Vocabulary, parameter_type, unquote
+from onlooker.world import world
 from onlooker_drivers.core.errors import SetupError
 from onlooker_steps.extension import matchers
-from onlooker_steps.extension.checking import at_rest, extension, soon
-from onlooker_steps.screen.checks import require_text
+from onlooker_steps.screen.assertions import assert_at_rest, assert_soon, require_text
 
 given, when, then = Vocabulary("An extension's state", Need.EXTENSION).decorators()
 
@@ -44,7 +44,7 @@ def has_stored(context: Context, written: str, key: str, area: str) -> None:
 
     Example: Given the extension has stored "critical" as "lowestSeverity"
     """
-    extension(context).store(area, key, _value(written))
+    world(context).extension.store(area, key, _value(written))
 
 
 @then("the extension remembers {stored_value} as {string}{storage_area}")
@@ -53,7 +53,8 @@ def remembers(context: Context, written: str, key: str, area: str) -> None:
 
     Example: Then the extension remembers 1 as "articlesChecked"
     """
-    soon(context, extension(context).storage, matchers.holds(area, key, _value(written)))
+    extension = world(context).extension
+    assert_soon(extension.begin_check(), extension.storage, matchers.holds(area, key, _value(written)))
 
 
 @then("the extension remembers nothing as {string}")
@@ -62,7 +63,8 @@ def remembers_nothing(context: Context, key: str) -> None:
 
     Example: Then the extension remembers nothing as "articlesChecked"
     """
-    at_rest(context, extension(context).storage, matchers.lacks(key))
+    extension = world(context).extension
+    assert_at_rest(extension.begin_check(), extension.storage, matchers.lacks(key), absence=True)
 
 
 @then("the badge shows {string}")
@@ -71,13 +73,15 @@ def badge_shows(context: Context, text: str) -> None:
 
     Example: Then the badge shows "3"
     """
-    soon(context, extension(context).badge, matchers.badge_shows(require_text(text)))
+    extension = world(context).extension
+    assert_soon(extension.begin_check(), extension.badge, matchers.badge_shows(require_text(text)))
 
 
 @then("the badge is empty")
 def badge_is_empty(context: Context) -> None:
     """Once the extension is at rest, the toolbar button bears no text for the page under test."""
-    at_rest(context, extension(context).badge, matchers.badge_shows(""))
+    extension = world(context).extension
+    assert_at_rest(extension.begin_check(), extension.badge, matchers.badge_shows(""))
 
 
 @then("another tab is open at {string}")
@@ -86,7 +90,8 @@ def another_tab(context: Context, part: str) -> None:
 
     Example: Then another tab is open at "options.html"
     """
-    soon(context, extension(context).other_tabs, matchers.include_address(require_text(part)))
+    extension = world(context).extension
+    assert_soon(extension.begin_check(), extension.other_tabs, matchers.include_address(require_text(part)))
 
 
 @then("the production build has no trace of {string}")
@@ -95,4 +100,4 @@ def no_trace(context: Context, name: str) -> None:
 
     Example: Then the production build has no trace of "handleTestTrigger"
     """
-    assert_that(extension(context).mentions_in_production(name), matchers.are_absent(name))
+    assert_that(world(context).extension.mentions_in_production(name), matchers.are_absent(name))

@@ -5,12 +5,12 @@ from hamcrest import assert_that
 
 from onlooker.vocabulary import Vocabulary
 from onlooker.world import world
-from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.screen.locations import ScreenLocation
 from onlooker_drivers.screen.search import ElementKind
-from onlooker_drivers.screen.snapshot import PageSnapshot, plain_text
+from onlooker_drivers.screen.snapshot import PageSnapshot
 from onlooker_steps.matchers.check import Check
 from onlooker_steps.screen import matchers
+from onlooker_steps.screen.assertions import assert_soon, require_text
 
 given, when, then = Vocabulary("Seeing a screen").decorators()
 
@@ -21,12 +21,6 @@ def _soon(context: Context, location: ScreenLocation, check: Check[PageSnapshot]
 
 def _at_rest(context: Context, location: ScreenLocation, check: Check[PageSnapshot], *, absence: bool = False) -> None:
     assert_that(world(context).screen.look_at_rest(location, check.matches, absence=absence), check)
-
-
-def require_text(text: str) -> str:
-    if not plain_text(text):
-        raise SetupError("There is nothing between the quotes, so there is nothing to look for.")
-    return text
 
 
 @then("I see {string}{where}")
@@ -148,5 +142,5 @@ def alert_said(context: Context, text: str) -> None:
     Example: Then an alert said "Delete everything?"
     """
     screen, check = world(context).screen, matchers.include_one_saying(require_text(text), "an alert")
-    assert_that(screen.alerts_until(check.matches), check)
+    assert_soon(screen.waiter, lambda: tuple(screen.monitor.alerts), check)
     screen.monitor.notices.expected(text, PageSnapshot())

@@ -1,0 +1,150 @@
+// The one rule for "visible", used for text, controls, highlights, outlines and frames.
+// It caches layout, so call it anew for each reading of the page.
+() => {
+  const FIELDS = ["input", "textarea", "select"];
+  const DIALOGS = "dialog, [role=dialog], [role=alertdialog]";
+  const range = document.createRange();
+  const EVERYWHERE = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
+  const VIEWPORT = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+
+  const overlap = (a, b) => ({
+    left: Math.max(a.left, b.left), top: Math.max(a.top, b.top),
+    right: Math.min(a.right, b.right), bottom: Math.min(a.bottom, b.bottom),
+  });
+  const showsIn = (clip, box) => {
+    const part = overlap(clip, box);
+    return part.right - part.left > 1 && part.bottom - part.top > 1;
+  };
+  const isClear = (colour) => /^rgba\(.*, 0\)$|\/ 0\)$/.test(colour);
+
+  const root = document.documentElement;
+  const rootClips = root && getComputedStyle(root).overflow !== "visible";
+  // The body's overflow is handed to the window, unless the root has its own.
+  const scroller = rootClips ? root : (document.body ?? root);
+
+  // An opaque sheet over the whole window, such as a loading screen that never left.
+  const cover = document.elementsFromPoint(innerWidth / 2, innerHeight / 2).find((element) => {
+    const { position, backgroundColor } = getComputedStyle(element);
+    const { left, top, right, bottom } = element.getBoundingClientRect();
+    const fills = left <= 0 && top <= 0 && right >= root.clientWidth - 1 && bottom >= innerHeight - 20;
+    return fills && ["fixed", "absolute"].includes(position) && backgroundColor.startsWith("rgb(") && isOpaque(element);
+  });
+
+  function isOpaque(element) {
+    return !element || (getComputedStyle(element).opacity === "1" && isOpaque(element.parentElement));
+  }
+
+  function isBehindCover(element, box) {
+    const stack = element.getRootNode().elementsFromPoint(box.left + box.width / 2, box.top + box.height / 2);
+    return stack.includes(cover) && stack.indexOf(cover) < stack.indexOf(element);
+  }
+
+  function showsBackgroundThroughText(node) {
+    for (let element = node.parentElement; element; element = element.parentElement) {
+      if (getComputedStyle(element).backgroundClip === "text") return true;
+    }
+    return false;
+  }
+
+  // What can be scrolled to counts as on screen; what is cut off does not.
+  function clipInside(element, style, box, clip) {
+    if (element === scroller || element === root) return clip;
+    if (style.display === "inline" || style.display === "contents") return clip;
+    if (style.overflowX === "visible" && style.overflowY === "visible") return clip;
+    if (!showsIn(clip, box)) return overlap(clip, box);
+    const limits = (overflow, from, to) => {
+      const source = { visible: clip, auto: EVERYWHERE, scroll: EVERYWHERE }[overflow] ?? overlap(clip, box);
+      return { [from]: source[from], [to]: source[to] };
+    };
+    return { ...limits(style.overflowX, "left", "right"), ...limits(style.overflowY, "top", "bottom") };
+  }
+
+  function isHidden(element, style) {
+    // A drawn tick box or list usually has the real one lying over it, transparent.
+    const transparent =
+      style.opacity < 0.05 && !element.matches("input:is([type=checkbox], [type=radio], [role=combobox])");
+    const cutAway = style.clip === "rect(0px, 0px, 0px, 0px)" || /^inset\((50|100)%\)/.test(style.clipPath);
+    return style.display === "none" || transparent || cutAway;
+  }
+
+  // The child nodes that the browser draws, through open shadow roots and slots.
+  function childrenOf(element) {
+    if (element.shadowRoot) return element.shadowRoot.childNodes;
+    if (element.localName === "slot" && element.assignedNodes().length) return element.assignedNodes();
+    if (element.localName === "details" && !element.open) return element.querySelectorAll(":scope > summary");
+    return [...FIELDS, "iframe", "canvas", "video", "noscript"].includes(element.localName) ? [] : element.childNodes;
+  }
+
+  function pageLayout() {
+    const leftmost = getComputedStyle(root).direction === "rtl" ? -Infinity : -scrollX;
+    const clip = { ...EVERYWHERE, left: leftmost, top: -scrollY - (document.body?.scrollTop ?? 0) };
+    const { overflowX, overflowY } = getComputedStyle(scroller);
+    // A dialog stops the page from scrolling only for a while.
+    const isLocked = [...document.querySelectorAll(DIALOGS)].some((dialog) => dialog.checkVisibility());
+    if (/hidden|clip/.test(overflowX)) clip.right = innerWidth;
+    if (/hidden|clip/.test(overflowY) && !isLocked) clip.bottom = innerHeight;
+    return { innerClip: clip, positionedClip: clip, onCover: false };
+  }
+
+  // An element's style, whether its own box shows, and how it clips its content. Null if all of it is hidden.
+  function layoutIn(parent, element) {
+    const style = getComputedStyle(element);
+    if (isHidden(element, style)) return null;
+    const box = element.getBoundingClientRect();
+    const clip = { fixed: VIEWPORT, absolute: parent.positionedClip }[style.position] ?? parent.innerClip;
+    const innerClip = clipInside(element, style, box, clip);
+    const isPositioned = style.position !== "static" || style.transform !== "none";
+    return {
+      element, style, innerClip,
+      shows: style.visibility === "visible" && showsIn(clip, box),
+      positionedClip: isPositioned ? innerClip : parent.positionedClip,
+      onCover: parent.onCover || element === cover,
+      children: new Set(style.contentVisibility === "hidden" ? [] : childrenOf(element)),
+    };
+  }
+
+  function parentLayoutOf(node) {
+    const host = node.parentNode instanceof ShadowRoot && node.parentNode.host;
+    const parent = node.assignedSlot || host || node.parentElement;
+    const layout = parent && layoutOf(parent);
+    return layout && (host || layout.children.has(node)) ? layout : null;
+  }
+
+  const layouts = new Map();
+  function layoutOf(element) {
+    if (!layouts.has(element)) {
+      const parent = element === root ? pageLayout() : parentLayoutOf(element);
+      layouts.set(element, parent && layoutIn(parent, element));
+    }
+    return layouts.get(element);
+  }
+
+  // The boxes of a text node, or of a part of it, if a person can see any of them. Otherwise none.
+  function textBoxes(node, start = 0, end = node.length) {
+    const parent = parentLayoutOf(node);
+    if (!parent || parent.style.visibility !== "visible") return [];
+    const { webkitTextFillColor, webkitTextStrokeWidth } = parent.style;
+    if (isClear(webkitTextFillColor) && webkitTextStrokeWidth === "0px" && !showsBackgroundThroughText(node)) return [];
+    range.setStart(node, start);
+    range.setEnd(node, end);
+    const boxes = [...range.getClientRects()];
+    if (!boxes.some((box) => showsIn(parent.innerClip, box))) return [];
+    return cover && !parent.onCover && isBehindCover(parent.element, boxes[0]) ? [] : boxes;
+  }
+
+  function isRangeVisible(passage) {
+    const { startContainer, startOffset, endContainer, endOffset } = passage;
+    const walker = document.createTreeWalker(passage.commonAncestorContainer, NodeFilter.SHOW_TEXT);
+    for (let node = (walker.currentNode = startContainer); node; node = walker.nextNode()) {
+      if (!(node instanceof Text)) continue;
+      if (passage.comparePoint(node, 0) > 0) break;
+      const part = [node === startContainer ? startOffset : 0, node === endContainer ? endOffset : node.length];
+      if (passage.intersectsNode(node) && textBoxes(node, ...part).length) return true;
+    }
+    return false;
+  }
+
+  const isVisible = (element) => Boolean(layoutOf(element)?.shows);
+
+  return { FIELDS, DIALOGS, childrenOf, isClear, layoutOf, textBoxes, isRangeVisible, isVisible };
+}
