@@ -80,7 +80,7 @@ def show(page):
     ],
 )
 def test_text_that_a_person_can_read_is_seen(show, html):
-    assert show(html).look(HERE).count("secret word") == 1
+    assert show(html).snapshot(HERE).count("secret word") == 1
 
 
 @pytest.mark.parametrize(
@@ -112,7 +112,7 @@ def test_text_that_a_person_can_read_is_seen(show, html):
     ],
 )
 def test_text_that_a_person_cannot_read_is_not_seen(show, html):
-    snapshot = show(f"<h1>Page</h1>{html}").look(HERE)
+    snapshot = show(f"<h1>Page</h1>{html}").snapshot(HERE)
     assert (snapshot.count("Page"), snapshot.count("secret")) == (1, 0)
 
 
@@ -133,7 +133,7 @@ def test_text_that_a_person_cannot_read_is_not_seen(show, html):
 )
 def test_text_highlights_and_outlines_agree_on_what_is_visible(show, page, html, is_visible):
     screen = show("<h1>Page</h1>" + html.format("<mark><b>secret</b></mark>"))
-    assert bool(screen.look(HERE).count("secret")) is is_visible
+    assert bool(screen.snapshot(HERE).count("secret")) is is_visible
     assert any(passage.visible for passage in page_content.highlights(page, "mark").passages) is is_visible
     assert any("secret" in line for line in page_content.outline(page, "mark")) is is_visible
 
@@ -239,7 +239,7 @@ def test_a_click_that_cannot_be_made_says_why(show, html, message):
 def test_what_was_typed_is_the_fields_value_and_not_text_on_screen(show, html):
     screen = show(html)
     screen.type("Zoë Li", "Name", HERE)
-    snapshot = screen.look(HERE)
+    snapshot = screen.snapshot(HERE)
     assert matchers.has_value("Name", "Zoë Li", HERE).matches(snapshot)
     assert "where it was typed" in matchers.shows("Zoë Li", HERE).find_fault(snapshot)
 
@@ -250,7 +250,7 @@ def test_typing_ends_with_a_real_key_and_can_clear(show, page):
     screen.type("2026-02-03", "Day", HERE)
     assert page.evaluate("said") == ["abc"]
     screen.type("", "Find", HERE)
-    assert [element.value for element in screen.look(HERE).elements] == ["", "2026-02-03"]
+    assert [element.value for element in screen.snapshot(HERE).elements] == ["", "2026-02-03"]
 
 
 @pytest.mark.parametrize(
@@ -285,7 +285,7 @@ def test_choosing_works_on_native_and_drawn_lists(show, page, html):
 def test_drawn_tick_boxes_can_be_ticked(show, html):
     screen = show(html)
     screen.set_ticked("Sync", True, HERE)
-    assert matchers.has_ticked("Sync", True, HERE).matches(screen.look(HERE))
+    assert matchers.has_ticked("Sync", True, HERE).matches(screen.snapshot(HERE))
 
 
 def test_a_box_that_ignores_the_click_is_a_fault(show):
@@ -296,9 +296,9 @@ def test_a_box_that_ignores_the_click_is_a_fault(show):
 def test_an_absence_waits_for_text_to_go_and_for_a_busy_page(show):
     check = matchers.does_not_show("error", HERE)
     going = show("<h1>Page</h1><p id=p>Error</p><script>setTimeout(() => p.remove(), 200)</script>")
-    assert check.matches(going.look_at_rest(HERE, check.matches, absence=True))
+    assert check.matches(going.snapshot_at_rest(HERE, check.matches, absence=True))
     coming = show("<p id=p aria-busy=true>Page</p><script>setTimeout(() => p.append(' Error'), 1500)</script>")
-    assert not check.matches(coming.look_at_rest(HERE, check.matches, absence=True))
+    assert not check.matches(coming.snapshot_at_rest(HERE, check.matches, absence=True))
 
 
 @pytest.mark.parametrize("notice", ["role=alert", "class=toast style='position:fixed'"])
@@ -306,23 +306,23 @@ def test_a_notice_is_not_waited_out_unless_its_words_were_there_or_expected(show
     screen = show(f"<button onclick='n.innerText = `Error with milk`'>Drop milk</button><p id=n {notice}></p>")
     screen.click("Drop milk", HERE)
     with pytest.raises(ProductFault, match='a notice said: "Error with milk"'):
-        screen.look_for_absence("error", HERE, matchers.does_not_show("error", HERE).matches)
-    notices, snapshot = screen.monitor.notices, screen.look(HERE)
+        screen.wait_for_absence("error", HERE, matchers.does_not_show("error", HERE).matches)
+    notices, snapshot = screen.monitor.notices, screen.snapshot(HERE)
     assert not notices.find_new("milk", snapshot)
-    notices.expected("Error", snapshot)
+    notices.mark_expected("Error", snapshot)
     assert not notices.find_new("error with", snapshot)
 
 
 def test_a_dialog_is_not_closed_because_its_name_was_cut_short(show):
-    snapshot = show("<dialog open><h2>Delete this note?</h2>It cannot be undone.</dialog>").look(HERE)
+    snapshot = show("<dialog open><h2>Delete this note?</h2>It cannot be undone.</dialog>").snapshot(HERE)
     assert matchers.has_dialog_closed("Delete", HERE).find_fault(snapshot) == 'the dialog "Delete this note?" is open'
 
 
 def test_an_absence_is_not_judged_on_a_page_that_is_blank_or_did_not_load(show, context):
     check = matchers.does_not_show("Error", HERE)
-    assert check.find_fault(show("<p hidden>App</p>").look(HERE)) == "the page is blank"
+    assert check.find_fault(show("<p hidden>App</p>").snapshot(HERE)) == "the page is blank"
     inside = ScreenLocation(within=Container("dialog", "Tips"))
-    assert "is not on screen" in check.find_fault(show("<p>App</p>").look(inside))
+    assert "is not on screen" in check.find_fault(show("<p>App</p>").snapshot(inside))
     with context.new_page() as page:
         page.route("**/*", lambda route: route.fulfill(status=500, body="Oops"))
         page.goto("http://127.0.0.1/")

@@ -1,13 +1,13 @@
 """Settings for the apps that the desktop and screen tests run."""
 
 import json
-import shutil
 
+from onlooker_drivers.browser.launch import find_light_browser
 from support.projects import REPO, Project
 
 SAMPLE = REPO / "samples" / "desktop"
 STAND_IN = REPO / "tests" / "desktop" / "stand_in" / "electron.js"
-SHELL = shutil.which("chromium-headless-shell")
+SHELL = find_light_browser()
 NO_DISPLAY = {"DISPLAY": "", "WAYLAND_DISPLAY": ""}
 
 

@@ -124,7 +124,7 @@ class AppHome:
 
 
 def _tool_homes() -> dict[str, str]:
-    """Launchers and version managers look for their programs under the home folder, so they get the real place."""
+    """Variables that point launchers and version managers at the real home folder, where their programs are."""
     home = Path.home()
     cache = home / _CACHE if sys.platform == "win32" else user_cache_path()
     data = Path(os.environ.get("XDG_DATA_HOME") or home / ".local" / "share")
@@ -139,7 +139,7 @@ def _tool_homes() -> dict[str, str]:
         "MISE_DATA_DIR": data / "mise",
         "MISE_CONFIG_DIR": home / ".config" / "mise",
         "PLAYWRIGHT_BROWSERS_PATH": cache / "ms-playwright",
-        # The key to the person's own screen, for --headed.
+        # X11's credentials for the user's own display, for --headed.
         "XAUTHORITY": home / ".Xauthority",
     }
     already = {name.upper() for name in os.environ}

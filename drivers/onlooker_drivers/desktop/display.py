@@ -1,4 +1,4 @@
-"""Gives an app a screen of its own."""
+"""Starts a virtual display (Xvfb) for desktop apps."""
 
 import os
 import shutil
@@ -20,7 +20,7 @@ def lacks_display() -> bool:
 
 
 def virtual_display(scenario: ScenarioContext) -> str | None:
-    """The worker's own Xvfb, so that no two apps share focus or a clipboard. None stands for the person's screen."""
+    """The worker's own Xvfb, so that no two apps share focus or a clipboard. None means the user's own display."""
     if lacks_display():
         raise SetupError("The desktop app has no display to draw on. Run `onlooker setup`, or install Xvfb.")
     if sys.platform != "linux" or not shutil.which("Xvfb") or (scenario.run.headed and has_real_display()):

@@ -122,7 +122,7 @@ class DesktopDriver(Driver):
         return not error.startswith(NOT_THE_APP) and not any(words in error for words in self._settings.ignore_errors)
 
     def _start_or_fail_fast(self) -> RunningApp:
-        """An app that has never got ready in this run is waited for once, not once for each scenario."""
+        """Starts the app, or fails at once if it timed out in an earlier scenario and has never started."""
         has_started = self._scenario.run.scratch / "desktop-has-started"
         never_ready = self._scenario.run.scratch / "desktop-never-ready"
         is_unseeded = not self.app_home.is_seeded

@@ -37,7 +37,7 @@ _QUIET_EXIT = (
 
 
 def likely_cause(output: str, exit_code: int | None) -> str:
-    """`exit_code` is None for an app that still runs."""
+    """Advice for an app that did not start, from its output. `exit_code` is None if it still runs."""
     known = next((cause for sign, cause in _CAUSES.items() if sign.search(output)), None)
     if known or exit_code == 0:
         return f"Likely cause: {known or _QUIET_EXIT}"

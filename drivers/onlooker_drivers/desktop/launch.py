@@ -31,7 +31,7 @@ _OWNERS = "--onlooker-owners="
 _SWITCHES = (
     _OWNERS + "{owners}",
     "--remote-debugging-port=0",
-    # The person's keyring stays shut.
+    # Keeps the app out of the user's keyring.
     "--password-store=basic",
     "--use-mock-keychain",
     # A covered window goes on drawing.
@@ -89,7 +89,7 @@ class AppLaunch:
         return max(self._deadline - time.monotonic(), 0.001)
 
     def devtools_address(self) -> str | None:
-        """An app that moves its data folder still prints its address, and a quiet launcher still leaves the file."""
+        """The app's DevTools address, from its data folder or, if it has moved that, from its output."""
         with suppress(OSError, ValueError):
             port, path = self._port_file.read_text().split()
             return f"ws://127.0.0.1:{int(port)}{path}"
@@ -99,7 +99,7 @@ class AppLaunch:
         return self._printed(_INSPECTOR)
 
     def has_ended(self) -> bool:
-        """A launcher may end with success and leave the app running."""
+        """Whether the app is gone. Its launcher may exit with success and leave it running."""
         if self.process.exit_code != 0:
             return self.process.exit_code is not None
         for process in self.process.family():
@@ -116,7 +116,7 @@ class AppLaunch:
         advice: Callable[[], str],
         pause: Callable[[float], object] = time.sleep,
     ) -> T:
-        """What `ready` first gives. An app that ends, or that says it is stuck, is not waited for."""
+        """The first result of `ready`. Raises SetupError if the app exits, prints a fatal error or runs out of time."""
 
         def is_over(result: T | None) -> object:
             return result or self.has_ended() or STUCK.search(self.process.output(4000))
@@ -141,14 +141,14 @@ class AppLaunch:
 
 
 def may_sandbox(settings: DesktopSettings) -> bool:
-    """Chromium refuses to start its sandbox as root. Whether it works for others shows only when it is tried."""
+    """Whether to try Chromium's sandbox, which refuses to start as root."""
     if settings.sandbox is not None:
         return settings.sandbox
     return sys.platform != "linux" or os.geteuid() != 0
 
 
 def _passing_switches_on(command: list[str]) -> list[str]:
-    """npm keeps for itself all switches that come before `--`."""
+    """The command, ready for switches to be appended: npm passes on only those after `--`."""
     return [*command, "--"] if Path(command[0]).stem == "npm" and "--" not in command else command
 
 

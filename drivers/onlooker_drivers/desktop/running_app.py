@@ -132,7 +132,7 @@ class RunningApp:
         return {page: replace(each, hidden=each.hidden or each.address in hidden) for page, each in found.items()}
 
     def main_window(self) -> Page:
-        """It stays the main one when its title changes. When it closes, another that fits the settings takes over."""
+        """The main window, even after its title changes. If it closes, another that fits the settings takes over."""
         self._main = self.main_if_open or self.window(self._settings.window)
         return self._main
 
@@ -164,7 +164,7 @@ class RunningApp:
         self.launch.process.stop()
 
     def collect_faults(self, is_ours: Callable[[str], bool]) -> None:
-        """Tells the recorder of a crash, and of what the main process threw."""
+        """Reports frozen windows, a crash and the main process's errors to the page monitor."""
         if self._main is None:
             return
         assert self._browser

@@ -1,4 +1,4 @@
-"""Tells an app's windows apart."""
+"""Lists an app's windows, and finds those that match a title, address or text."""
 
 import re
 from urllib.parse import unquote
@@ -25,7 +25,7 @@ def pages_of(context: BrowserContext) -> list[Page]:
 
 
 def count_all(context: BrowserContext) -> int:
-    """With the newest windows, which Playwright lists only once it has set them up."""
+    """The number of windows, including new ones that Playwright does not list yet."""
     assert context.browser
     try:
         targets = context.browser.new_browser_cdp_session().send("Target.getTargets")["targetInfos"]

@@ -1,4 +1,4 @@
-"""A browser that a worker keeps from scenario to scenario, and the reset that makes it as good as new."""
+"""The browser that runs an extension. A worker reuses it, and resets it between scenarios."""
 
 import os
 import shutil
@@ -102,7 +102,7 @@ class ExtensionBrowser(ExitStack):
         playwright_internals.pause(self.context, seconds)
 
     def reset(self, origins: Iterable[str]) -> None:
-        """Leaves one new tab, and nothing that these origins stored. Raises Refused if it cannot."""
+        """Leaves one new tab, and nothing that these origins stored. Raises DevToolsError if it cannot."""
         call = self.devtools.call
         old_tabs = self._tabs()
         self.page = self.context.new_page()
@@ -158,7 +158,7 @@ class ExtensionBrowser(ExitStack):
 
 
 def _path_without_desktop_scripts(folder: Path) -> str:
-    """On Linux every uninstall runs scripts that edit the person's own menus and icons: and that takes a while."""
+    """A PATH that disables the slow scripts with which Chromium edits the user's Linux menus at each uninstall."""
     path = os.environ.get("PATH", os.defpath)
     if sys.platform != "linux" or not (does_nothing := shutil.which("true")):
         return path

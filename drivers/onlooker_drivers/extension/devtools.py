@@ -49,7 +49,7 @@ class DevTools(AbstractContextManager["DevTools"]):
     def call(
         self, method: str, session: str = "", /, *, timeout: float = BROWSER_TIMEOUT, **parameters: object
     ) -> Json:
-        """Raises Refused, BrowserGone, or TimeoutError after `timeout` seconds."""
+        """Returns the result. Raises DevToolsError, BrowserGone, or TimeoutError after `timeout` seconds."""
         asking = asyncio.wait_for(self._ask(method, session, parameters), timeout)
         answer = asyncio.run_coroutine_threadsafe(asking, self._background.loop)
         while not wait([answer], timeout=0.1).done:
@@ -65,7 +65,7 @@ class DevTools(AbstractContextManager["DevTools"]):
         self._background.call(function)
 
     def fail_calls_to(self, session: str) -> None:
-        """For listeners. The browser never answers a call whose target has closed or stopped."""
+        """Fails the pending calls to a closed or stopped target, which would never be answered. For listeners."""
         self._fail_calls(DevToolsError("it has stopped"), session)
 
     def __exit__(self, *_: object) -> None:

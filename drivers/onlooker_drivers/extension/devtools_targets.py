@@ -14,13 +14,15 @@ _FOLLOWED = [{"type": kind} for kind in ("page", "other", "iframe", "webview", "
 
 @dataclass
 class DevToolsTarget:
+    """A page, frame or worker: what the DevTools protocol calls a target."""
+
     id: str
     type: str
     url: str
     title: str
     session: str = ""
     origins: dict[int, str] = field(default_factory=dict)
-    """Of its JavaScript contexts. A content script has the extension's origin."""
+    """The origin of each JavaScript context. A content script has the extension's origin."""
     stopped: bool = False
     """A worker that has stopped, or a page that has crashed, keeps its target."""
 
@@ -33,7 +35,7 @@ class DevToolsTargets:
         self.last_closing = 0.0
 
     def follow(self) -> None:
-        """Reports those that are there already too. Enabling Runtime replays what a target said before that."""
+        """Starts tracking targets, existing ones included. Their earlier console output and errors are replayed."""
         self._devtools.call("Target.setDiscoverTargets", discover=True, filter=_FOLLOWED)
 
     def all(self) -> list[DevToolsTarget]:
@@ -99,7 +101,7 @@ class DevToolsTargets:
         return answer["result"].get("value")
 
     def sync(self, target: DevToolsTarget) -> None:
-        """Returns when it has done what it was busy with, and all that it said before has arrived."""
+        """Waits until the target has finished its current task and its earlier events have arrived."""
         if target.stopped or not target.session:
             return
         with suppress(DevToolsError):

@@ -30,7 +30,7 @@ class InstalledExtension:
 
     @property
     def origin(self) -> str:
-        """Its worker may be at work before its id is known."""
+        """The extension's origin, or the prefix of any extension's while its id is not yet known."""
         return _ANY_EXTENSION + self._id
 
     def install(self) -> None:
@@ -45,7 +45,7 @@ class InstalledExtension:
             self._await_worker()
 
     def check_still_enabled(self, timeout: float) -> None:
-        """Once it has gone, any check that nothing happened would pass. One that reloads itself is back soon."""
+        """Raises ProductFault if the extension is gone and does not reload, as any absence would then hold."""
 
         def is_on() -> bool:
             extensions = self._browser.devtools.call("Extensions.getExtensions")["extensions"]
@@ -151,11 +151,11 @@ class InstalledExtension:
             raise ProductFault(f'The test hook "{name}" failed: {fault}') from None
 
     def run_on_tab(self, function: str) -> Any:
-        """The function gets the id of the tab under test. Ids count upwards, and that tab is the oldest."""
+        """Runs a function with the id of the tab under test, which is the oldest and so has the lowest id."""
         return self.run(f"async () => ({function})(Math.min(...(await chrome.tabs.query({{}})).map((tab) => tab.id)))")
 
     def run(self, function: str, *arguments: object) -> Any:
-        """With the extension's own rights. A stopped worker is left asleep, and one may be missing altogether."""
+        """Runs a function with the extension's permissions: in its worker if that runs, or else in a hidden page."""
         if worker := self.running_worker():
             with suppress(DevToolsError):
                 return self._browser.targets.run(worker, function, *arguments)

@@ -1,4 +1,4 @@
-"""What the extension driver sees and is told, in types that are light to import."""
+"""Plain data that the extension driver returns and takes. Importing it does not load Playwright."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class Highlights:
 
 @dataclass(frozen=True)
 class Outlines:
-    """A line for each thing on the page: as it is, and as it is in a browser that lacks the extension."""
+    """A line for each visible element of the page: as it is, and as it is in a browser that lacks the extension."""
 
     now: tuple[str, ...]
     without_extension: tuple[str, ...]
@@ -35,7 +35,7 @@ class SentRequest:
     url: str
     body: str
     is_whole: bool
-    """The browser does not show a body that comes from a file or a stream."""
+    """False if the body comes from a file or a stream, which the browser does not show."""
     outcome: str
     """Its status, why it failed, or nothing while it waits."""
     started: float

@@ -40,12 +40,13 @@ class OpenPages:
         return [page for page in self.visible() if self._kind(page) == "window"]
 
     def find(self, location: ScreenLocation) -> Page | None:
-        """The newest, where there are several."""
+        """The page at that location, or the newest of several."""
         if location.page_kind is PageKind.MAIN:
             return None if self._browser.page.is_closed() else self._browser.page
         return next((page for page in reversed(self.visible()) if self._is_at(page, location)), None)
 
     def use(self, location: ScreenLocation) -> Page:
+        """Waits for the page at that location, and records it as `last_used`."""
         if page := eventually(lambda: self.find(location), timeout=self._timeout, pause=self._browser.pause):
             self.last_used = page
             return page

@@ -19,7 +19,7 @@ LARGEST_UNPACKED_MB = 2048
 _CODE = {".js", ".mjs", ".cjs", ".html", ".htm", ".json"}
 _STRING_OR_COMMENT = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
 
-# With these alone, an extension can neither leave nor see anything that a reset of the live browser misses.
+# With these alone, an extension can neither leave nor see anything that a reset of the browser misses.
 _RESETTABLE = {
     *("activeTab", "alarms", "contextMenus", "cookies", "declarativeContent", "declarativeNetRequest"),
     *("declarativeNetRequestFeedback", "declarativeNetRequestWithHostAccess", "offscreen", "scripting", "sidePanel"),
@@ -70,7 +70,7 @@ class ExtensionPackage:
 
     @cached_property
     def unresettable_features(self) -> list[str]:
-        """What it uses that reaches the whole profile, such as history or bookmarks."""
+        """The features it uses whose effects a browser reset would miss, such as history or bookmarks."""
         # Zoom needs no permission, and is remembered for each site.
         zoom = ["zoom"] if self.files_that_mention("setZoom") else []
         return sorted(set(self.permissions) - _RESETTABLE) + zoom
@@ -133,7 +133,7 @@ def _manifest(file: Path, path: Path) -> dict[str, Any]:
 
 
 def _check_files(package: ExtensionPackage, path: Path) -> None:
-    """Chrome itself loads an extension whose popup is missing, and shows an error page in its place."""
+    """Refuses a manifest that names a missing file. Chrome would load it, and show an error page as the popup."""
     scripts = [script for script in _list(package.entry("content_scripts")) if isinstance(script, dict)]
     named = [
         package.worker,

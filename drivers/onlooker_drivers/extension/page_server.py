@@ -19,7 +19,7 @@ class PageServer:
     origin: str = ""
 
     def address(self, name: str) -> str:
-        """For a file in the folder, which may have a query, or for a whole web address."""
+        """The URL for a file in the folder, which may have a query, or for a whole web address."""
         parts = urlsplit(name)
         if parts.scheme in ("http", "https"):
             return name
@@ -31,7 +31,7 @@ class PageServer:
         return f"{self.origin}/{name.lstrip('/')}"
 
     def saved_copy(self, url: str) -> str | None:
-        """A folder named for a site answers in that site's place, so that the extension sees the real address."""
+        """The local URL that answers for a site's URL, if there is a folder named for that site."""
         parts = urlsplit(url)
         if self.folder and parts.hostname and "." in parts.hostname and (self.folder / parts.hostname).is_dir():
             return f"{self.origin}/{quote(parts.hostname)}{parts.path}"

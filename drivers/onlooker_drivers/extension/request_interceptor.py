@@ -14,7 +14,7 @@ from onlooker_drivers.extension.observations import BackendFault, SentRequest
 
 _MOST_REQUESTS = 10_000
 _LONGEST_GAP = 5
-"""In an answer that has begun. One whose body the extension never reads may never be reported as finished."""
+"""Seconds of silence after which a response counts as over. One that is never read is never reported finished."""
 
 
 def origin_of(url: str) -> str:
@@ -53,7 +53,7 @@ class RequestInterceptor:
             raise ProductFault(f"The extension sent over {_MOST_REQUESTS:,} requests, the last {self.requests()[-1]}.")
 
     def in_flight(self) -> list[SentRequest]:
-        """Not those that a stalled backend holds, as nothing is to be expected of them."""
+        """The unfinished requests, except those that a stalled backend holds."""
         return [self._requests[key] for key, until in self._awaited.copy().items() if until > time.monotonic()]
 
     def set_fault(self, fault: BackendFault | None) -> None:
@@ -88,7 +88,7 @@ class RequestInterceptor:
                     self._record_end(key, "abandoned")
 
     def _on_request_sent(self, event: Json, session: str) -> None:
-        """A content script's request passes for the page's own, but for the stack that made it."""
+        """Records a content script's request, which only its call stack tells from the page's own."""
         key, initiator = event["requestId"], event["initiator"]
         scripts = {frame["url"] for frame in initiator.get("stack", {}).get("callFrames", [])}
         # A function that is injected on its own has no address.
@@ -108,7 +108,7 @@ class RequestInterceptor:
             self._record_start(_key(event), request)
             self._forward_or_fail(event)
         elif self._fault and not self._fault.stalls:
-            # The request itself is to meet the trouble, and not the browser's question about it.
+            # The CORS preflight succeeds, so that the fault strikes the request itself.
             self._fulfil(event, HTTPStatus.NO_CONTENT, "")
         else:
             self._forward(event)

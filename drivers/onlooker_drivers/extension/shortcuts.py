@@ -35,7 +35,7 @@ class Shortcut:
 
 
 def read_shortcut(keys: str) -> Shortcut | None:
-    """As a person or a manifest writes it, or as the browser reports it."""
+    """Parses a shortcut as a person or a manifest writes it, or as the browser reports it."""
     *held, key = re.sub(r"\s|arrow", "", keys.translate(_MAC_SIGNS).lower()).split("+")
     key = {**_MAC_KEYS, **_SHORT_NAMES}.get(key, key)
     if not held or key not in _KEYS or set(held) - set(_MODIFIERS):

@@ -1,1 +1,1 @@
-"""Finds and uses things on a screen as a person does, for desktop windows and browser pages alike."""
+"""Finds and uses elements on a screen as a person does, for desktop windows and browser pages alike."""

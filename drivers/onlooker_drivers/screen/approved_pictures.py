@@ -34,7 +34,7 @@ class ApprovedPictures:
         self._masks = masks
 
     def compare_with(self, name: str, accept: Callable[[PictureDifference], object]) -> PictureDifference:
-        """Waits for the screen to be right. When the run approves pictures, one that is not becomes the new one."""
+        """Waits for the screen to match the approved picture. With `--approve`, a mismatch replaces that picture."""
         path = approved_path(self._scenario.run.root, name)
         approved = _read(path)
         if self._scenario.run.approve or not approved:
@@ -64,7 +64,7 @@ class ApprovedPictures:
         return self._scenario.run.step_timeout
 
     def _at_rest(self) -> Picture:
-        self._screen.look_at_rest(self._location, lambda snapshot: not snapshot.problem, absence=True)
+        self._screen.snapshot_at_rest(self._location, lambda snapshot: not snapshot.problem, absence=True)
         pictures = [self._take()]
 
         def is_still() -> bool:
@@ -91,7 +91,7 @@ class ApprovedPictures:
         return picture
 
     def _try_to_take(self) -> Picture | str:
-        page, snapshot = self._screen.page_at(self._location), self._screen.look(self._location)
+        page, snapshot = self._screen.page_at(self._location), self._screen.snapshot(self._location)
         if snapshot.problem:
             return snapshot.problem
         container = handle_of(snapshot.root) if self._location.within else None

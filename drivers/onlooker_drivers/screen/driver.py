@@ -40,25 +40,25 @@ class Screen:
     def page_at(self, location: ScreenLocation) -> Page:
         return self._driver.page_at(location)
 
-    def look(self, location: ScreenLocation) -> PageSnapshot:
+    def snapshot(self, location: ScreenLocation) -> PageSnapshot:
         self._latest = take_snapshot(self.page_at(location), max(self._timeout, _SLOWEST_ANSWER))
         return search.narrow(self._latest, location.within)
 
-    def look_until(self, location: ScreenLocation, accept: Accept) -> PageSnapshot:
+    def snapshot_until(self, location: ScreenLocation, accept: Accept) -> PageSnapshot:
         """The first snapshot that is accepted, or the last one when the step's time is up."""
-        return self.waiter.until(lambda: self.look(location), accept)
+        return self.waiter.until(lambda: self.snapshot(location), accept)
 
-    def look_at_rest(self, location: ScreenLocation, accept: Accept, *, absence: bool = False) -> PageSnapshot:
+    def snapshot_at_rest(self, location: ScreenLocation, accept: Accept, *, absence: bool = False) -> PageSnapshot:
         """`Waiter.until_at_rest` for a page, which is not at rest while its text changes or it is marked as busy."""
         return self.waiter.until_at_rest(
-            lambda: self.look(location),
+            lambda: self.snapshot(location),
             accept,
             absence=absence,
             is_readable=lambda snapshot: not snapshot.problem,
             is_changing=lambda before, now: now.busy or now.texts != before.texts,
         )
 
-    def look_for_absence(self, text: str, location: ScreenLocation, accept: Accept) -> PageSnapshot:
+    def wait_for_absence(self, text: str, location: ScreenLocation, accept: Accept) -> PageSnapshot:
         """Waits for the text to go and stay away. Raises ProductFault if a new toast or alert shows it."""
 
         def is_right_with_no_notice(snapshot: PageSnapshot) -> object:
@@ -66,10 +66,10 @@ class Screen:
                 raise ProductFault(f'Expected no "{text}" {location}, but a notice said: "{shorten(notice)}"')
             return accept(snapshot)
 
-        snapshot = self.look_at_rest(location, is_right_with_no_notice, absence=True)
+        snapshot = self.snapshot_at_rest(location, is_right_with_no_notice, absence=True)
         if not accept(snapshot) and self.monitor.notices.find_all(text, snapshot):
             # "Milk was deleted" came just as the milk went.
-            return self.look_at_rest(location, is_right_with_no_notice, absence=True)
+            return self.snapshot_at_rest(location, is_right_with_no_notice, absence=True)
         return snapshot
 
     def click(self, name: str, location: ScreenLocation, kind: ElementKind = search.ANYTHING) -> None:
@@ -140,11 +140,11 @@ class Screen:
 
         page = self.page_at(location)
         self._act_on(verb, name, search.TICK_BOX, location, toggle)
-        if not page.is_closed() and is_stuck(self.look_until(location, lambda snapshot: not is_stuck(snapshot))):
+        if not page.is_closed() and is_stuck(self.snapshot_until(location, lambda snapshot: not is_stuck(snapshot))):
             raise ProductFault(f'Could not {verb} "{name}" {location}: clicking it did not change it.')
 
     def press(self, keys: str, location: ScreenLocation) -> None:
-        if problem := self.look_until(location, lambda snapshot: not snapshot.problem).problem:
+        if problem := self.snapshot_until(location, lambda snapshot: not snapshot.problem).problem:
             raise ProductFault(f'Could not press "{keys}" {location}: {problem}')
         page = self.page_at(location)
         self.monitor.notices.before_action(self._latest)
@@ -157,7 +157,7 @@ class Screen:
                 raise
 
     def select_text(self, text: str, location: ScreenLocation) -> None:
-        snapshot = self.look_until(location, lambda snapshot: not snapshot.problem and snapshot.count(text))
+        snapshot = self.snapshot_until(location, lambda snapshot: not snapshot.problem and snapshot.count(text))
         holders = [
             element
             for element in snapshot.elements
@@ -185,7 +185,7 @@ class Screen:
 
         def attempt() -> ScreenElement | str:
             page = self.page_at(location)
-            element = search.find(self.look(location), name, kind)
+            element = search.find(self.snapshot(location), name, kind)
             if isinstance(element, str):
                 return element
             if verb != "hover over" and not element.enabled:

@@ -1,4 +1,4 @@
-"""Tells a notice that has just come from words that are on their way out. Both are gone if one waits."""
+"""Tracks toasts and alerts, so that a check of absence does not pass by waiting for a new one to fade."""
 
 import re
 
@@ -15,14 +15,15 @@ class Notices:
     def before_action(self, snapshot: PageSnapshot) -> None:
         self._known_texts, self._alerts = [snapshot.texts[0]], []
 
-    def alerted(self, message: str) -> None:
+    def record_alert(self, message: str) -> None:
         self._alerts.append(message)
 
-    def expected(self, text: str, snapshot: PageSnapshot) -> None:
+    def mark_expected(self, text: str, snapshot: PageSnapshot) -> None:
         """The scenario has checked for these words, so it may go on to check that their notice leaves."""
         self._known_texts += [text, *self.find_all(text, snapshot)]
 
     def find_new(self, text: str, snapshot: PageSnapshot) -> str | None:
+        """A notice with that text, unless the text showed before the last action, was expected, or is progress."""
         if any(occurrences(text, plain_text(known), any_case=True) for known in self._known_texts):
             return None
         return next((notice for notice in self.find_all(text, snapshot) if not _PROGRESS.search(notice)), None)

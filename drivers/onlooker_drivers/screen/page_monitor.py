@@ -12,8 +12,8 @@ from onlooker_drivers.core.errors import ProductFault
 from onlooker_drivers.core.evidence import Media
 from onlooker_drivers.core.scenario_context import ScenarioContext
 from onlooker_drivers.core.text import counted, shorten
-from onlooker_drivers.screen.camera import picture
 from onlooker_drivers.screen.notices import Notices
+from onlooker_drivers.screen.screenshot import take_screenshot
 
 _CONSOLE_LINES = 1000
 _MOST_SCREENSHOTS = 30
@@ -31,7 +31,7 @@ class PageMonitor:
         self._console: deque[str] = deque(maxlen=_CONSOLE_LINES)
         self._faults: dict[str, None] = {}
         self._screenshots = 0
-        self._last_picture = b""
+        self._last_screenshot = b""
         self._requests: dict[Request, float] = {}
         self._traced: BrowserContext | None = None
         self._listeners = ExitStack()
@@ -57,7 +57,7 @@ class PageMonitor:
             self._listen(context, end, lambda request: self._requests.pop(request, None))
         for page in context.pages if catch_up else []:
             self._catch_up(page)
-        # A film strip would cost more than all the rest; the snapshots show each action.
+        # Screenshots in the trace would be slow, and its DOM snapshots show each action.
         with suppress(Error):
             context.tracing.start(snapshots=True)
             self._traced = context
@@ -79,7 +79,7 @@ class PageMonitor:
         self._console.append(f"{time.monotonic() - self._began:7.2f}s {level:<8}{source}: {shorten(text, 2000)}")
 
     def uncaught(self, source: str, text: str) -> None:
-        """Fails the scenario when it ends."""
+        """Records an uncaught error, which fails the scenario when it ends."""
         self.log(source, "uncaught", text)
         self.fault(f"Uncaught error in {source}: {shorten(text, 1500)}")
 
@@ -87,7 +87,7 @@ class PageMonitor:
         self._faults[message] = None
 
     def is_loading(self) -> bool:
-        """Whether an answer that may change the screen is on its way. A request left open for long is not one."""
+        """Whether a page has a request open that may change it. One older than the step timeout does not count."""
         oldest = time.monotonic() - self._scenario.run.step_timeout
         return any(began > oldest and _is_awaited(request) for request, began in self._requests.items())
 
@@ -96,10 +96,10 @@ class PageMonitor:
         if self._screenshots >= _MOST_SCREENSHOTS and not headline:
             return
         with suppress(Error):
-            shot = picture(page, _FINAL_SCREENSHOT_TIMEOUT if headline else self._scenario.run.step_timeout)
-            if headline or shot != self._last_picture:
+            shot = take_screenshot(page, _FINAL_SCREENSHOT_TIMEOUT if headline else self._scenario.run.step_timeout)
+            if headline or shot != self._last_screenshot:
                 self._screenshots += 1
-                self._last_picture = shot
+                self._last_screenshot = shot
                 self._scenario.evidence.attach(f"{self._screenshots:02} {name}", shot, Media.PNG, headline=headline)
 
     @property
@@ -148,12 +148,12 @@ class PageMonitor:
             self.log(_short_address(address), "uncaught", text)
 
     def _on_alert(self, alert: Dialog) -> None:
-        """Such a box stops its page until it is answered."""
+        """Answers an alert, confirm or prompt box, which blocks its page until then."""
         cancel = self.cancel_next_alert and alert.type != "alert"
         self.cancel_next_alert &= not cancel
         self.alerts.append(alert.message)
         if alert.type == "alert":
-            self.notices.alerted(alert.message)
+            self.notices.record_alert(alert.message)
         self.log(alert.type, "cancel" if cancel else "ok", alert.message)
         with suppress(Error):
             alert.dismiss() if cancel else alert.accept(alert.default_value)
@@ -164,7 +164,7 @@ class PageMonitor:
 
 
 def _is_awaited(request: Request) -> bool:
-    """No end is reported for the requests of a page that has closed."""
+    """False once its page has closed, as no end is then reported for the request."""
     try:
         return not (request.frame.is_detached() or request.frame.page.is_closed())
     except Error:

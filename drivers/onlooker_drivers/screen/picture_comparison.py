@@ -16,7 +16,7 @@ Rectangle = tuple[int, int, int, int]
 _MASKS = "onlooker-masks"
 _MASK_COLOUR, _DIFFERENCE_COLOUR = "#ff00ff", "#e01b24"
 _NOISE = 8
-"""Of 255 in each channel. The edges of shapes vary this much between two drawings of the same thing."""
+"""The colour difference that is ignored, out of 255 in each channel. Anti-aliasing varies this much."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Picture:
 
     @classmethod
     def read(cls, png: bytes, masks: tuple[Rectangle, ...] | None = None) -> "Picture":
-        """An approved picture remembers its own masks, since what they cover may change in size."""
+        """Decodes a PNG. An approved one stores its own masks, since what they cover may change in size."""
         with Image.open(BytesIO(png)) as opened:
             saved = tuple(map(tuple, json.loads(opened.info.get(_MASKS, "[]"))))
             picture = cls(opened.convert("RGB"), saved if masks is None else masks)
@@ -50,7 +50,7 @@ def compare(seen: Picture, approved: Picture | None) -> PictureDifference:
 
 
 def allure_image_diff(seen: Picture, approved: Picture) -> str:
-    """In the form that Allure draws. Where the sizes differ, so does all that only one picture has."""
+    """Both pictures and their difference, in Allure's format. What only one picture covers counts as different."""
     size = (0, 0, max(seen.image.width, approved.image.width), max(seen.image.height, approved.image.height))
     ours, theirs = (Picture(each.image.crop(size), each.masks) for each in (seen, approved))
     faded = Image.blend(ours.image, Image.new("RGB", ours.image.size, "white"), 0.7)

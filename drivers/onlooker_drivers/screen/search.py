@@ -1,4 +1,4 @@
-"""Picks out the thing that a person means by a name, or says why none can be picked."""
+"""Finds an element or a container in a snapshot by its name, or says why there is none."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -43,7 +43,7 @@ TICK_BOX = ElementKind("tick box", lambda element: element.ticked is not None)
 
 
 def find(snapshot: PageSnapshot, name: str, kind: ElementKind) -> ScreenElement | str:
-    """The one thing of that name, or the reason why there is none."""
+    """The one element of that name, or the reason why there is none."""
     if snapshot.problem:
         return snapshot.problem
     candidates = [element for element in snapshot.elements if kind.includes(element)]
@@ -67,7 +67,7 @@ def find(snapshot: PageSnapshot, name: str, kind: ElementKind) -> ScreenElement 
 
 
 def narrow(snapshot: PageSnapshot, container: Container | None) -> PageSnapshot:
-    """What is inside that part. Where there is no such part, or several, the sight's trouble says so."""
+    """The snapshot cut down to that container. If there is none, or several, its `problem` says so."""
     if container is None or snapshot.problem:
         return snapshot
     found = containers(snapshot, container)
@@ -134,7 +134,7 @@ def nearest_of(wanted: str, choices: dict[str, str]) -> str:
 
 
 def _key(name: str) -> str:
-    """People leave out case, icons and closing marks: "Name:", "＋ New" and "Save as…"."""
+    """The name without the case, icons and closing marks that people leave out, as in "Name:" or "＋ New"."""
     return re.sub(r"^\W+|[^\w+#)%]+$", "", plain_text(name)).casefold() or plain_text(name)
 
 

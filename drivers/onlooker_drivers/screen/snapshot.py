@@ -28,15 +28,16 @@ _ROLE_WORDS = {
 }
 # Scripts that put no spaces between words have no word boundaries to respect.
 _LETTER = r"[^\W_\u0e00-\u0eff\u2e80-\ud7ff\uf900-\ufaff]"
-_UNSEEN = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
+_ZERO_WIDTH = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 
 
 def plain_text(text: str) -> str:
-    return fold(text.translate(_UNSEEN))
+    """The text as it is compared: folded, and without zero-width characters."""
+    return fold(text.translate(_ZERO_WIDTH))
 
 
 def occurrences(wanted: str, text: str, *, any_case: bool = False) -> list[re.Match[str]]:
-    """Where the words stand whole in plain text: "saved" is not in "unsaved", nor "1 note" in "11 notes"."""
+    """The whole-word matches in plain text: "saved" is not in "unsaved", nor "1 note" in "11 notes"."""
     wanted = plain_text(wanted)
     before = f"(?<!{_LETTER})" if re.match(_LETTER, wanted) else ""
     after = f"(?!{_LETTER})" if re.match(_LETTER, wanted[-1:]) else ""

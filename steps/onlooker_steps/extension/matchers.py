@@ -12,9 +12,9 @@ from onlooker_steps.matchers.check import Check
 _LISTED = 8
 
 
-def listing(things: Sequence[object], none: str = "none") -> str:
-    lines = [f"\n  {shorten(str(thing))}" for thing in things[:_LISTED]]
-    more = f"\n  … and {len(things) - _LISTED} more" if len(things) > _LISTED else ""
+def listing(items: Sequence[object], none: str = "none") -> str:
+    lines = [f"\n  {shorten(str(item))}" for item in items[:_LISTED]]
+    more = f"\n  … and {len(items) - _LISTED} more" if len(items) > _LISTED else ""
     return "".join(lines) + more or f" {none}"
 
 

@@ -16,11 +16,11 @@ given, when, then = Vocabulary("Seeing a screen").decorators()
 
 
 def _soon(context: Context, location: ScreenLocation, check: Check[PageSnapshot]) -> None:
-    assert_that(world(context).screen.look_until(location, check.matches), check)
+    assert_that(world(context).screen.snapshot_until(location, check.matches), check)
 
 
 def _at_rest(context: Context, location: ScreenLocation, check: Check[PageSnapshot], *, absence: bool = False) -> None:
-    assert_that(world(context).screen.look_at_rest(location, check.matches, absence=absence), check)
+    assert_that(world(context).screen.snapshot_at_rest(location, check.matches, absence=absence), check)
 
 
 @then("I see {string}{where}")
@@ -30,9 +30,9 @@ def see(context: Context, text: str, location: ScreenLocation) -> None:
     Example: Then I see "No notes yet"
     """
     screen, check = world(context).screen, matchers.shows(require_text(text), location)
-    snapshot = screen.look_until(location, check.matches)
+    snapshot = screen.snapshot_until(location, check.matches)
     assert_that(snapshot, check)
-    screen.monitor.notices.expected(text, snapshot)
+    screen.monitor.notices.mark_expected(text, snapshot)
 
 
 @then("I do not see {string}{where}")
@@ -42,7 +42,7 @@ def do_not_see(context: Context, text: str, location: ScreenLocation) -> None:
     Example: Then I do not see "No notes yet"
     """
     check = matchers.does_not_show(require_text(text), location)
-    assert_that(world(context).screen.look_for_absence(text, location, check.matches), check)
+    assert_that(world(context).screen.wait_for_absence(text, location, check.matches), check)
 
 
 @then("I see {string} {int} time(s){where}")
@@ -143,4 +143,4 @@ def alert_said(context: Context, text: str) -> None:
     """
     screen, check = world(context).screen, matchers.include_one_saying(require_text(text), "an alert")
     assert_soon(screen.waiter, lambda: tuple(screen.monitor.alerts), check)
-    screen.monitor.notices.expected(text, PageSnapshot())
+    screen.monitor.notices.mark_expected(text, PageSnapshot())

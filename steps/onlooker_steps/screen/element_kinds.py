@@ -1,4 +1,4 @@
-"""`{things}`: the kinds of thing that can be counted, or named to tell two apart."""
+"""`{things}`: the kinds of element that can be counted, or named to tell two apart."""
 
 from onlooker.vocabulary import parameter_type
 from onlooker_drivers.screen.search import FIELD, TICK_BOX, with_role

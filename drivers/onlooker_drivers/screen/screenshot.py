@@ -1,11 +1,11 @@
-"""Takes screenshots at the least cost."""
+"""Fast screenshots, through the DevTools protocol."""
 
 from base64 import b64decode
 
 from playwright.sync_api import Page
 
 
-def picture(page: Page, timeout: float = 10) -> bytes:
+def take_screenshot(page: Page, timeout: float = 10) -> bytes:
     """A PNG of what the window shows now. Unlike `page.screenshot`, it waits for no font and restyles nothing."""
     # Detaching would wait for a frozen page, and the session ends with the page anyway.
     session = page.context.new_cdp_session(page)
