@@ -1,8 +1,8 @@
 import json
-import shutil
 
 import pytest
 
+from onlooker_drivers.browser.launch import find_browser, find_light_browser
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.extension.package import opened_package
 from onlooker_drivers.extension.shortcuts import read_shortcut, wanted_shortcut
@@ -54,10 +54,10 @@ def test_a_manifest_may_have_comments_and_a_query(project, tmp_path):
     ],
 )
 def test_an_absence_check_never_passes_without_the_extension(tmp_path, manifest, options, said):
-    shell = shutil.which("chromium-headless-shell")
-    if "top" in options and not shell:
+    shell = find_light_browser()
+    if "top" in options and shell == find_browser():
         pytest.skip("there is no headless shell")
-    project = small_project(tmp_path, manifest, **{k: v.replace("{shell}", shell or "") for k, v in options.items()})
+    project = small_project(tmp_path, manifest, **{k: v.replace("{shell}", shell) for k, v in options.items()})
     project.feature(ABSENCE)
     project.run().assert_refused(said)
 

@@ -1,13 +1,14 @@
 """Settings for the apps that the desktop and screen tests run."""
 
 import json
+import os
 
 from onlooker_drivers.browser.launch import find_light_browser
 from support.projects import REPO, Project
 
 SAMPLE = REPO / "samples" / "desktop"
 STAND_IN = REPO / "tests" / "desktop" / "stand_in" / "electron.js"
-SHELL = find_light_browser()
+SHELL = os.environ["STAND_IN_CHROMIUM"] = find_light_browser()
 NO_DISPLAY = {"DISPLAY": "", "WAYLAND_DISPLAY": ""}
 
 

@@ -34,7 +34,9 @@ async function send(method, params = {}, sessionId) {
 
 async function startChromium() {
   const ours = switches.filter((each) => !each.startsWith("--inspect"));
-  const chromium = spawn("chromium-headless-shell", [...ours, "--disable-gpu"], { stdio: ["ignore", "inherit", "pipe"] });
+  const chromium = spawn(process.env.STAND_IN_CHROMIUM, [...ours, "--disable-gpu"], {
+    stdio: ["ignore", "inherit", "pipe"],
+  });
   chromium.on("exit", (code) => process.exit(code ?? 1));
   chromium.stderr.pipe(process.stderr);
   let printed = "";
