@@ -193,5 +193,5 @@ def test_through_the_command_a_failed_start_is_exit_2_and_the_build_runs_once(tm
 def test_devtools_are_not_taken_for_a_window(make):
     driver = make([find_browser(), "--auto-open-devtools-for-tabs", "--app=data:text/html,<title>Mail</title>Inbox"])
     context = driver.page.context
-    assert driver.until(lambda: [page for page in context.pages if page.url.startswith("devtools:")], bool)
+    assert driver.waiter.until(lambda: [page for page in context.pages if page.url.startswith("devtools:")], bool)
     assert [window.title for window in driver.windows()] == ["Mail"]
