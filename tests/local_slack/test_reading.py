@@ -94,14 +94,14 @@ def test_a_bots_message_has_slacks_fields_and_defaults(space):
 
 
 def test_a_user_tokens_post_carries_another_bot_id(space):
-    standing = space.slack.space_info(GENERAL_SPACE)
+    general = space.slack.space_info(GENERAL_SPACE)
     person = space.client(space.credentials.user_token)
     assert "bot_id" not in person.auth_test().data
-    message = person.chat_postMessage(channel=standing.channel, text="hi")["message"]
-    assert message["user"] == standing.person.id
+    message = person.chat_postMessage(channel=general.channel, text="hi")["message"]
+    assert message["user"] == general.person.id
     assert message["bot_id"] != space.credentials.bot_id
     assert "client_msg_id" not in message
-    assert person.conversations_open(users=space.credentials.bot_user_id)["channel"]["id"] == standing.person.dm
+    assert person.conversations_open(users=space.credentials.bot_user_id)["channel"]["id"] == general.person.dm
     with refused("channel_not_found"):
         person.conversations_history(channel=space.person.dm)
 

@@ -125,7 +125,9 @@ class SlackDriver(Driver):
     def act_on_question(self, action: SlackAction) -> None:
         """Waits for the reply, then performs the action on the latest question or in its thread."""
         self._wait_for(self._latest())
-        asked = next(each.prompt for each in reversed(self._exchanges) if each.prompt.kind not in ("noise", "control"))
+        asked = next(
+            each.prompt for each in reversed(self._exchanges) if each.prompt.kind not in ("no_answer_due", "control")
+        )
         if asked.ts is None:
             raise SetupError("A slash command leaves no message to edit or reply to. Ask the bot in another way.")
         self._perform(action.about(asked))

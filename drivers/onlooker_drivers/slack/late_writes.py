@@ -1,4 +1,4 @@
-"""The one rule for late writes: which journal entries show something new after a reply was judged, and the failure.
+"""The rule for late writes: which journal entries show something new after a reply was judged.
 
 The driver supplies the entries that come before a scenario ends, and each workspace those that come after.
 """

@@ -69,7 +69,7 @@ class Exchange:
         self.entries: list[JournalEntry] = []
         """Its part of the journal, other than messages: refused calls, statuses, deliveries and modals."""
         self.model = ModelRecord()
-        self.wait = WaitState(self.prompt.at, self.prompt.at, wants_answer=self.prompt.kind != "noise")
+        self.wait = WaitState(self.prompt.at, self.prompt.at, wants_answer=self.prompt.kind != "no_answer_due")
         self.judged: JudgedPoint | None = None
         self._roles = RoleClassifier(read_markdown(start.script.text) if start.script else None, placeholders)
 

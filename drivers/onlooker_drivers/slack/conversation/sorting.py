@@ -43,7 +43,7 @@ class Conversation:
         self._by_thread[prompt.channel, None] = self._by_thread[prompt.channel, prompt.root] = exchange
         if prompt.kind == "control":
             self._by_message[prompt.channel, prompt.ts] = exchange
-        elif prompt.kind == "noise":
+        elif prompt.kind == "no_answer_due":
             self._by_message = dict.fromkeys(self._by_message, exchange)
 
     def add_entries(self, entries: Iterable[JournalEntry]) -> None:

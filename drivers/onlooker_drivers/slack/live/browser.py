@@ -3,7 +3,7 @@
 import asyncio
 import json
 import time
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import AsyncExitStack, contextmanager, suppress
 from importlib.resources import files
 from itertools import count
@@ -61,33 +61,6 @@ class SignedInBrowser:
             return await act(self._tabs[number], *args, **named)
 
         return self._loop.run(on_the_loop())
-
-    def send(
-        self, number: int, text: str, names: Mapping[str, str], thread: str | None, after: str = ""
-    ) -> tuple[float, str]:
-        """Sends a message, and returns the time of sending and its ts, which is later than `after`."""
-        tab, in_thread = self._tabs[number], thread is not None
-
-        async def send() -> tuple[float, str]:
-            if thread:
-                await tab.open_thread(thread)
-            typed = await tab.type(text, names, in_thread)
-            newest = max(after, tab.newest(in_thread))
-            at = await tab.press_send(in_thread)
-            return at, await tab.own_message(typed, newest, in_thread, self._bot)
-
-        return self._loop.run(send())
-
-    def command(self, number: int, text: str, names: Mapping[str, str]) -> float:
-        tab = self._tabs[number]
-
-        async def command() -> float:
-            await tab.type(text, names, False)
-            at = await tab.press_send(False)
-            tab.state.expect_modals(at)
-            return at
-
-        return self._loop.run(command())
 
     def drain(self, number: int) -> tuple[list[DrawnMessage], list[ViewVersion]]:
         """The messages and modals that the tab has drawn since the last call."""

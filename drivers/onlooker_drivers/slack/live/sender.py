@@ -106,13 +106,13 @@ class PromptSender:
             self._tabs = {**self._tabs, tab: (channel, root)}
 
     def send(self, tab: int | None, channel: str, thread: str | None, text: str, after: str = "") -> tuple[float, str]:
-        """When it was sent, and its ts."""
+        """Posts a message, and returns the time of sending and its ts."""
         if self._user:
             at = time.time()
             message = {"channel": channel, "thread_ts": thread, "text": as_typed(text)}
             return at, self._user.api.call("chat.postMessage", **message)["ts"]
         assert self._browser and tab
-        return self._browser.send(tab, text, self.names_in(text), thread, after)
+        return self._browser.use(tab, SlackTab.send, text, self.names_in(text), thread, after, self._bot.user)
 
     def edit(self, channel: str, ts: str, text: str) -> None:
         if not self._user:
@@ -120,7 +120,7 @@ class PromptSender:
         self._user.api.call("chat.update", channel=channel, ts=ts, text=as_typed(text))
 
     def names_in(self, text: str) -> dict[str, str]:
-        """A browser mentions people by name."""
+        """The name of each user id in the text, as a browser mentions people by name."""
         if re.search(r"<#[A-Z0-9]", text):
             raise Unavailable(f"a link to a channel in a prompt needs {USER_TOKEN} on live Slack")
         for user in set(MENTION.findall(text)) - self.names.keys():

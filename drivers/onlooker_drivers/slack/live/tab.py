@@ -57,7 +57,26 @@ class SlackTab:
             listed = await rows.evaluate_all(read, self._css.sidebar_id_attribute)
         return {id: name for id, name in listed if id.startswith("D")}
 
-    async def type(self, text: str, names: Mapping[str, str], in_thread: bool) -> str:
+    async def send(
+        self, text: str, names: Mapping[str, str], thread: str | None, after: str, bot: str
+    ) -> tuple[float, str]:
+        """Sends a message, and returns the time of sending and its ts, which is later than `after`."""
+        in_thread = thread is not None
+        if thread:
+            await self.open_thread(thread)
+        typed = await self._type(text, names, in_thread)
+        newest = max([after, *self.state.rows[in_thread]])
+        at = await self._press_send(in_thread)
+        return at, await self._own_message(typed, newest, in_thread, bot)
+
+    async def run_command(self, text: str, names: Mapping[str, str]) -> float:
+        """Sends a slash command, and returns the time of sending."""
+        await self._type(text, names, in_thread=False)
+        at = await self._press_send(in_thread=False)
+        self.state.expect_modals(at)
+        return at
+
+    async def _type(self, text: str, names: Mapping[str, str], in_thread: bool) -> str:
         """Leaves the text in the composer, and returns it as it shows there."""
         editor, keyboard = self._in_pane(in_thread, self._css.composer).first, self.page.keyboard
         async with self._action("type a message", "composer"):
@@ -77,16 +96,13 @@ class SlackTab:
         async with self._action("type a message", "composer"):
             return await editor.inner_text()
 
-    async def press_send(self, in_thread: bool) -> float:
+    async def _press_send(self, in_thread: bool) -> float:
         """Clicks Send, and returns the time. Enter would be taken by an autocomplete menu that happens to be open."""
         async with self._action("send a message", "send_button"):
             self._check_conversation()
             return await self._click(self._in_pane(in_thread, self._css.send_button).first)
 
-    def newest(self, in_thread: bool) -> str:
-        return max(self.state.rows[in_thread], default="")
-
-    async def own_message(self, typed: str, after: str, in_thread: bool, bot: str) -> str:
+    async def _own_message(self, typed: str, after: str, in_thread: bool, bot: str) -> str:
         """The ts of the first message since `after` that reads like what was typed."""
         async with self._action("find the message that it sent", "message", "message_ts_attribute", "message_body"):
             while True:

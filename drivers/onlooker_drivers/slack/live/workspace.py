@@ -94,7 +94,7 @@ class LiveWorkspace(Workspace):
                 activity, tab = "commanded", sender.new_tab(channel)
                 assert tab
                 self._lock_exclusively(channel)
-                at = browser.command(tab, action.summary, sender.names_in(action.summary))
+                at = browser.use(tab, SlackTab.run_command, action.summary, sender.names_in(action.summary))
             case actions.ClickButton() if ts:
                 browser = sender.browser(action.description)
                 activity, tab = "clicked", self._show_control(channel, thread_ts)

@@ -99,7 +99,7 @@ class LocalWorkspace(Workspace):
 
     def why_undeliverable(self, prompt: Prompt) -> str:
         manifest = self._settings.manifest
-        if manifest is None or prompt.kind in ("command", "control", "noise"):
+        if manifest is None or prompt.kind in ("command", "control", "no_answer_due"):
             return ""
         if prompt.channel.startswith("D"):
             events, what = ["message.im"], "a direct message"

@@ -15,7 +15,7 @@ class SlackAction:
     description: ClassVar[str]
     """Names the action in an error message, such as that of a workspace that cannot perform it."""
 
-    kind: PromptKind = "noise"
+    kind: PromptKind = "no_answer_due"
     """The kind of the prompt that it becomes."""
     user: str = ""
     """A user id. Empty for the scenario's own person."""

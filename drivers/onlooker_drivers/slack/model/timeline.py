@@ -15,12 +15,15 @@ from onlooker_drivers.slack.model.journal import (
     ViewVersion,
 )
 
-PromptKind = Literal["mention", "message", "dm", "assistant", "command", "control", "noise"]
+PromptKind = Literal["mention", "message", "dm", "assistant", "command", "control", "no_answer_due"]
 
 
 @dataclass(frozen=True)
 class Prompt:
-    """What a person did that the bot may answer. `control` is a click, a choice or a form; `noise` asks for nothing."""
+    """What a person did that the bot may answer.
+
+    Among the kinds, `control` is a click, a choice or a form, and `no_answer_due` is an edit or another bot's post.
+    """
 
     at: float
     """When it was sent, as `time.time()`. Elapsed times count from here."""

@@ -17,13 +17,13 @@ class AckTimeout:
 
     @asynccontextmanager
     async def timeout(self, seconds: float, space: ScenarioSpace) -> AsyncIterator[None]:
-        """For an acknowledgement. The time starts anew for as long as the event may be waiting its turn."""
+        """Raises TimeoutError for a late acknowledgement. The clock restarts while the event may be queued."""
         sent_at = space.sent_at = time.monotonic()
         self._spaces = {key: each for key, each in self._spaces.items() if not each.closed} | {space.key: space}
 
         async def extend(limit: asyncio.Timeout) -> None:
             await asyncio.sleep(seconds / _CHECKS_PER_TIMEOUT)
-            while not limit.expired() and self._is_waiting(space, sent_at):
+            while not limit.expired() and self._may_be_queued(space, sent_at):
                 limit.reschedule(asyncio.get_running_loop().time() + seconds)
                 await asyncio.sleep(seconds / _CHECKS_PER_TIMEOUT)
 
@@ -38,8 +38,8 @@ class AckTimeout:
         if space.called_at > sent_at and space.acknowledged_at > sent_at + seconds:
             raise TimeoutError
 
-    def _is_waiting(self, space: ScenarioSpace, sent_at: float) -> bool:
-        """The bot has shown no sign of it, and has taken up an earlier event of a scenario that still runs."""
+    def _may_be_queued(self, space: ScenarioSpace, sent_at: float) -> bool:
+        """Whether the bot has not reacted to this event, and has begun on an earlier one of a running scenario."""
         return _last_activity(space) < sent_at and any(
             other.sent_at < min(sent_at, _last_activity(other))
             for other in self._spaces.values()

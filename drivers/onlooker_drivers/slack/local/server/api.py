@@ -149,7 +149,7 @@ def _apply_rate_limit(call: ApiCall, method: ApiMethod, space: ScenarioSpace) ->
     if space.journal.full:
         raise rate_limited(60)
     server = call.server
-    # Where scenarios have spaces of their own, all of them share the standing one, and none may use up its budget.
+    # Where scenarios have spaces of their own, all of them share the general one, and none may use up its budget.
     shared = space.key == GENERAL_SPACE and len(server.spaces) + len(server.closed) > 1
     if server.rate_limits and not shared:
         channel = str(call.fields.get("channel")) if method.tier.per_channel else ""

@@ -29,7 +29,7 @@ def checked_blocks(arguments: CallArguments) -> tuple[Json, ...] | None:
 
 
 def read_content(arguments: CallArguments) -> dict[str, Any]:
-    """The fields of a `Version` that the call sets. New text without blocks drops the old blocks."""
+    """The fields of a `MessageVersion` that the call sets. New text without blocks drops the old blocks."""
     text, blocks = arguments.optional("text"), checked_blocks(arguments)
     content: dict[str, Any] = {}
     if text and (arguments.flag("link_names") or arguments.optional("parse") == "full"):

@@ -37,7 +37,7 @@ class EventDelivery:
         self.verification_token = secrets.token_hex(12)
         self._ack_timeout = AckTimeout()
         self.problem = ""
-        """Why the bot's last try at connecting came to nothing."""
+        """Why the bot's last attempt to connect failed."""
 
     @property
     def has_listener(self) -> bool:
@@ -89,7 +89,7 @@ class EventDelivery:
     def deliver_interaction(
         self, space: ScenarioSpace, make_envelope: Callable[[], Envelope], on_ack: Callable[[object], None]
     ) -> None:
-        """A command or an interaction, which Slack never retries. It is packed last, as its trigger is short-lived."""
+        """A command or an interaction, which Slack never retries. It is built last, as its trigger soon expires."""
 
         async def send() -> None:
             try:

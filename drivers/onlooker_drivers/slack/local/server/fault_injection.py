@@ -33,7 +33,7 @@ class FaultInjector:
         return self.armed[-1]
 
     def due(self, method: str) -> Iterator[ArmedFault]:
-        """Counts this call, and gives the faults whose turn it is."""
+        """Counts this call, and returns the faults that fire on it."""
         for armed in self.armed:
             fault = armed.fault
             if isinstance(fault, CallFault) and method in fault.methods:

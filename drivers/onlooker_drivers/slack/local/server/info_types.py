@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from onlooker_drivers.slack.model.journal import JournalEntry
 
-GENERAL_SPACE = "standing"
+GENERAL_SPACE = "general"
 """The key of the space that is always open: #general, and the person who owns `AppCredentials.user_token`."""
 
 

@@ -27,7 +27,7 @@ from onlooker_drivers.slack.local.server.routes import make_app
 from onlooker_drivers.slack.local.server.state import APP, ServerState
 from onlooker_drivers.slack.model.actions import SlackAction
 from onlooker_drivers.slack.model.faults import DroppedSocket, Fault
-from onlooker_drivers.slack.model.journal import Activity, ActivityKind, JournalEntry, RefusedCall
+from onlooker_drivers.slack.model.journal import Activity, JournalEntry, RefusedCall
 from onlooker_drivers.slack.model.timeline import Prompt
 
 P = ParamSpec("P")
@@ -66,8 +66,7 @@ def _on_server_loop(
 class LocalSlack:
     """Every method may be called from any thread. An extension's handler may call those that do not wait.
 
-    `key` names a space. A person's action returns at once; what the bot makes of it shows in the journal.
-    An action that Slack's client would not offer, such as a click on a button that is not there, raises ProductFault.
+    `key` names a space. It is `ScenarioContext.key`, or `GENERAL_SPACE`.
     """
 
     def __init__(self, server: ServerState, background: BackgroundLoop) -> None:
@@ -140,7 +139,7 @@ class LocalSlack:
 
     @_on_server_loop
     def open_space(self, key: str) -> SpaceInfo:
-        """A channel, people, rate-limit budget, faults and journal for one scenario. `key` is `ScenarioContext.key`."""
+        """Makes one scenario's own channel, people, rate-limit budget, faults and journal."""
         self._server.open_space(key)
         return self.space_info(key)
 
@@ -188,9 +187,9 @@ class LocalSlack:
         self._server.listeners.append(listener)
 
     @_on_server_loop
-    def note(self, key: str, text: str, kind: ActivityKind = "note") -> None:
+    def note(self, key: str, text: str) -> None:
         """Records something that happened outside Slack, such as a restart of the bot."""
-        self._server.space(key).journal.add(Activity(time.time(), kind, text))
+        self._server.space(key).journal.add(Activity(time.time(), "note", text))
 
     @_on_server_loop
     def perform(self, key: str, action: SlackAction) -> Prompt:
@@ -217,7 +216,7 @@ class LocalSlack:
 
     @_on_server_loop
     def late_faults(self) -> Sequence[LateFault]:
-        """One for each watched space that the bot wrote to after it closed."""
+        """The first late write of each space that was closed with `report_late_writes`."""
         return list(self._server.late_faults.values())
 
     @_on_server_loop
