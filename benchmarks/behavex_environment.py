@@ -18,9 +18,9 @@ from allure_behave.formatter import AllureFormatter
 
 import onlooker
 from onlooker.needs import skip_reason
-from onlooker.runner.scratch import open_run
+from onlooker.runner.run_context import open_run
 from onlooker.settings import load_settings
-from onlooker.suite.cases import needs_of
+from onlooker.suite.scenarios import needs_of
 from onlooker_drivers.core.scenario_context import ScenarioContext
 from onlooker_drivers.core.shared_resources import WorkerResources
 

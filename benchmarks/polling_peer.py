@@ -12,7 +12,7 @@ from pathlib import Path
 from playwright.sync_api import Page, sync_playwright
 from slack_sdk import WebClient
 
-from onlooker.runner.scratch import open_run
+from onlooker.runner.run_context import open_run
 from onlooker.settings import load_settings
 from onlooker_drivers.browser.launch import LEAN_SWITCHES, find_light_browser
 from onlooker_drivers.scripted_model.answer_plan import AnswerPlan

@@ -5,6 +5,8 @@ import sys
 
 from behave.runner import Context
 
+from onlooker.behave_internals import runner_of
+from onlooker.runner import RUNNER
 from onlooker.suite.loading import Suite
 
 
@@ -13,10 +15,10 @@ def before_all(context: Context) -> None:
 
     behave's own runner passes a misspelt step and loses results, so nothing is ever judged under it.
     """
-    if isinstance(context._runner, Suite):
+    if isinstance(runner_of(context), Suite):
         context.config.setup_logging()
         return
-    command = [sys.executable, "-m", "behave", *sys.argv[1:], "--runner", "onlooker.runner:Runner"]
+    command = [sys.executable, "-m", "behave", *sys.argv[1:], "--runner", RUNNER]
     sys.stdout.flush()
     if os.name == "nt":
         import subprocess

@@ -1,4 +1,4 @@
-"""Sentences: Cucumber expressions that read a step as people type it, and know what it needs."""
+"""Step definitions: Cucumber expressions that accept text as people type it, each with its `Need`."""
 
 import inspect
 import re

@@ -19,14 +19,16 @@ from onlooker_drivers.core.text import did_you_mean
 
 
 @dataclass(frozen=True)
-class Listing:
+class CatalogEntry:
+    """One step definition, as `onlooker steps` shows it."""
+
     subject: str
     sentence: str
     meaning: str
     example: str
 
     @classmethod
-    def of(cls, definition: Matcher) -> "Listing":
+    def of(cls, definition: Matcher) -> "CatalogEntry":
         if isinstance(definition, Sentence):
             sentence = f"{definition.kind.title()} {definition.pattern}"
             return cls(definition.subject, sentence, definition.meaning, definition.example)
@@ -37,7 +39,7 @@ class Listing:
         return f"{self.subject} {self.sentence} {self.meaning} {self.example}".lower()
 
 
-Catalog = dict[str, list[Listing]]
+Catalog = dict[str, list[CatalogEntry]]
 
 
 def load_catalog(words: list[str]) -> Catalog:
@@ -45,7 +47,7 @@ def load_catalog(words: list[str]) -> Catalog:
     # Outside a project there is still the library to list.
     with suppress(NoProject):
         Suite(configuration([])).load_code()
-    listings = [Listing.of(definition) for definition in all_definitions()]
+    listings = [CatalogEntry.of(definition) for definition in all_definitions()]
     catalog: Catalog = defaultdict(list)
     for listing in listings:
         if all(word.lower() in str(listing) for word in words):

@@ -14,20 +14,20 @@ _RENAMED = {"int": "whole"}
 _OPTIONAL = re.compile(r"\(([^()]*)\)")
 
 
-def prepare_editor(memory: History) -> str:
+def prepare_editor(history: History) -> str:
     """Writes the library's sentences where the extension can find them, and returns its settings."""
     library = [each for each in all_definitions() if isinstance(each, Sentence) and each.subject != OWN_SUBJECT]
     stubs = [
         f'@{each.kind}("{text}")\ndef _(): ...\n'
         for each in library
-        for text in _spelt_out(each.pattern.replace("{int}", "{whole}"))
+        for text in _expand_optional_parts(each.pattern.replace("{int}", "{whole}"))
     ]
-    with memory.locked():
-        memory.sentences.write_text("\n".join(stubs), encoding="utf-8")
+    with history.locked():
+        history.sentences.write_text("\n".join(stubs), encoding="utf-8")
     own_types = [each for each in PARAMETER_TYPES.values() if each.name not in _CUCUMBER_TYPES]
     settings = {
         "cucumber.features": ["features/**/*.feature"],
-        "cucumber.glue": ["/".join(memory.sentences.parts[-2:]), "steps/*.py", "features/steps/*.py"],
+        "cucumber.glue": ["/".join(history.sentences.parts[-2:]), "steps/*.py", "features/steps/*.py"],
         "cucumber.parameterTypes": [
             {"name": _RENAMED.get(each.name, each.name), "regexp": each.regexp} for each in own_types
         ],
@@ -35,10 +35,10 @@ def prepare_editor(memory: History) -> str:
     return json.dumps(settings, indent=2)
 
 
-def _spelt_out(expression: str) -> Iterator[str]:
+def _expand_optional_parts(expression: str) -> Iterator[str]:
     """With and without each optional part: the extension takes a sentence with brackets for a regular expression."""
     if found := _OPTIONAL.search(expression):
         for part in ("", found[1]):
-            yield from _spelt_out(expression[: found.start()] + part + expression[found.end() :])
+            yield from _expand_optional_parts(expression[: found.start()] + part + expression[found.end() :])
     else:
         yield expression

@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from onlooker.report.console import Display
+from onlooker.report.console import ConsoleReporter
 from onlooker.report.folder import new_results_path, open_results
 from onlooker.report.history import History
 from onlooker.report.html import HtmlReport
@@ -17,8 +17,8 @@ from onlooker_drivers.core.errors import SetupError
 def make_report(folders: list[Path], results: Path | None) -> int:
     settings = find_settings(Path.cwd())
     root = settings.parent if settings else Path.cwd()
-    memory = History(root)
-    folders = folders or list(filter(None, [memory.last_results()]))
+    history = History(root)
+    folders = folders or list(filter(None, [history.last_results()]))
     if not folders:
         raise SetupError("Nothing has run here yet. Name the results folder of a run.")
     runs = find_runs(folders)
@@ -26,16 +26,16 @@ def make_report(folders: list[Path], results: Path | None) -> int:
         raise SetupError(f"{results} is one of the runs to merge. Choose another folder for the results.")
     in_place = len(runs) == 1 and not results and not missing_shards(runs)
     with (
-        Display(root) as display,
+        ConsoleReporter(root) as console,
         tempfile.TemporaryDirectory() as scratch,
-        HtmlReport(Path(scratch), display.say) as html,
+        HtmlReport(Path(scratch), console.say) as html,
         open_results(runs[0].path if in_place else results or new_results_path(root), clear=not in_place) as folder,
     ):
         report = runs[0].report if in_place else merge(runs, folder)
         if not in_place:
             write_report(folder, report)
-        display.summary(report)
-        page = html.write(folder, report, memory)
+        console.summary(report)
+        page = html.write(folder, report, history)
         if page:
-            display.say(f"Report: {page}")
+            console.say(f"Report: {page}")
     return exit_code(report) or (0 if page else 2)

@@ -26,7 +26,7 @@ def add_target_commands(app: Typer) -> None:
 def _open_project(target: Target[S, Any], exit_code_on_signal: int) -> Iterator[tuple[S, RunContext]]:
     """The target's settings and a run, which leaves nothing running after Ctrl-C or SIGTERM."""
     from onlooker.runner.children import STOP_SIGNALS
-    from onlooker.runner.scratch import open_run
+    from onlooker.runner.run_context import open_run
     from onlooker.settings import load_settings
 
     settings, root = load_settings(Path.cwd())

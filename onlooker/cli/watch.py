@@ -11,6 +11,7 @@ from pathlib import Path
 
 from watchfiles import Change, DefaultFilter, watch
 
+from onlooker.runner import RUNNER
 from onlooker.settings import load_settings
 from onlooker.suite.selection import split_line
 from onlooker_drivers.core.errors import SetupError
@@ -23,6 +24,8 @@ _PRODUCED = ["results", ".onlooker", "dist", "build", "out", ".output", ".vite",
 
 
 class _Edits(DefaultFilter):
+    """Accepts changes to source files, outside the folders that builds and runs write to."""
+
     def __init__(self, root: Path, ignored: list[Path]) -> None:
         super().__init__()
         self._root, self._ignored = root, ignored
@@ -49,7 +52,7 @@ def watch_and_run(options: list[str], paths: list[str], results: Path | None) ->
             process.terminate()
 
     def run(selected: list[str], build: bool = False) -> int:
-        command = [sys.executable, "-m", "behave", "--runner=onlooker.runner:Runner", *options, "--", *selected]
+        command = [sys.executable, "-m", "behave", f"--runner={RUNNER}", *options, "--", *selected]
         running[:] = [subprocess.Popen(command, env=os.environ | ({"E2E_BUILD": "1"} if build else {}))]
         code = running[0].wait()
         print("\nWatching for changes. Ctrl-C ends it.", flush=True)

@@ -1,4 +1,4 @@
-"""`onlooker doctor`: checks, and changes nothing."""
+"""`onlooker doctor`: checks the machine and the settings, and changes nothing."""
 
 import shutil
 import subprocess
@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from onlooker.report.allure_install import ALLURE_VERSION, allure_is_installed
-from onlooker.runner.scratch import open_run
+from onlooker.runner.run_context import open_run
 from onlooker.settings import Settings, find_settings, load_settings
 from onlooker.targets import TARGETS
 from onlooker_drivers.browser.launch import find_browser

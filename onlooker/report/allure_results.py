@@ -9,14 +9,14 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from onlooker.report.folder import ALLURE_RESULTS, ResultsFolder
-from onlooker.report.record import Attempt, Entry, Report, run_errors, title
+from onlooker.report.record import Attempt, Report, ScenarioResult, run_errors, title
 
 AllureResult = dict[str, Any]
 RUN_RESULT = f"{ALLURE_RESULTS}/run-result.json"
 ENVIRONMENT = f"{ALLURE_RESULTS}/environment.properties"
 
 
-def write_attempt(folder: ResultsFolder, entry: Entry, attempt: Attempt, recorded: AllureResult) -> None:
+def write_attempt(folder: ResultsFolder, entry: ScenarioResult, attempt: Attempt, recorded: AllureResult) -> None:
     """`recorded` is what allure-behave made of the attempt: its steps, attachments, tags and links."""
     groups = [entry["target"], entry["feature"], *filter(None, [entry["rule"]])]
     labels = dict(zip(["parentSuite", "suite", "subSuite"], groups, strict=False))
@@ -48,7 +48,7 @@ def amend_attempt(folder: ResultsFolder, attempt: Attempt) -> None:
 
 
 def write_run(folder: ResultsFolder, report: Report) -> None:
-    """The environment, and a broken result for whatever went wrong outside a scenario, so that it is not all green."""
+    """Writes the environment, and a broken result for any errors outside scenarios."""
     lines = [f"{_property(name)}={_property(value)}\n" for name, value in report["environment"].items()]
     folder.write(ENVIRONMENT, "".join(lines))
     if errors := run_errors(report):

@@ -14,7 +14,17 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.text import Text
 
-from onlooker.report.record import Entry, Report, exit_code, file_and_line, headline, printable, run_errors, title
+from onlooker.report.record import (
+    FAULTS,
+    Report,
+    ScenarioResult,
+    exit_code,
+    file_and_line,
+    headline,
+    printable,
+    run_errors,
+    title,
+)
 from onlooker.report.stdout import SafeStdout
 from onlooker_drivers.core.text import counted
 
@@ -22,7 +32,7 @@ _COLOURS = {"passed": "green", "failed": "red", "broken": "yellow", "skipped": "
 _RUNNING_SHOWN = 8
 
 
-class Display(AbstractContextManager["Display"]):
+class ConsoleReporter(AbstractContextManager["ConsoleReporter"]):
     def __init__(self, root: Path, rerun_flags: Sequence[str] = ()) -> None:
         self._root = root
         self._rerun_flags = rerun_flags
@@ -46,7 +56,7 @@ class Display(AbstractContextManager["Display"]):
         self._live.start()
         self._live.update(Group(ProgressBar(total, done, width=40), text), refresh=True)
 
-    def result(self, entry: Entry, remark: str = "") -> None:
+    def result(self, entry: ScenarioResult, remark: str = "") -> None:
         status = "flaky" if entry["flaky"] else entry["status"]
         detail = f"  {self._location(entry)}  {entry['duration_ms'] / 1000:.1f} s{remark}"
         self._console.print(Text.assemble((f"{status:<8}", _COLOURS[status]), title(entry), (detail, "dim")))
@@ -67,11 +77,11 @@ class Display(AbstractContextManager["Display"]):
         colour = "red" if exit_code(report) else "green"
         self.say(f"\n{headline(report)} in {report['duration_ms'] / 1000:.1f} s", f"bold {colour}")
 
-    def _problems(self, entries: list[Entry]) -> None:
-        """One cause, such as a bot that would not start, is told once for all the scenarios that it broke."""
-        by_cause: dict[tuple[str, str, str], list[Entry]] = defaultdict(list)
+    def _problems(self, entries: list[ScenarioResult]) -> None:
+        """Prints each failure. Scenarios that were broken by one cause share one message."""
+        by_cause: dict[tuple[str, str, str], list[ScenarioResult]] = defaultdict(list)
         for entry in entries:
-            if entry["status"] in ("failed", "broken"):
+            if entry["status"] in FAULTS:
                 by_cause[entry["status"], entry["message"], entry["id"] * (entry["status"] == "failed")].append(entry)
         for (status, message, _), (first, *others) in by_cause.items():
             also = f" (and {counted(len(others), 'other')})" if others else ""
@@ -81,8 +91,8 @@ class Display(AbstractContextManager["Display"]):
             rerun = shlex.join(["onlooker", "run", *self._rerun_flags, "--failed" if others else self._location(first)])
             self.say(indent(f"{where}\n{message}\nRerun: {rerun}", "  "))
 
-    def _repetitions(self, entries: list[Entry]) -> None:
-        runs: dict[str, list[Entry]] = defaultdict(list)
+    def _repetitions(self, entries: list[ScenarioResult]) -> None:
+        runs: dict[str, list[ScenarioResult]] = defaultdict(list)
         for entry in entries:
             if entry["repetition"] and entry["status"] != "skipped":
                 runs[entry["id"]].append(entry)
@@ -92,7 +102,7 @@ class Display(AbstractContextManager["Display"]):
             passed = sum(entry["status"] == "passed" and not entry["flaky"] for entry in repeated)
             self.say(f"passed {passed} of {len(repeated)} times: {repeated[0]['name']}")
 
-    def _location(self, entry: Entry, line: int | None = None) -> str:
+    def _location(self, entry: ScenarioResult, line: int | None = None) -> str:
         file, own_line = file_and_line(entry)
         return f"{relpath(self._root / file)}:{line or own_line}"
 

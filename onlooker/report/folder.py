@@ -22,7 +22,7 @@ class ResultsFolder:
     path: Path
 
     def claim(self, name: str) -> Path:
-        """Notes a new file as ours, before it is written, so that a killed run leaves nothing unaccounted for."""
+        """Returns a free path for a new file. It is first listed as ours, so that a later run may delete it."""
         file = self.path / name
         while file.exists():
             file = file.with_stem(f"{file.stem}-")
@@ -75,7 +75,7 @@ def open_results(path: Path, *, clear: bool = True) -> Iterator[ResultsFolder]:
 
 
 def stored_file(folder: Path, name: str) -> Path:
-    """A file that a stored report names."""
+    """The path of a file that a stored report names. Refuses one that is missing or outside the folder."""
     file = (folder / name).resolve()
     if not file.is_relative_to(folder) or not file.is_file():
         raise SetupError(f"{folder} is not whole: it lacks {name}.")

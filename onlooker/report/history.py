@@ -10,17 +10,19 @@ from filelock import FileLock
 from onlooker.report.record import FORMAT_VERSION, Report
 
 
-class Remembered(TypedDict):
+class LastResult(TypedDict):
     status: str
     duration_ms: int
 
 
 class History:
+    """The last status and duration of each scenario, the last results folder, and Allure's history."""
+
     def __init__(self, root: Path) -> None:
         self._folder = root / ".onlooker"
         self._scenarios = self._folder / "scenarios.json"
         self._last_results = self._folder / "last-results"
-        self.history = self._folder / "history.jsonl"
+        self.allure_history = self._folder / "history.jsonl"
         self.sentences = self._folder / "sentences.py"
 
     def locked(self) -> FileLock:
@@ -28,7 +30,7 @@ class History:
         (self._folder / ".gitignore").write_text("*\n")
         return FileLock(self._folder / "lock")
 
-    def scenarios(self) -> dict[str, Remembered]:
+    def scenarios(self) -> dict[str, LastResult]:
         """How each scenario, by its id, ended the last time that it ran."""
         with suppress(OSError, ValueError, KeyError, TypeError):
             return dict(json.loads(self._scenarios.read_bytes())["scenarios"])

@@ -36,7 +36,7 @@ _CATEGORIES = [
 class HtmlReport(AbstractContextManager["HtmlReport"]):
     """Starts Allure's process at once, so that it has loaded when the results are ready.
 
-    The verdict stands without this report, so a failure here is told and not raised.
+    The verdict stands without this report, so a failure here is printed and not raised.
     """
 
     def __init__(self, scratch: Path, say: Callable[[str], None]) -> None:
@@ -58,7 +58,7 @@ class HtmlReport(AbstractContextManager["HtmlReport"]):
             start_new_session=True,
         )
 
-    def write(self, folder: ResultsFolder, report: Report, memory: History) -> Path | None:
+    def write(self, folder: ResultsFolder, report: Report, history: History) -> Path | None:
         if self._node is None:
             return None
         output = self._scratch / "allure-report"
@@ -68,9 +68,9 @@ class HtmlReport(AbstractContextManager["HtmlReport"]):
         again = folder.path / "report.html" in folder.own_files()
         with ExitStack() as stack:
             with suppress(OSError):
-                stack.enter_context(memory.locked())
+                stack.enter_context(history.locked())
                 # A report that is made again must not count as a second run.
-                config |= {"historyPath": str(memory.history), "historyLimit": 20, "appendHistory": not again}
+                config |= {"historyPath": str(history.allure_history), "historyLimit": 20, "appendHistory": not again}
             files = [str(file) for file in _within_budget(folder.path, report, self._scratch)]
             printed, _ = self._node.communicate(json.dumps({"config": config, "options": options, "files": files}))
         page = next(output.rglob("index.html"), None)
@@ -90,7 +90,7 @@ class HtmlReport(AbstractContextManager["HtmlReport"]):
 
 
 def _within_budget(folder: Path, report: Report, scratch: Path) -> Iterator[Path]:
-    """The files to show. Past its budget, a result is shown without its attachments and says where they are."""
+    """The files to show. Past the size limit, a result is shown without its attachments and says where they are."""
     yield from filter(Path.exists, [folder / ENVIRONMENT, folder / RUN_RESULT])
     left = {True: PASSING_BUDGET, False: FAILING_BUDGET}
     for attempt in (attempt for entry in report["scenarios"] for attempt in entry["attempts"]):

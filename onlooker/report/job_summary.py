@@ -5,7 +5,7 @@ from contextlib import suppress
 from html import escape
 from pathlib import Path
 
-from onlooker.report.record import Report, exit_code, headline, run_errors, title
+from onlooker.report.record import FAULTS, Report, exit_code, headline, run_errors, title
 from onlooker_drivers.core.text import shorten
 
 # GitHub drops a summary of over 1 MiB.
@@ -19,7 +19,7 @@ def write_job_summary(report: Report) -> None:
     shard = f" (shard {report['shard']['index']} of {report['shard']['total']})" if report["shard"] else ""
     parts = [f"### {'❌' if exit_code(report) else '✅'} Onlooker{shard}: {headline(report)}"]
     parts += [_preformatted(error) for error in run_errors(report)]
-    notable = [entry for entry in report["scenarios"] if entry["status"] in ("failed", "broken") or entry["flaky"]]
+    notable = [entry for entry in report["scenarios"] if entry["status"] in FAULTS or entry["flaky"]]
     for entry in notable[:_MOST_SHOWN]:
         status, message = (
             ("flaky", entry["attempts"][0]["message"]) if entry["flaky"] else (entry["status"], entry["message"])

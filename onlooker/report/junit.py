@@ -3,14 +3,14 @@
 from collections import defaultdict
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from onlooker.report.record import Attempt, Entry, Report, file_and_line, run_errors, title
+from onlooker.report.record import Attempt, Report, ScenarioResult, file_and_line, run_errors, title
 
 _FINAL = {"failed": "failure", "broken": "error", "skipped": "skipped"}
 
 
 def junit_xml(report: Report) -> bytes:
     root = Element("testsuites", name="Onlooker", time=_seconds(report["duration_ms"]))
-    by_file: dict[str, list[Entry]] = defaultdict(list)
+    by_file: dict[str, list[ScenarioResult]] = defaultdict(list)
     for entry in report["scenarios"]:
         by_file[file_and_line(entry)[0]].append(entry)
     for file, entries in by_file.items():
@@ -29,7 +29,7 @@ def junit_xml(report: Report) -> bytes:
     return bytes(tostring(root, encoding="utf-8", xml_declaration=True))
 
 
-def _case(entry: Entry) -> Element:
+def _case(entry: ScenarioResult) -> Element:
     file, line = file_and_line(entry)
     # CI systems fold cases of equal class and name into one, which could hide a failure. The id tells them apart.
     name = title({**entry, "name": entry["id"].removeprefix(f"{file} > ")})

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from onlooker.report.allure_results import attachment_names, write_attempt
 from onlooker.report.folder import ALLURE_RESULTS, ResultsFolder, stored_file
-from onlooker.report.record import FORMAT_VERSION, Attempt, Entry, Report, file_and_line
+from onlooker.report.record import FAULTS, FORMAT_VERSION, Attempt, Report, ScenarioResult, file_and_line
 from onlooker_drivers.core.errors import SetupError
 
 
@@ -82,13 +82,13 @@ def merge(runs: list[StoredRun], folder: ResultsFolder) -> Report:
     )
 
 
-def _joined_entries(runs: list[StoredRun]) -> list[Entry]:
-    """Only a rerun of failures continues an earlier result. Any other pass must not hide a failure elsewhere."""
-    by_id: dict[str, list[Entry]] = defaultdict(list)
+def _joined_entries(runs: list[StoredRun]) -> list[ScenarioResult]:
+    """All the runs' results. Only a `--failed` run adds attempts to an earlier one, so no pass hides a failure."""
+    by_id: dict[str, list[ScenarioResult]] = defaultdict(list)
     for run in runs:
         for entry in run.report["scenarios"]:
             earlier = by_id[entry["id"]]
-            continues = run.report["rerun"] and len(earlier) == 1 and earlier[0]["status"] in ("failed", "broken")
+            continues = run.report["rerun"] and len(earlier) == 1 and earlier[0]["status"] in FAULTS
             if continues and entry["status"] != "skipped" and not entry["repetition"]:
                 attempts = earlier.pop()["attempts"] + entry["attempts"]
                 entry = {**entry, "attempts": attempts, "flaky": entry["status"] == "passed"}
@@ -99,7 +99,7 @@ def _joined_entries(runs: list[StoredRun]) -> list[Entry]:
     return sorted((entry for entries in by_id.values() for entry in entries), key=file_and_line)
 
 
-def _copy_attempt(run: StoredRun, entry: Entry, attempt: Attempt, folder: ResultsFolder) -> None:
+def _copy_attempt(run: StoredRun, entry: ScenarioResult, attempt: Attempt, folder: ResultsFolder) -> None:
     recorded = json.loads(run.read(attempt["allure"]))
     for name in attachment_names(recorded):
         path = f"{ALLURE_RESULTS}/{Path(name).name}"

@@ -9,12 +9,13 @@ from onlooker_drivers.core.redaction import redact
 FORMAT_VERSION = 1
 Status = Literal["passed", "failed", "broken", "skipped"]
 STATUSES: tuple[Status, ...] = ("passed", "failed", "broken", "skipped")
+FAULTS: tuple[Status, ...] = ("failed", "broken")
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m|\r(?=\n)")
 
 
-class StepEntry(TypedDict):
+class StepResult(TypedDict):
     text: str
     line: int
     status: Status
@@ -31,13 +32,13 @@ class Attempt(TypedDict):
     message: str
     started_ms: int
     duration_ms: int
-    steps: list[StepEntry]
+    steps: list[StepResult]
     attachments: list[Attachment]
     allure: str
     """The path of its result file for Allure."""
 
 
-class Entry(Attempt):
+class ScenarioResult(Attempt):
     """One scenario's final result, which is that of its last attempt."""
 
     id: str
@@ -71,7 +72,7 @@ class Report(TypedDict):
     environment: dict[str, str]
     errors: list[str]
     """What went wrong outside any scenario."""
-    scenarios: list[Entry]
+    scenarios: list[ScenarioResult]
 
 
 def tally(report: Report) -> Counter[Status]:
@@ -91,32 +92,35 @@ def exit_code(report: Report) -> int:
     return 2 if counts["broken"] or run_errors(report) else 0
 
 
-def file_and_line(entry: Entry) -> tuple[str, int]:
+def file_and_line(entry: ScenarioResult) -> tuple[str, int]:
     file, _, line = entry["location"].rpartition(":")
     return file, int(line)
 
 
-def title(entry: Entry) -> str:
+def title(entry: ScenarioResult) -> str:
     return f"{entry['name']} (run {entry['repetition']})" if entry["repetition"] else entry["name"]
 
 
 def headline(report: Report) -> str:
+    """Such as "3 passed, 1 failed"."""
     counts = tally(report)
     parts = [f"{counts[status]} {status}" for status in STATUSES if counts[status] or status in ("passed", "failed")]
     flaky = sum(entry["flaky"] for entry in report["scenarios"])
     return ", ".join(parts) + (f" ({flaky} flaky)" if flaky else "")
 
 
-def spelt_out(text: str) -> str:
-    """With whatever could steer a terminal or spoil XML written as an escape."""
+def escape_control_characters(text: str) -> str:
+    """Escapes the characters that could control a terminal or are invalid in XML."""
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def printable(text: str) -> str:
-    return spelt_out(redact(_COLOUR.sub("", text)))
+    """The text as it may be printed or stored: no colour codes, secrets or control characters."""
+    return escape_control_characters(redact(_COLOUR.sub("", text)))
 
 
 def printable_tree(value: Any) -> Any:
+    """Applies `printable` to every string in JSON data."""
     if isinstance(value, dict):
         return {key: printable_tree(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

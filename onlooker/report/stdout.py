@@ -1,4 +1,4 @@
-"""Standard output that cannot end a run: the results matter more than the lines that tell of them."""
+"""Keeps an error in writing to standard output from ending a run."""
 
 import io
 import os
@@ -7,13 +7,13 @@ from typing import Any
 
 
 def spell_out_unwritable_characters() -> None:
-    """Redirected output on Windows has a small alphabet."""
+    """Escapes what the output's encoding lacks, as when output is redirected on Windows."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
 
 
 class SafeStdout:
-    """Falls silent when its reader has gone, as after `| head` or when the terminal closes."""
+    """Discards output once its reader has gone, as after `| head` or when the terminal closes."""
 
     def write(self, text: str) -> None:
         try:

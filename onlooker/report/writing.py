@@ -12,7 +12,7 @@ from onlooker.report.record import Report, exit_code
 
 
 def write_report(folder: ResultsFolder, report: Report, samples_of: Callable[[int], list[Any]] = lambda _: []) -> None:
-    """Samples are fetched a scenario at a time, by its position, so that they are never all in memory."""
+    """Writes every format but HTML. `samples_of` is called by scenario index, to keep few samples in memory."""
     head = {**report, "exit_code": exit_code(report)}
     del head["scenarios"]
     with folder.claim("report.json").open("w", encoding="utf-8") as file:

@@ -8,6 +8,8 @@ from behave.configuration import Configuration
 
 from onlooker.report.stdout import spell_out_unwritable_characters
 
+RUNNER = "onlooker.runner:Runner"
+
 
 class Runner(ITestRunner):  # type: ignore[misc]
     def __init__(self, config: Configuration, **_: Any) -> None:

@@ -4,15 +4,15 @@ import shutil
 from itertools import groupby
 from pathlib import Path
 
-from behave.formatter._registry import make_formatters, select_formatter_class
 from behave.formatter.base import Formatter
 from behave.model import Status
 
+from onlooker.behave_internals import make_formatters, select_formatter_class
 from onlooker.report.folder import ALLURE_RESULTS, ResultsFolder
 from onlooker.report.junit import junit_xml
-from onlooker.report.record import Entry, Report, printable
-from onlooker.suite.cases import Case
+from onlooker.report.record import FAULTS, Report, ScenarioResult, printable
 from onlooker.suite.loading import Suite
+from onlooker.suite.scenarios import SelectedScenario
 
 _STATUSES = {"passed": Status.passed, "failed": Status.failed, "broken": Status.error, "skipped": Status.skipped}
 
@@ -27,21 +27,21 @@ def dry_run(suite: Suite) -> int:
     return 2 if suite.run_model() else 0
 
 
-def write_behave_outputs(suite: Suite, cases: list[Case], report: Report, folder: ResultsFolder) -> None:
-    """The verdict stands without these copies, so a failure here is told and not raised."""
+def write_behave_outputs(suite: Suite, cases: list[SelectedScenario], report: Report, folder: ResultsFolder) -> None:
+    """The verdict stands without these copies, so a failure here is printed and not raised."""
     try:
         _write(suite, cases, report, folder)
     except OSError as error:
         print(printable(f"What --junit or --outfile asked for could not be written: {error}"))
 
 
-def _write(suite: Suite, cases: list[Case], report: Report, folder: ResultsFolder) -> None:
+def _write(suite: Suite, cases: list[SelectedScenario], report: Report, folder: ResultsFolder) -> None:
     config = suite.config
     if config.junit:
         Path(config.junit_directory).mkdir(parents=True, exist_ok=True)
         Path(config.junit_directory, "TESTS-onlooker.xml").write_bytes(junit_xml(report))
     formatters = []
-    # Formatters that would print to the console are left out: the runner has told its results there.
+    # Formatters that would print to the console are left out: the runner has printed its results there.
     for name, output in zip(config.format or [], config.outputs, strict=False):
         if not output.name:
             continue
@@ -55,7 +55,7 @@ def _write(suite: Suite, cases: list[Case], report: Report, folder: ResultsFolde
         _replay(formatter, suite, list(zip(cases, report["scenarios"], strict=True)))
 
 
-def _replay(formatter: Formatter, suite: Suite, results: list[tuple[Case, Entry]]) -> None:
+def _replay(formatter: Formatter, suite: Suite, results: list[tuple[SelectedScenario, ScenarioResult]]) -> None:
     for _, of_file in groupby(results, key=lambda result: result[0].path):
         ran = list(of_file)
         feature = ran[0][0].file.feature
@@ -69,7 +69,7 @@ def _replay(formatter: Formatter, suite: Suite, results: list[tuple[Case, Entry]
     formatter.close()
 
 
-def _replay_scenario(formatter: Formatter, suite: Suite, case: Case, entry: Entry) -> None:
+def _replay_scenario(formatter: Formatter, suite: Suite, case: SelectedScenario, entry: ScenarioResult) -> None:
     steps = list(case.scenario.all_steps)
     statuses = [step["status"] for step in entry["steps"]]
     if entry["status"] not in statuses:
@@ -80,7 +80,7 @@ def _replay_scenario(formatter: Formatter, suite: Suite, case: Case, entry: Entr
         formatter.step(step)
     for step, status, recorded in zip(steps, statuses, entry["steps"], strict=True):
         step.status, step.duration = _STATUSES[status], recorded["duration_ms"] / 1000
-        step.error_message = entry["message"] if status in ("failed", "broken") else None
+        step.error_message = entry["message"] if status in FAULTS else None
         formatter.match(suite.step_registry.find_match(step))
         formatter.result(step)
     case.scenario.set_status(_STATUSES[entry["status"]])

@@ -16,14 +16,16 @@ import psutil
 from onlooker_drivers.core import process_tree
 
 STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
-GRACE = 5.0
+STOP_TIMEOUT = 5.0
 
 
 class Stopped(SystemExit):
     """Raised in a child that is told to stop, so that its `with` and `finally` blocks run."""
 
 
-class Child:
+class ChildProcess:
+    """A child process, with a pipe to it."""
+
     def __init__(self, start_method: str, main: Callable[..., None], *args: Any) -> None:
         """Calls `main(pipe, *args)` in a new process."""
         context: Any = multiprocessing.get_context(start_method)
@@ -31,7 +33,7 @@ class Child:
         self.pipe, theirs = context.Pipe()
         self._mark = process_tree.new_mark()
         sys.stdout.flush()
-        self._process = context.Process(target=_live, args=(os.getpid(), self._mark, main, theirs, *args))
+        self._process = context.Process(target=_child_main, args=(os.getpid(), self._mark, main, theirs, *args))
         self._process.start()
         theirs.close()
 
@@ -63,8 +65,8 @@ class Child:
     def join(self, timeout: float) -> None:
         self._process.join(timeout)
 
-    def bury(self) -> None:
-        """Ends it and whatever it left running. After a clean exit that is left to the run's closing sweep."""
+    def kill_and_join(self) -> None:
+        """Kills it and all that it started. What a clean exit leaves behind is ended later, by `open_run`."""
         if self.exit_code != 0:
             with suppress(psutil.Error):
                 alive = [psutil.Process(self._process.pid)] if self.exit_code is None else []
@@ -73,19 +75,19 @@ class Child:
         self.pipe.close()
 
     @property
-    def manner_of_death(self) -> str:
+    def exit_description(self) -> str:
         code = self.exit_code or 0
         return f"was killed by {signal.Signals(-code).name}" if code < 0 else f"exited with code {code}"
 
 
-def _live(parent: int, mark: str, main: Callable[..., None], *args: Any) -> None:
+def _child_main(parent: int, mark: str, main: Callable[..., None], *args: Any) -> None:
     if hasattr(os, "setsid"):
         # Ctrl-C then reaches the runner alone, which stops things in order.
         os.setsid()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, _stop)
     process_tree.add_mark(os.environ, mark)
-    threading.Thread(target=_follow_parent, args=(parent, mark), daemon=True).start()
+    threading.Thread(target=_exit_with_parent, args=(parent, mark), daemon=True).start()
     code = 1
     try:
         main(*args)
@@ -108,7 +110,7 @@ def _stop(*_: object) -> None:
     raise Stopped
 
 
-def _follow_parent(parent: int, mark: str) -> None:
+def _exit_with_parent(parent: int, mark: str) -> None:
     """A runner that was killed outright can clean up nothing, so each child does it for itself."""
     with suppress(psutil.Error):
         runner = psutil.Process(parent)

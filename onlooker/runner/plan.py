@@ -1,4 +1,4 @@
-"""What every process of a run is told."""
+"""The settings and options that the runner hands to each worker."""
 
 import re
 from dataclasses import dataclass, field
@@ -21,9 +21,10 @@ class RunPlan:
     run: RunContext
     folder: ResultsFolder
     key: bytes = field(repr=False)
-    """Proves to a shared thing's host that a caller belongs to this run."""
+    """Authenticates workers to the hosts of shared resources."""
 
     def keep_secrets(self) -> None:
+        """Has this process redact the value of every variable whose name looks secret."""
         of_targets = [target.secret_variables(section) for target, section in self.settings.configured()]
         for variables in [self.run.variables, *of_targets, *(service.env for service in self.settings.services)]:
             for name, value in variables.items():

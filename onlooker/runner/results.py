@@ -6,19 +6,20 @@ from itertools import count
 from typing import Any
 
 from onlooker.report.allure_results import amend_attempt, write_attempt
-from onlooker.report.console import Display
-from onlooker.report.record import Attempt, Entry, printable, printable_tree, spelt_out
-from onlooker.runner.attempt import Outcome, Problem, samples_file, unseen_outcome
+from onlooker.report.console import ConsoleReporter
+from onlooker.report.record import FAULTS, Attempt, ScenarioResult, escape_control_characters, printable, printable_tree
+from onlooker.runner.attempt import AttemptEnded, result_without_worker, samples_file
+from onlooker.runner.evidence_recorder import slug
 from onlooker.runner.plan import RunPlan
-from onlooker.runner.recording import slug
-from onlooker.suite.cases import Case
+from onlooker.runner.verdict import Verdict
 from onlooker.suite.loading import Suite
+from onlooker.suite.scenarios import SelectedScenario
 from onlooker_drivers.core.shared_resources import LateFault
 
 
 class RunResults:
-    def __init__(self, plan: RunPlan, suite: Suite, cases: list[Case], display: Display) -> None:
-        self._plan, self._suite, self._cases, self._display = plan, suite, cases, display
+    def __init__(self, plan: RunPlan, suite: Suite, cases: list[SelectedScenario], console: ConsoleReporter) -> None:
+        self._plan, self._suite, self._cases, self._console = plan, suite, cases, console
         self._numbers = count(1)
         self._attempts: list[list[Attempt]] = [[] for _ in cases]
         self._last_keys: dict[int, str] = {}
@@ -28,12 +29,13 @@ class RunResults:
         self.errors: list[str] = []
 
     def new_key(self, index: int) -> str:
+        """A name for one attempt that is unique in the run, and safe in a path."""
         shard = self._plan.options.shard
         number = f"{next(self._numbers):03}{f's{shard[0]}' if shard else ''}"
         return f"{number}-{slug(self._cases[index].name) or 'scenario'}"
 
-    def record(self, index: int, key: str, outcome: Outcome, *, may_retry: bool) -> bool:
-        """Whether the scenario is to be tried again."""
+    def record(self, index: int, key: str, outcome: AttemptEnded, *, may_retry: bool) -> bool:
+        """Stores and prints an attempt. Returns whether the scenario is to be tried again."""
         attempts = self._attempts[index]
         if attempts and outcome.attempt["status"] == "skipped":
             # A retry that judged nothing does not undo a failure.
@@ -44,19 +46,19 @@ class RunResults:
         self.notes |= outcome.notes
         entry = self._entry(index)
         write_attempt(self._plan.folder, entry, outcome.attempt, outcome.allure)
-        again = may_retry and entry["status"] in ("failed", "broken") and len(attempts) <= self._plan.options.retries
+        again = may_retry and entry["status"] in FAULTS and len(attempts) <= self._plan.options.retries
         if not again:
             self.final.add(index)
-        self._display.result(entry, "  (will be tried again)" if again else "")
+        self._console.result(entry, "  (will be tried again)" if again else "")
         return again
 
-    def settle(self, index: int, why: Problem) -> None:
+    def record_without_running(self, index: int, why: Verdict) -> None:
         """Ends a scenario that will not be run. One that was waiting for a retry keeps the result that it has."""
         if self._attempts[index]:
             self.final.add(index)
             return
         key = self.new_key(index)
-        outcome = unseen_outcome(self._plan, self._suite, self._cases[index], key, why, time.time(), 0)
+        outcome = result_without_worker(self._plan, self._suite, self._cases[index], key, why, time.time(), 0)
         self.record(index, key, outcome, may_retry=False)
 
     def add_late_fault(self, fault: LateFault) -> None:
@@ -66,22 +68,22 @@ class RunResults:
         index, attempt = self._by_key[fault.scenario_key]
         if attempt["status"] == "passed":
             attempt.update({"status": "failed", "message": printable(fault.message)})
-            self._display.result(self._entry(index), "  (after it was judged)")
+            self._console.result(self._entry(index), "  (after it was judged)")
         elif attempt["status"] != "skipped":
             attempt["message"] += f"\n\nAlso: {printable(fault.message)}"
         amend_attempt(self._plan.folder, attempt)
 
     def has_failure(self) -> bool:
-        return any(self._attempts[index][-1]["status"] in ("failed", "broken") for index in self.final)
+        return any(self._attempts[index][-1]["status"] in FAULTS for index in self.final)
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[ScenarioResult]:
         return [self._entry(index) for index in range(len(self._cases))]
 
     def samples_of(self, index: int) -> list[Any]:
         file = samples_file(self._plan, self._last_keys[index])
         return list(json.loads(file.read_bytes() or b"[]")) if file.exists() else []
 
-    def _entry(self, index: int) -> Entry:
+    def _entry(self, index: int) -> ScenarioResult:
         case, attempts = self._cases[index], self._attempts[index]
         about = {
             "name": case.name,
@@ -94,6 +96,6 @@ class RunResults:
             "flaky": len(attempts) > 1 and attempts[-1]["status"] == "passed",
         }
         # A secret may be an ordinary word, and these two have to lead back to the scenario.
-        address = {"id": spelt_out(case.id), "location": spelt_out(case.location)}
-        entry: Entry = address | printable_tree(about) | attempts[-1] | {"attempts": attempts}
+        address = {"id": escape_control_characters(case.id), "location": escape_control_characters(case.location)}
+        entry: ScenarioResult = address | printable_tree(about) | attempts[-1] | {"attempts": attempts}
         return entry

@@ -33,7 +33,7 @@ class Limits:
 
 
 class Schedule:
-    """Scenarios wait longest first, in one queue for each kind of need, so choosing costs the same at any size."""
+    """The scenarios still to run, by index. One queue for each set of needs keeps `take` quick at any size."""
 
     def __init__(self, limits: Limits, needs: Sequence[Need], order: Iterable[int]) -> None:
         self._limits = limits
@@ -48,6 +48,7 @@ class Schedule:
         self._queues[self._needs[index]].append(index)
 
     def drain(self) -> list[int]:
+        """Removes and returns all that are waiting."""
         waiting = sorted(index for queue in self._queues.values() for index in queue)
         self._queues.clear()
         return waiting
@@ -56,6 +57,7 @@ class Schedule:
         return any(self._queues.values())
 
     def take(self, running: Sequence[int]) -> int | None:
+        """Removes and returns the next scenario that may run beside these, if there is one."""
         others = [self._needs[index] for index in running]
         ready = [needs for needs, queue in self._queues.items() if queue and self._admits(needs, others)]
         if not ready:

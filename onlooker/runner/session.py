@@ -16,25 +16,25 @@ from pathlib import Path
 from behave.configuration import Configuration
 
 from onlooker.needs import Need, combined, skip_reason
-from onlooker.report.console import Display
+from onlooker.report.console import ConsoleReporter
 from onlooker.report.folder import new_results_path, open_results
 from onlooker.report.history import History
 from onlooker.report.html import HtmlReport
-from onlooker.report.record import FORMAT_VERSION, Report, Shard, exit_code, printable
+from onlooker.report.record import FAULTS, FORMAT_VERSION, Report, Shard, exit_code, printable
 from onlooker.report.writing import write_report
-from onlooker.runner.attempt import Problem
 from onlooker.runner.behave_outputs import dry_run, write_behave_outputs
 from onlooker.runner.children import STOP_SIGNALS
-from onlooker.runner.hosting import Hosts
 from onlooker.runner.options import Options
 from onlooker.runner.plan import RunPlan
 from onlooker.runner.pool import Pool
+from onlooker.runner.resource_hosts import ResourceHosts
 from onlooker.runner.results import RunResults
+from onlooker.runner.run_context import open_run
 from onlooker.runner.schedule import Limits, Schedule, usable_cores
-from onlooker.runner.scratch import open_run
+from onlooker.runner.verdict import Verdict
 from onlooker.settings import load_settings
-from onlooker.suite.cases import Case
 from onlooker.suite.loading import Suite
+from onlooker.suite.scenarios import SelectedScenario
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.text import counted
 
@@ -54,17 +54,19 @@ def run_features(config: Configuration, arguments: list[str]) -> int:
                 if config.dry_run:
                     return dry_run(suite)
                 settings, root = load_settings(suite.base)
-                cases, shard = _narrowed(suite.select(root), options, History(root))
+                cases, shard = _apply_options(suite.select(root), options, History(root))
                 flags = {"live": options.live, "headed": options.headed, "approve": options.approve}
                 run = stack.enter_context(open_run(settings, root, **flags))
             except SetupError as error:
                 if folder:
-                    write_report(folder, _report(started) | {"errors": [printable(str(error))]})
+                    write_report(folder, _empty_report(started) | {"errors": [printable(str(error))]})
                 raise
             folder = folder or stack.enter_context(open_results(new_results_path(root)))
-            interrupted = stack.enter_context(_noting_signals())
+            interrupted = stack.enter_context(_catching_stop_signals())
             plan = RunPlan(arguments, options, settings, run, folder, secrets.token_bytes(32))
-            return _run(plan, suite, cases, _report(started) | {"shard": shard, "rerun": options.failed}, interrupted)
+            return _run(
+                plan, suite, cases, _empty_report(started) | {"shard": shard, "rerun": options.failed}, interrupted
+            )
     except SetupError as error:
         print(printable(str(error)))
     except KeyboardInterrupt:
@@ -72,7 +74,9 @@ def run_features(config: Configuration, arguments: list[str]) -> int:
     return 2
 
 
-def _narrowed(cases: list[Case], options: Options, memory: History) -> tuple[list[Case], Shard | None]:
+def _apply_options(
+    cases: list[SelectedScenario], options: Options, history: History
+) -> tuple[list[SelectedScenario], Shard | None]:
     shard = None
     if options.shard:
         index, total = options.shard
@@ -83,7 +87,7 @@ def _narrowed(cases: list[Case], options: Options, memory: History) -> tuple[lis
         cases = [case for case in cases if case.id in ours]
         shard = Shard(index=index, total=total, selection=sha256("\n".join(ids).encode()).hexdigest()[:12])
     if options.failed:
-        bad = {name for name, last in memory.scenarios().items() if last["status"] in ("failed", "broken")}
+        bad = {name for name, last in history.scenarios().items() if last["status"] in FAULTS}
         cases = [case for case in cases if case.id in bad]
         if not cases:
             raise SetupError("No scenario is selected: none of these failed the last time that it ran.")
@@ -92,39 +96,41 @@ def _narrowed(cases: list[Case], options: Options, memory: History) -> tuple[lis
     return cases, shard
 
 
-def _run(plan: RunPlan, suite: Suite, cases: list[Case], report: Report, interrupted: Callable[[], bool]) -> int:
+def _run(
+    plan: RunPlan, suite: Suite, cases: list[SelectedScenario], report: Report, interrupted: Callable[[], bool]
+) -> int:
     plan.keep_secrets()
-    memory = History(plan.run.root)
+    history = History(plan.run.root)
     flags = [f"--{name}" for name in ("live", "headed") if getattr(plan.options, name)]
-    with Display(plan.run.root, flags) as display, ExitStack() as stack:
-        html = stack.enter_context(HtmlReport(plan.run.scratch, display.say)) if plan.options.html else None
-        results = RunResults(plan, suite, cases, display)
-        _execute(plan, suite, cases, results, display, interrupted)
+    with ConsoleReporter(plan.run.root, flags) as console, ExitStack() as stack:
+        html = stack.enter_context(HtmlReport(plan.run.scratch, console.say)) if plan.options.html else None
+        results = RunResults(plan, suite, cases, console)
+        _execute(plan, suite, cases, results, console, interrupted)
         report["scenarios"], report["errors"] = results.entries(), results.errors
         report["environment"] |= results.notes
         report["duration_ms"] = round(time.time() * 1000) - report["started_ms"]
         _copy_logs(plan)
         write_report(plan.folder, report, results.samples_of)
         write_behave_outputs(suite, cases, report, plan.folder)
-        memory.remember(report, plan.folder.path)
-        display.summary(report)
-        page = html.write(plan.folder, report, memory) if html else None
-        display.say(f"Report: {page}" if page else f"Results: {plan.folder.path}")
+        history.remember(report, plan.folder.path)
+        console.summary(report)
+        page = html.write(plan.folder, report, history) if html else None
+        console.say(f"Report: {page}" if page else f"Results: {plan.folder.path}")
     return exit_code(report)
 
 
 def _execute(
     plan: RunPlan,
     suite: Suite,
-    cases: list[Case],
+    cases: list[SelectedScenario],
     results: RunResults,
-    display: Display,
+    console: ConsoleReporter,
     interrupted: Callable[[], bool],
 ) -> None:
     runnable = []
     for index, case in enumerate(cases):
         if reason := skip_reason(case.needs, plan.settings, plan.run.live):
-            results.settle(index, Problem("skipped", reason))
+            results.record_without_running(index, Verdict("skipped", reason))
         else:
             runnable.append(index)
     # One that has never run may be the longest of all.
@@ -136,8 +142,8 @@ def _execute(
     else:
         waiting = {name: min(limit, 4 * usable_cores()) for name, limit in waiting.items()}
     limits = Limits.for_run(suite.config.jobs, waiting)
-    hosts = Hosts(plan.options.start_method, lambda number: _address(plan.run.scratch, number), plan.key)
-    pool = Pool(plan, suite, cases, limits, results, hosts, display)
+    hosts = ResourceHosts(plan.options.start_method, lambda number: _address(plan.run.scratch, number), plan.key)
+    pool = Pool(plan, suite, cases, limits, results, hosts, console)
     try:
         pool.run(Schedule(limits, [case.needs for case in cases], runnable), interrupted)
         if not interrupted():
@@ -147,14 +153,14 @@ def _execute(
                 results.add_late_fault(fault)
         else:
             results.errors.append("The run was interrupted.")
-        pool.dismiss(interrupted)
+        pool.shut_down(interrupted)
     finally:
-        pool.abandon()
+        pool.kill_workers()
         hosts.stop(at_once=interrupted())
 
 
 def _import_drivers(needs: Need) -> None:
-    """Imported once here, they cost a forked worker no time and, being frozen, almost no memory."""
+    """Imports the drivers before forking, so that workers start at once and share their memory."""
     for target in needs.targets:
         target.driver_type()
     gc.freeze()
@@ -164,7 +170,7 @@ def _address(scratch: Path, number: int) -> str:
     return rf"\\.\pipe\{scratch.name}-{number}" if os.name == "nt" else str(scratch / f"host{number}")
 
 
-def _report(started: float) -> Report:
+def _empty_report(started: float) -> Report:
     versions = {name: version(name) for name in ("onlooker", "behave", "playwright")}
     return Report(
         version=FORMAT_VERSION,
@@ -186,7 +192,8 @@ def _copy_logs(plan: RunPlan) -> None:
 
 
 @contextmanager
-def _noting_signals() -> Iterator[Callable[[], bool]]:
+def _catching_stop_signals() -> Iterator[Callable[[], bool]]:
+    """Gives a function that says whether a stop signal has arrived."""
     received: list[int] = []
     before = {number: signal.signal(number, lambda number, _: received.append(number)) for number in STOP_SIGNALS}
     try:

@@ -7,17 +7,21 @@ from typing import Any
 
 from behave.configuration import Configuration
 
-from onlooker.runner.attempt import Problem, ScenarioAttempt, unseen_outcome, verdict
+from onlooker.behave_internals import run_remaining_cleanups
+from onlooker.runner.attempt import ScenarioAttempt, result_without_worker
 from onlooker.runner.children import Stopped
-from onlooker.runner.hosting import Share, SharedResources
 from onlooker.runner.plan import RunPlan
-from onlooker.suite.cases import Case
+from onlooker.runner.resource_hosts import ResourceRequest, SharedResources
+from onlooker.runner.verdict import Verdict, overall
 from onlooker.suite.loading import Suite
+from onlooker.suite.scenarios import SelectedScenario
 from onlooker_drivers.core.shared_resources import WorkerResources
 
 
 @dataclass(frozen=True)
-class Job:
+class StartAttempt:
+    """The runner's message that starts an attempt."""
+
     case_id: str
     repetition: int
     key: str
@@ -25,54 +29,61 @@ class Job:
 
 
 class StepBegan:
-    """Tells the runner how far a scenario got, in case this worker can say no more."""
+    """Tells the runner how far a scenario got, in case this worker dies."""
 
 
 @dataclass(frozen=True)
-class Farewell:
+class WorkerFinished:
+    """A worker's last message, with the errors of its after_all hook and cleanups."""
+
     errors: str
 
 
-def work(pipe: Connection, plan: RunPlan, inherited: tuple[Suite, list[Case]] | None) -> None:
+def run_worker(pipe: Connection, plan: RunPlan, inherited: tuple[Suite, list[SelectedScenario]] | None) -> None:
+    """A forked worker inherits the loaded project. A spawned one loads it again."""
     if inherited is None:
         plan.keep_secrets()
         suite = Suite(Configuration(plan.arguments))
         suite.load_code()
         inherited = suite, suite.select(plan.run.root)
-    _Worker(pipe, plan, *inherited).run()
+    _WorkerLoop(pipe, plan, *inherited).run()
 
 
-class _Worker:
-    def __init__(self, pipe: Connection, plan: RunPlan, suite: Suite, cases: list[Case]) -> None:
+class _WorkerLoop:
+    def __init__(self, pipe: Connection, plan: RunPlan, suite: Suite, cases: list[SelectedScenario]) -> None:
         self._pipe, self._plan, self._suite = pipe, plan, suite
         self._cases = {case.id: case for case in cases}
         self._lock = threading.RLock()
-        self._problems: list[Problem] = []
+        self._problems: list[Verdict] = []
         suite.run_hook = self._run_hook
-        suite.context.on_cleanup_error = lambda _, __, error: self._problems.append(Problem.of(error, "A cleanup"))
+        suite.context.on_cleanup_error = lambda _, __, error: self._problems.append(
+            Verdict.from_error(error, "A cleanup")
+        )
 
     def run(self) -> None:
         suite = self._suite
-        shared = SharedResources(self._ask, self._plan.key)
-        with WorkerResources() as kept:
+        shared = SharedResources(self._request_address, self._plan.key)
+        with WorkerResources() as per_worker:
             suite.run_hook("before_all")
-            unready = self._problems
+            setup_problems = self._problems
             while job := self._pipe.recv():
                 case = replace(self._cases[job.case_id], repetition=job.repetition)
-                if unready:
-                    self._send(unseen_outcome(self._plan, suite, case, job.key, unready[0], job.started, 0))
+                if setup_problems:
+                    self._send(
+                        result_without_worker(self._plan, suite, case, job.key, setup_problems[0], job.started, 0)
+                    )
                     continue
-                attempt = ScenarioAttempt(self._plan, suite, case, job.key, shared, kept, self._step_began)
+                attempt = ScenarioAttempt(self._plan, suite, case, job.key, shared, per_worker, self._step_began)
                 self._problems = attempt.problems
                 attempt.run(self._send)
             self._problems = []
             suite.run_hook("after_all")
             suite.context.fail_on_cleanup_errors = False
-            suite.context._do_remaining_cleanups()
-            self._send(Farewell(verdict(self._problems).message))
+            run_remaining_cleanups(suite.context)
+            self._send(WorkerFinished(overall(self._problems).message))
 
     def _run_hook(self, name: str, *args: Any) -> bool:
-        """In place of behave's, which prints a hook's error and drops it, so that some never reach a status."""
+        """Runs a hook and records its error. behave's own method only prints some of those errors."""
         context = self._suite.context
         try:
             with context.use_with_user_mode():
@@ -80,8 +91,8 @@ class _Worker:
         except Stopped:
             raise
         except BaseException as error:
-            self._problems.append(Problem.of(error, f"The {name} hook"))
-            # This is how behave knows to leave out what the hook stood before.
+            self._problems.append(Verdict.from_error(error, f"The {name} hook"))
+            # This is how behave knows to skip what follows the hook.
             for statement in [*args, *(getattr(context, layer, None) for layer in ("scenario", "rule", "feature"))]:
                 if statement is not None and hasattr(statement, "hook_failed"):
                     statement.hook_failed = True
@@ -95,7 +106,7 @@ class _Worker:
         with self._lock:
             self._pipe.send(message)
 
-    def _ask(self, request: Share) -> str:
+    def _request_address(self, request: ResourceRequest) -> str:
         with self._lock:
             self._pipe.send(request)
             return str(self._pipe.recv())

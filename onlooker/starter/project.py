@@ -7,6 +7,7 @@ from pathlib import Path
 from textwrap import indent
 from typing import Any
 
+from onlooker.runner import RUNNER
 from onlooker.settings import find_settings
 from onlooker.targets import TARGETS
 from onlooker_drivers.core.errors import SetupError
@@ -24,11 +25,10 @@ _BEHAVE_SETTINGS = {
     "tox.ini": "[behave",
     "pyproject.toml": "[tool.behave",
 }
-_RUNNER = "onlooker.runner:Runner"
 
 
 def start_project(root: Path, *, samples: bool, github: bool) -> Iterator[str]:
-    """Yields what it does, for the person to read."""
+    """Writes the files, and yields the lines to print."""
     existing = find_settings(root)
     has_settings = existing is not None and existing.parent == root
     base = _behave_base(root)
@@ -89,7 +89,7 @@ def _behave_base(root: Path) -> str:
 
 
 def _behave_files(root: Path, base: str, features: str) -> tuple[dict[str, bytes], list[str]]:
-    """A project that has behave already keeps its layout, its hooks, and its one scenario at a time."""
+    """The files that connect behave to Onlooker, and advice to print. An existing project keeps its layout."""
     steps = list((root / base / "steps").glob("*.py"))
     files = {f"{base}environment.py": b"from onlooker.hooks import before_all  # noqa: F401\n"}
     if not any(b"import onlooker_steps" in file.read_bytes() for file in steps):
@@ -97,16 +97,16 @@ def _behave_files(root: Path, base: str, features: str) -> tuple[dict[str, bytes
         files[f"{base}steps/{name}"] = b"import onlooker_steps  # noqa: F401\n"
     texts = {name: (root / name).read_text("utf-8", "replace") for name in _BEHAVE_SETTINGS if (root / name).is_file()}
     theirs = [name for name, text in texts.items() if _BEHAVE_SETTINGS[name] in text]
-    if any(_RUNNER in text for text in texts.values()):
+    if any(RUNNER in text for text in texts.values()):
         return files, []
     if not theirs:
         parallel = "" if steps else "# As many scenarios at once as the machine and the product allow.\njobs = 0\n"
-        settings = f"[behave]\npaths = {features.rstrip('/')}\nrunner = {_RUNNER}\n{parallel}"
+        settings = f"[behave]\npaths = {features.rstrip('/')}\nrunner = {RUNNER}\n{parallel}"
         return files | {"behave.ini": settings.encode()}, []
     if theirs == ["behave.ini"]:
-        return files | {".behaverc": f"[behave]\nrunner = {_RUNNER}\n".encode()}, []
+        return files | {".behaverc": f"[behave]\nrunner = {RUNNER}\n".encode()}, []
     # A file of ours would rank above theirs, and behave would drop their userdata.
-    line = f'runner = "{_RUNNER}"' if theirs[0].endswith(".toml") else f"runner = {_RUNNER}"
+    line = f'runner = "{RUNNER}"' if theirs[0].endswith(".toml") else f"runner = {RUNNER}"
     return files, [f"For bare `behave`, add this line to its settings in {theirs[0]}: {line}"]
 
 

@@ -27,7 +27,7 @@ def is_defined(text: str) -> bool:
 
 
 def is_check(step: Step) -> bool:
-    """A sentence knows whether it checks anything. For other definitions the keyword has to tell."""
+    """Whether the step is defined with our `then`, or, for behave's own decorators, is written under Then."""
     return any(
         definition.kind == "then" if isinstance(definition, Sentence) else step.step_type == "then"
         for definition in definitions_of(step)

@@ -17,17 +17,17 @@ from onlooker_drivers.core.text import did_you_mean
 
 def mistakes_in(file: FeatureFile, selected: list[Scenario], config: Configuration) -> Iterator[Mistake]:
     for container in [file.feature, *file.feature.rules]:
-        yield from _swallowed_scenario(file, container)
+        yield from _misspelt_scenario_keyword(file, container)
         for item in [container.background, *container.scenarios]:
             if item is not None:
-                yield from _swallowed_steps(file, item)
+                yield from _misspelt_step_keywords(file, item)
             if isinstance(item, ScenarioOutline) and config.tag_expression.check(item.effective_tags):
                 yield from _outline_mistakes(file, item)
     for scenario in selected:
         yield from _scenario_mistakes(file, scenario)
 
 
-def _described(file: FeatureFile, item: Any) -> Iterator[tuple[int, str]]:
+def _description_lines(file: FeatureFile, item: Any) -> Iterator[tuple[int, str]]:
     """The lines that the parser took for an item's free text, with their numbers."""
     number = item.line
     for text in item.description:
@@ -35,11 +35,11 @@ def _described(file: FeatureFile, item: Any) -> Iterator[tuple[int, str]]:
         yield number, text
 
 
-def _swallowed_scenario(file: FeatureFile, container: Any) -> Iterator[Mistake]:
+def _misspelt_scenario_keyword(file: FeatureFile, container: Any) -> Iterator[Mistake]:
     """After a misspelt "Scenario:", the steps are read as the free text of the feature or rule."""
     words = keywords(file.feature.parser, STEP_KINDS)
     heading: tuple[int, str] | None = None
-    for number, text in _described(file, container):
+    for number, text in _description_lines(file, container):
         if any(text.lower().startswith(f"{word.lower()} ") and is_defined(text[len(word) :].strip()) for word in words):
             if heading and (hint := keyword_hint(heading[1], file.feature.parser)):
                 yield Mistake(
@@ -51,10 +51,10 @@ def _swallowed_scenario(file: FeatureFile, container: Any) -> Iterator[Mistake]:
         heading = number, text
 
 
-def _swallowed_steps(file: FeatureFile, item: Any) -> Iterator[Mistake]:
+def _misspelt_step_keywords(file: FeatureFile, item: Any) -> Iterator[Mistake]:
     """A first step with a misspelt keyword is read as the free text of its scenario."""
     words = keywords(file.feature.parser, STEP_KINDS)
-    for number, text in _described(file, item):
+    for number, text in _description_lines(file, item):
         first, _, rest = " ".join(text.split()).partition(" ")
         first = first.capitalize()
         scrambled = any(sorted(first.lower()) == sorted(word.lower()) for word in words)
@@ -103,7 +103,7 @@ def _scenario_mistakes(file: FeatureFile, scenario: Scenario) -> Iterator[Mistak
 
 
 def _ignored_extra(step: Step) -> str | None:
-    """A check of the library that is given its text in quotes reads nothing below it."""
+    """Gives "table" or "doc string" if the step has one that its definition would not read."""
     [definition] = definitions_of(step)
     is_ours = str(definition.func.__module__).startswith("onlooker_steps.")
     if not (is_ours and definition.kind == "then" and "{string}" in definition.pattern):
@@ -141,4 +141,5 @@ def _nearest_to_shape(shape: str, cutoff: float) -> str | None:
 
 
 def _shape(text: str) -> str:
+    """The text in lower case with its quotes emptied, for comparing a step with the sentences."""
     return re.sub(rf"(?<!\w){QUOTED}|{{string}}", '""', text).lower()

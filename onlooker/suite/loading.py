@@ -9,9 +9,9 @@ from pathlib import Path
 from behave.configuration import Configuration
 from behave.runner import Context, Runner
 
-from onlooker.suite.cases import Case, cases_in
 from onlooker.suite.lint import mistakes_in
 from onlooker.suite.parsing import Mistake, read_feature
+from onlooker.suite.scenarios import SelectedScenario, scenarios_in
 from onlooker.suite.selection import expand_lists, located, scenarios_at, split_line, wanted_lines, why_nothing_matches
 from onlooker.vocabulary import registry
 from onlooker_drivers.core.errors import SetupError
@@ -25,6 +25,8 @@ class NoProject(SetupError):
 
 
 class Suite(Runner):  # type: ignore[misc]
+    """A behave project: its hooks, steps and features."""
+
     def __init__(self, config: Configuration) -> None:
         super().__init__(config)
         self.step_registry = registry
@@ -49,9 +51,9 @@ class Suite(Runner):  # type: ignore[misc]
         except Exception as error:
             raise SetupError(f"The steps could not be loaded.\n{_where_and_what(error, self.base)}") from None
 
-    def select(self, root: Path) -> list[Case]:
+    def select(self, root: Path) -> list[SelectedScenario]:
         """The selected scenarios, in file order. Raises SetupError with every mistake found."""
-        cases: list[Case] = []
+        cases: list[SelectedScenario] = []
         mistakes: set[Mistake] = set()
         for path, lines in wanted_lines(self.arguments).items():
             try:
@@ -63,7 +65,9 @@ class Suite(Runner):  # type: ignore[misc]
                 mistakes.add(mistake)
                 continue
             self.features.append(file.feature)
-            found = [c for c in cases_in(file, root) if id(c.scenario) in named and c.scenario.should_run(self.config)]
+            found = [
+                c for c in scenarios_in(file, root) if id(c.scenario) in named and c.scenario.should_run(self.config)
+            ]
             mistakes.update(mistakes_in(file, [case.scenario for case in found], self.config))
             cases += found
         if mistakes:

@@ -23,6 +23,8 @@ _ODD_SPACE = re.compile(r"\t|  ")
 
 @dataclass(frozen=True, order=True)
 class Mistake(Exception):
+    """An error at one line of a feature file."""
+
     path: Path
     line: int
     message: str

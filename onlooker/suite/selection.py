@@ -52,7 +52,7 @@ def wanted_lines(arguments: list[str]) -> dict[Path, set[int]]:
 
 
 def located(path: Path) -> Path:
-    """The full path. What is linked into the project keeps its place there, where its steps are."""
+    """The absolute path. Links in a relative one are not followed, so a linked feature finds the project's steps."""
     return path.resolve() if path.is_absolute() else Path(os.path.normpath(path.absolute()))
 
 

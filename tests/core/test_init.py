@@ -50,20 +50,20 @@ PRODUCTS = {
 def test_it_writes_settings_and_a_feature_that_fit(tmp_path, product):
     files, settings = PRODUCTS[product]
     folder = Folder(tmp_path, files)
-    folder.onlooker("init").assert_passed()
+    folder.onlooker("init").assert_succeeded()
     assert tomllib.loads((tmp_path / "onlooker.toml").read_text()) == settings
     assert load_settings(tmp_path)[1] == tmp_path
     assert [file.stem for file in (tmp_path / "features").iterdir()] == (list(settings) or ["slack"])
-    folder.onlooker("lint").assert_passed()
+    folder.onlooker("lint").assert_succeeded()
     assert not (tmp_path / ".github").exists()
 
 
 def test_a_bot_that_hears_no_mentions_is_asked_where_it_listens(tmp_path):
     manifest = {"display_information": {}, "events": ["assistant_thread_started", "message.im"]}
     folder = Folder(tmp_path, {"app.py": "import slack_bolt", "manifest.json": manifest})
-    folder.onlooker("init").assert_passed()
+    folder.onlooker("init").assert_succeeded()
     assert '"What can you do?" in an assistant thread' in (tmp_path / "features/slack.feature").read_text()
-    folder.onlooker("lint").assert_passed()
+    folder.onlooker("lint").assert_succeeded()
 
 
 def test_it_overwrites_nothing(tmp_path):
@@ -77,6 +77,7 @@ def test_it_overwrites_nothing(tmp_path):
     Folder(tmp_path, {}).onlooker("init", "--samples").assert_refused("Use an empty folder")
 
 
+FIRST_SCENARIOS = ["A question gets an answer", "Code never spills into the prose around it"]
 THEIR_PROJECT = {
     "features/old.feature": "Feature: Old\nScenario: old\nThen the shop is open",
     "features/environment.py": "def before_all(context): context.shop = context.config.userdata['shop']",
@@ -88,9 +89,9 @@ THEIR_PROJECT = {
 def test_it_joins_a_behave_project(tmp_path, above):
     settings = f"[behave]\npaths = {above}features\n[behave.userdata]\nshop = open\n"
     folder = Folder(tmp_path, {above + name: text for name, text in THEIR_PROJECT.items()} | {"behave.ini": settings})
-    folder.onlooker("init").assert_passed()
+    folder.onlooker("init").assert_succeeded()
     run = folder.behave()
-    run.assert_passed()
+    run.assert_passed(skipped=FIRST_SCENARIOS)
     assert run.statuses["old"] == "passed"
     assert "2 skipped: the settings have no [slack] section" in run.output
 
@@ -98,7 +99,7 @@ def test_it_joins_a_behave_project(tmp_path, above):
 def test_it_names_the_line_to_add_where_a_new_file_would_hide_behaves_settings(tmp_path):
     folder = Folder(tmp_path, THEIR_PROJECT | {"pyproject.toml": "[tool.behave.userdata]\nshop = 'open'\n"})
     assert 'in pyproject.toml: runner = "onlooker.runner:Runner"' in folder.onlooker("init").output
-    folder.onlooker("run", "--no-html").assert_passed()
+    folder.onlooker("run", "--no-html").assert_passed(skipped=FIRST_SCENARIOS)
 
 
 @pytest.mark.skipif(not actionlint(), reason="actionlint is not installed")

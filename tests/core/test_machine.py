@@ -40,14 +40,14 @@ def test_setup_falls_back_to_the_package_manager_and_then_has_nothing_to_do(bare
     bare.write("bin/apt-get", APT_GET).chmod(0o755)
     bare.onlooker("doctor", env=bare.env).assert_refused("FIX Browser", "FIX Xvfb", "onlooker setup")
     first = bare.onlooker("setup", env=bare.env)
-    first.assert_passed()
+    first.assert_succeeded()
     assert re.search(r"playwright install chromium.*install -y -qq chromium.*install -y -qq xvfb", first.output, re.S)
     (bare.root / "apt.log").unlink()
     second = bare.onlooker("setup", env=bare.env)
     assert "Stand-in 1.0" in second.output
     assert "Running" not in second.output and "Installing" not in second.output
     assert not (bare.root / "apt.log").exists()
-    bare.onlooker("doctor", env=bare.env).assert_passed()
+    bare.onlooker("doctor", env=bare.env).assert_succeeded()
 
 
 def test_setup_says_what_to_do_when_it_cannot_install(bare):

@@ -231,3 +231,14 @@ def test_a_dry_run_starts_nothing(plain):
     plain.scenarios("Then it passes")
     assert plain.behave("--dry-run").exit_code == 0
     assert not plain.lines("ran")
+
+
+def test_assert_passed_refuses_a_run_that_proved_less_than_expected(plain):
+    plain.scenarios("Then it passes", "Then it needs an app")
+    plain.write("steps/app.py", "from onlooker import *\n@then('it needs an app', Need.DESKTOP)\ndef _(c): pass")
+    run = plain.run()
+    run.assert_passed(skipped=["s2"])
+    for finished in (run, plain.behave("--dry-run"), plain.onlooker("lint")):
+        finished.assert_succeeded()
+        with pytest.raises(AssertionError):
+            finished.assert_passed()

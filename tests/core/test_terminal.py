@@ -5,6 +5,7 @@ import pty
 import subprocess
 from contextlib import suppress
 
+from onlooker.report.history import History
 from support.projects import BIN, Running
 
 
@@ -44,6 +45,7 @@ def test_watch_reruns_a_changed_feature_alone_and_everything_after_a_change_of_c
     finally:
         running.process.terminate()
         finished = running.wait()
+    finished.results = History(plain.root).last_results()
     finished.assert_passed()
 
 

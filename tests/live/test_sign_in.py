@@ -50,7 +50,7 @@ def test_one_login_serves_two_runs_at_once(workspace, display, tmp_path):
             page.evaluate("setTimeout(() => document.forms[0].requestSubmit())")
     finally:
         done = login.wait(120)
-    done.assert_passed()
+    done.assert_succeeded()
     private = [workspace.profile.folder, workspace.profile.folder / "browser", workspace.profile.session]
     assert [stat.S_IMODE(path.stat().st_mode) for path in private] == [0o700, 0o700, 0o600]
 

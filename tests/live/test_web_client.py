@@ -80,7 +80,7 @@ def test_serve_lets_a_person_chat_and_leaves_nothing_running(project, page, stop
     finally:
         serving.process.send_signal(stop)
         done = serving.wait(60)
-    done.assert_passed()
+    done.assert_succeeded()
     assert "Traceback" not in done.output
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import textwrap
@@ -25,7 +26,7 @@ class Finished:
 
     @cached_property
     def report(self):
-        assert (self.results / "report.json").exists(), self.output
+        assert self.results and (self.results / "report.json").exists(), self.output
         return json.loads((self.results / "report.json").read_text())
 
     @property
@@ -45,12 +46,16 @@ class Finished:
         """The scenario's attachments, as paths by name."""
         return {each["name"]: self.results / each["path"] for each in self.scenario(name)["attachments"]}
 
-    def assert_passed(self, skipped=()):
-        """Exit 0, no process left, and no scenario skipped but those named."""
+    def assert_succeeded(self):
+        """For a command that runs no scenario: exit 0 and no process left."""
         assert self.exit_code == 0, self.output
-        if self.results and (self.results / "report.json").exists():
-            assert {name for name, status in self.statuses.items() if status == "skipped"} == set(skipped), self.output
         assert not self.survivors
+
+    def assert_passed(self, skipped=()):
+        """Exit 0, no process left, at least one scenario passed, and none was skipped but those named."""
+        self.assert_succeeded()
+        assert {each["name"] for each in self.scenarios if each["status"] != "passed"} == set(skipped), self.output
+        assert any(each["status"] == "passed" for each in self.scenarios), self.output
 
     def assert_refused(self, *fragments):
         """Exit 2 with the cause, no traceback and no process left."""
@@ -62,6 +67,7 @@ class Finished:
 
     def assert_all_red(self):
         """Each scenario failed at its last step, with every `Fails with: …` line of its description in the message."""
+        assert self.scenarios, self.output
         wrong = []
         for scenario in self.scenarios:
             wanted = [line[12:] for line in scenario["description"] if line.startswith("Fails with: ")]
@@ -113,7 +119,7 @@ class Project:
         return Running(["behave", "-D", f"results={results}", *args], self.root, env, results).wait()
 
     def onlooker(self, *args, env=None):
-        return Running(["onlooker", *args], self.root, env, self.root / "results").wait()
+        return Running(["onlooker", *args], self.root, env, None).wait()
 
     def _new_results(self):
         return self.root / "results" / f"run-{next(self._runs)}"
@@ -142,4 +148,9 @@ class Running:
             survivors = [process.as_dict(["pid", "cmdline"]) for process in process_tree.marked(self.mark)]
         finally:
             process_tree.end_all(self.mark, grace=0)
-        return Finished(self.process.returncode, output, self.results, survivors)
+        return Finished(self.process.returncode, output, self.results or _results_named_in(output), survivors)
+
+
+def _results_named_in(output):
+    named = re.findall(r"^(?:Results|Report): (.+?)(?:/report\.html)?$", output, re.M)
+    return Path(named[-1]) if named else None

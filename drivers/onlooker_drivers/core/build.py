@@ -23,7 +23,7 @@ def ensure_built(scenario: ScenarioContext, section: BuiltSection, name: str) ->
 
 class _Build:
     def wait(self) -> None:
-        """A call on a shared thing returns once that thing has started, which here is all that there is to do."""
+        """Returns when the build has ended, as every call on a shared resource waits for its start."""
 
 
 @contextmanager

@@ -7,6 +7,8 @@ from onlooker_drivers.core.redaction import redact
 
 @dataclass(frozen=True)
 class Diagnosis:
+    """The result of one check."""
+
     subject: str
     ok: bool
     detail: str

@@ -1,4 +1,4 @@
-"""Where drivers hand over what a reviewer should see."""
+"""The interface through which drivers add attachments, samples and notes to the report."""
 
 from collections.abc import Mapping, Sequence
 from enum import Enum

@@ -32,6 +32,7 @@ def is_alive(process: psutil.Process) -> bool:
 
 
 def marked(mark: str) -> set[psutil.Process]:
+    """The processes that carry this mark, other than this one."""
     found = set()
     for pid in set(psutil.pids()) - {os.getpid()}:
         with suppress(psutil.Error, OSError):
@@ -42,7 +43,7 @@ def marked(mark: str) -> set[psutil.Process]:
 
 
 def with_descendants(processes: Iterable[psutil.Process]) -> set[psutil.Process]:
-    """Chromium's children keep neither kind of mark, so they are found through their parent."""
+    """These processes and all their descendants, which is the only way to find Chromium's unmarked children."""
     family: set[psutil.Process] = set()
     for process in sorted(processes, key=lambda process: process.pid):
         if process not in family:

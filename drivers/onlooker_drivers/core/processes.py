@@ -55,7 +55,7 @@ class Process(AbstractContextManager["Process"]):
         error_log: Path | None = None,
         pass_fds: Sequence[int] = (),
     ) -> None:
-        """`name` opens a sentence: "The bot". Errors go to `log` too, unless they get their own file."""
+        """`name` opens a sentence: "The app". Errors go to `log` too, unless they get their own file."""
         self.name = name
         self._logs = [log, error_log] if error_log else [log]
         self._mark = process_tree.new_mark()
@@ -118,7 +118,7 @@ class Process(AbstractContextManager["Process"]):
         return f"{self.name} {what_happened}.\nCommand: {shlex.join(self.command)}\n{printed}\n{fix}".strip()
 
     def wait_until(self, ready: Callable[[], T | None], *, doing: str, timeout: float, fix: str = "") -> T:
-        """Returns what `ready` first gives, or raises SetupError. `doing` follows "before": "connecting to Slack"."""
+        """Returns what `ready` first gives, or raises SetupError. `doing` follows "before": "opening a window"."""
         result = eventually(ready, lambda seen: seen or self.exit_code is not None, timeout=timeout)
         if result:
             return result

@@ -41,22 +41,22 @@ class ScenarioContext:
     """Empty, private, and removed after the scenario."""
     evidence: Evidence
     shared: Resources
-    """Starts a thing once a run, in a process of its own, and returns a stand-in for it at once.
+    """Starts a resource once a run, in a process of its own, and returns a proxy for it at once.
 
-    Only methods can be called on the stand-in. Each call waits for the start, raises what the start raised, and is
+    Only methods can be called on the proxy. Each call waits for the start, raises what the start raised, and is
     served on a thread of its own. `start` is a module-level name; arguments, results and errors are pickled.
     """
     worker: Resources
-    """Starts a thing once in this worker process, which runs one scenario at a time."""
+    """Starts a resource once in this worker process, which runs one scenario at a time."""
     cleanups: ExitStack
     """Unwound after `Driver.finish`, whatever happened."""
 
 
 class Driver:
-    """Made when a step first asks for it, and dropped with the scenario."""
+    """The base of all drivers. One is made when a step first asks for it, and lasts for that scenario."""
 
     def after_step(self, step: str, failed: bool) -> None:
-        """Evidence attached here lands on that step."""
+        """Called after each step. Evidence attached here belongs to that step."""
 
     def finish(self, failed: bool) -> None:
         """Attaches the closing evidence. Raises ProductFault for a fault that no step saw, such as a crash."""

@@ -7,10 +7,10 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
 
-_OF_A_SHELL = {"&&", "||", "|", "&", ";", ">", ">>", "<", "2>&1"}
+_SHELL_OPERATORS = {"&&", "||", "|", "&", ";", ">", ">>", "<", "2>&1"}
 
 
-def _beside_the_settings(path: Path, info: ValidationInfo) -> Path:
+def _relative_to_settings(path: Path, info: ValidationInfo) -> Path:
     root: Path = (info.context or {}).get("root", Path.cwd())
     return (root / path.expanduser()).resolve()
 
@@ -21,20 +21,20 @@ def _split(command: object) -> object:
     # On Windows a backslash separates folders and escapes nothing.
     words = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
     # As an argument it would do harm: `npm install && npm run build` would install packages called run and build.
-    for word in _OF_A_SHELL.intersection(words):
+    for word in _SHELL_OPERATORS.intersection(words):
         raise ValueError(f'no shell runs it, so {word} does not work. Use a script, or ["sh", "-c", "…"]')
     return words
 
 
-def _spelt_out(value: object) -> object:
+def _as_text(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
     return str(value) if isinstance(value, int | float) else value
 
 
-ProjectPath = Annotated[Path, AfterValidator(_beside_the_settings)]
+ProjectPath = Annotated[Path, AfterValidator(_relative_to_settings)]
 CommandLine = Annotated[tuple[str, ...], BeforeValidator(_split), Field(min_length=1)]
-Variables = dict[str, Annotated[str, BeforeValidator(_spelt_out)]]
+Variables = dict[str, Annotated[str, BeforeValidator(_as_text)]]
 Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 

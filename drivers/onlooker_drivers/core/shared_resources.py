@@ -1,4 +1,4 @@
-"""Things that start once and outlive a scenario."""
+"""Resources that start once and outlive a scenario, such as a server or a browser."""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack
@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 class Resources(Protocol):
     def once(self, start: Callable[P, AbstractContextManager[T]], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Enters `start(*args)` the first time that it is asked for, and leaves it when the keeper ends."""
+        """Enters `start(*args)` on the first call, and exits it when the run or the worker ends."""
 
 
 @dataclass(frozen=True)
@@ -24,17 +24,18 @@ class LateFault:
 
 @runtime_checkable
 class LateFaultSource(Protocol):
-    """A thing kept for the whole run that is asked, after the last scenario, what it has seen since."""
+    """A shared resource that the runner asks for late faults after the last scenario."""
 
     def late_faults(self) -> Sequence[LateFault]: ...
 
 
 def identity(start: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:
+    """A key that is equal for equal calls of `once`."""
     return f"{start.__module__}.{start.__qualname__}{args!r}{kwargs!r}"
 
 
 class WorkerResources(ExitStack):
-    """Keeps things in this process."""
+    """Implements `Resources` within this process."""
 
     def __init__(self) -> None:
         super().__init__()

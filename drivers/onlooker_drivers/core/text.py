@@ -1,4 +1,4 @@
-"""Text as a person reads it."""
+"""Helpers for comparing text and wording messages."""
 
 from unicodedata import normalize
 
@@ -11,7 +11,7 @@ def fold(text: str) -> str:
 
 
 def shorten(text: str, limit: int = 200) -> str:
-    """Keeps both ends, where a cut-off or a stray marker shows."""
+    """Cuts out the middle of a long text. Both ends stay, as that is where a cut-off or a stray marker shows."""
     if len(text) <= limit:
         return text
     half = (limit - 3) // 2

@@ -17,7 +17,7 @@ def eventually(
     timeout: float,
     pause: Callable[[float], object] = time.sleep,
 ) -> T:
-    """Looks until `accept` is content or time is up, and returns the last thing seen, for the caller to judge.
+    """Calls `look` until `accept` is true of its result or the timeout passes, and returns the last result.
 
     Playwright delivers events only while it is being called: pass a `pause` that goes through it.
     """

@@ -1,4 +1,4 @@
-"""A scenario's view of the backends."""
+"""Starts the [[services]] that a scenario needs, and checks afterwards that they still run."""
 
 from collections.abc import Sequence
 

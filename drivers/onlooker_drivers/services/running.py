@@ -1,4 +1,4 @@
-"""One backend, kept for the whole run."""
+"""Starts one service, and keeps it for the whole run."""
 
 import re
 from collections.abc import Iterator

@@ -21,6 +21,7 @@ class SlackTarget(Target["SlackSettings", "SlackDriver"]):
     example_settings = 'command = "node bot.js"'
     live_service = "the live Slack workspace"
     needs = ("LOCAL_SLACK", "STARTED_BOT", "BOT_TO_ITSELF")
+    """Skipped on live Slack; skipped with a bot that Onlooker did not start; no other Slack scenario meanwhile."""
     tags: ClassVar[Mapping[str, str]] = {"local-only": "LOCAL_SLACK"}
     exclusive_need = "BOT_TO_ITSELF"
 

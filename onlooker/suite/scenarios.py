@@ -16,7 +16,7 @@ from onlooker.vocabulary import Sentence
 
 
 @dataclass(frozen=True)
-class Case:
+class SelectedScenario:
     id: str
     """The same on every machine and after lines move, and unique even among equal names."""
     path: str
@@ -56,14 +56,14 @@ def needs_of(scenario: Scenario) -> Need:
     return of_steps | Need(frozenset(TAGS[tag] for tag in scenario.effective_tags if tag in TAGS))
 
 
-def cases_in(file: FeatureFile, root: Path) -> Iterator[Case]:
+def scenarios_in(file: FeatureFile, root: Path) -> Iterator[SelectedScenario]:
     path = Path(relpath(file.path, root)).as_posix()
     seen: Counter[str] = Counter()
     for scenario in file.feature.walk_scenarios():
         rule = _rule_of(scenario)
         name = " > ".join([path, *([rule.name] if rule else []), scenario.name.strip()])
         seen[name] += 1
-        yield Case(name if seen[name] == 1 else f"{name} ({seen[name]})", path, file, scenario)
+        yield SelectedScenario(name if seen[name] == 1 else f"{name} ({seen[name]})", path, file, scenario)
 
 
 def _rule_of(scenario: Scenario) -> Rule | None:

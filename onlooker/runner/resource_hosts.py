@@ -1,4 +1,4 @@
-"""Things that start once a run. Each lives in a process of its own, and workers call it through a stand-in."""
+"""Resources that start once a run. Each lives in a host process of its own, and workers call it through a proxy."""
 
 import pickle
 import threading
@@ -11,31 +11,34 @@ from multiprocessing import AuthenticationError
 from multiprocessing.connection import Client, Connection, Listener
 from typing import Any, cast
 
-from onlooker.runner.children import GRACE, Child
+from onlooker.runner.children import STOP_TIMEOUT, ChildProcess
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.shared_resources import LateFault, LateFaultSource, P, T, identity
 
+_SEND_LATE_FAULTS = "send late faults"
+
 
 @dataclass(frozen=True)
-class Share:
-    """A worker's request for a shared thing. The runner answers with the address of its host."""
+class ResourceRequest:
+    """A worker's request for a shared resource. The runner answers with the address of its host."""
 
     identity: str
     name: str
-    recipe: bytes
+    pickled_start: bytes
+    """The function that starts it, with its arguments."""
 
 
-class Hosts:
-    """The runner's side."""
+class ResourceHosts:
+    """The runner's host processes, one for each shared resource."""
 
     def __init__(self, start_method: str, address_for: Callable[[int], str], key: bytes) -> None:
         self._start_method, self._address_for, self._key = start_method, address_for, key
-        self._hosts: dict[str, tuple[Child, str, str]] = {}
+        self._hosts: dict[str, tuple[ChildProcess, str, str]] = {}
 
-    def address(self, request: Share) -> str:
+    def address(self, request: ResourceRequest) -> str:
         if request.identity not in self._hosts:
             address = self._address_for(len(self._hosts))
-            child = Child(self._start_method, _host, address, self._key, request.recipe)
+            child = ChildProcess(self._start_method, _host, address, self._key, request.pickled_start)
             self._hosts[request.identity] = child, address, request.name
             # It listens before it starts anything, so this wait is short.
             child.pipe.poll(None)
@@ -43,11 +46,11 @@ class Hosts:
         return self._hosts[request.identity][1]
 
     def late_faults(self) -> tuple[list[LateFault], list[str]]:
-        """What the witnesses saw, and which of them could not be asked."""
+        """The faults that resources saw after their scenarios ended, and an error for each host that did not answer."""
         faults: list[LateFault] = []
         errors = []
         for child, _, _ in self._hosts.values():
-            child.send("testify")
+            child.send(_SEND_LATE_FAULTS)
         for child, _, name in self._hosts.values():
             answers = child.receive() if child.pipe.poll(60) else []
             if answers and isinstance(answers[0], list):
@@ -61,30 +64,30 @@ class Hosts:
         for child in children:
             child.interrupt() if at_once else child.send("stop")
         for child in children:
-            child.join(GRACE)
-            child.bury()
+            child.join(STOP_TIMEOUT)
+            child.kill_and_join()
         self._hosts.clear()
 
 
-def _host(pipe: Connection, address: str, key: bytes, recipe: bytes) -> None:
-    thing: Future[object] = Future()
+def _host(pipe: Connection, address: str, key: bytes, pickled_start: bytes) -> None:
+    resource: Future[object] = Future()
     with Listener(address, backlog=256, authkey=key) as listener, ExitStack() as stack:
         pipe.send("listening")
-        threading.Thread(target=_accept, args=(listener, thing), daemon=True).start()
+        threading.Thread(target=_accept, args=(listener, resource), daemon=True).start()
         try:
-            start, args, kwargs = pickle.loads(recipe)
-            thing.set_result(stack.enter_context(start(*args, **kwargs)))
+            start, args, kwargs = pickle.loads(pickled_start)
+            resource.set_result(stack.enter_context(start(*args, **kwargs)))
         except Exception as error:
-            thing.set_exception(error)
-        while pipe.recv() == "testify":
+            resource.set_exception(error)
+        while pipe.recv() == _SEND_LATE_FAULTS:
             try:
-                witness = None if thing.exception() else thing.result()
-                pipe.send(list(witness.late_faults()) if isinstance(witness, LateFaultSource) else [])
+                source = None if resource.exception() else resource.result()
+                pipe.send(list(source.late_faults()) if isinstance(source, LateFaultSource) else [])
             except Exception as error:
                 pipe.send(f"{type(error).__name__}: {error}")
 
 
-def _accept(listener: Listener, thing: "Future[object]") -> None:
+def _accept(listener: Listener, resource: "Future[object]") -> None:
     while True:
         try:
             connection = listener.accept()
@@ -92,28 +95,30 @@ def _accept(listener: Listener, thing: "Future[object]") -> None:
             continue
         except OSError:
             return
-        threading.Thread(target=_serve, args=(connection, thing), daemon=True).start()
+        threading.Thread(target=_serve, args=(connection, resource), daemon=True).start()
 
 
-def _serve(connection: Connection, thing: "Future[object]") -> None:
+def _serve(connection: Connection, resource: "Future[object]") -> None:
     with connection, suppress(EOFError, OSError):
         while True:
             method, args, kwargs = connection.recv()
             try:
-                answer = pickle.dumps((getattr(thing.result(), method)(*args, **kwargs), None, ""))
+                answer = pickle.dumps((getattr(resource.result(), method)(*args, **kwargs), None, ""))
             except Exception as error:
-                answer = pickle.dumps((None, _portable(error), traceback.format_exc()))
+                answer = pickle.dumps((None, _picklable(error), traceback.format_exc()))
             connection.send_bytes(answer)
 
 
-def _portable(error: Exception) -> Exception:
+def _picklable(error: Exception) -> Exception:
     try:
         return cast(Exception, pickle.loads(pickle.dumps(error)))
     except Exception:
         return RuntimeError(f"{type(error).__name__}: {error}")
 
 
-class _StandIn:
+class _ResourceProxy:
+    """Forwards each method call to the resource in its host process."""
+
     def __init__(self, address: str, key: bytes, name: str) -> None:
         self._address, self._key, self._name = address, key, name
         self._idle: list[Connection] = []
@@ -142,15 +147,15 @@ class _StandIn:
 
 
 class SharedResources:
-    """The worker's side."""
+    """A worker's access to the shared resources. It implements `Resources`."""
 
-    def __init__(self, ask: Callable[[Share], str], key: bytes) -> None:
+    def __init__(self, ask: Callable[[ResourceRequest], str], key: bytes) -> None:
         self._ask, self._key = ask, key
-        self._stand_ins: dict[str, _StandIn] = {}
+        self._proxies: dict[str, _ResourceProxy] = {}
 
     def once(self, start: Callable[P, AbstractContextManager[T]], *args: P.args, **kwargs: P.kwargs) -> T:
         which = identity(start, args, kwargs)
-        if which not in self._stand_ins:
-            request = Share(which, start.__qualname__.strip("_"), pickle.dumps((start, args, kwargs)))
-            self._stand_ins[which] = _StandIn(self._ask(request), self._key, request.name)
-        return cast(T, self._stand_ins[which])
+        if which not in self._proxies:
+            request = ResourceRequest(which, start.__qualname__.strip("_"), pickle.dumps((start, args, kwargs)))
+            self._proxies[which] = _ResourceProxy(self._ask(request), self._key, request.name)
+        return cast(T, self._proxies[which])

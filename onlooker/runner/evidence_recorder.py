@@ -4,21 +4,15 @@ import base64
 import re
 from collections.abc import Mapping, Sequence
 from html import escape
-from pathlib import Path
-from uuid import uuid4
 
-import allure_commons
-import attr
-from allure_behave.listener import AllureListener
-from allure_commons.mapping import labels_set, parse_tag
-from allure_commons.model2 import Label, Link
 from behave.configuration import Configuration
 from behave.model import Step
 
 from onlooker.report.allure_results import AllureResult, attachment_names
 from onlooker.report.folder import ALLURE_RESULTS, ResultsFolder
-from onlooker.report.record import Attachment, Status, printable, printable_tree
-from onlooker.suite.cases import Case
+from onlooker.report.record import FAULTS, Attachment, Status, printable, printable_tree
+from onlooker.runner.allure_internals import AllureScenario
+from onlooker.suite.scenarios import SelectedScenario
 from onlooker_drivers.core.evidence import Media
 
 _PICTURES = (Media.PNG, Media.JPEG, Media.SVG)
@@ -26,27 +20,23 @@ _MOST_HEADLINES = 3
 _FITTED = 'style="max-width:100%"'
 
 
-class Recording:
-    """The evidence sink of one attempt."""
+class EvidenceRecorder:
+    """Implements `Evidence` for one attempt, and builds its Allure result."""
 
-    def __init__(self, case: Case, key: str, config: Configuration, folder: ResultsFolder) -> None:
+    def __init__(self, case: SelectedScenario, key: str, config: Configuration, folder: ResultsFolder) -> None:
         self._case, self._key, self._folder = case, key, folder
         self.samples: list[Mapping[str, object]] = []
         self.notes: dict[str, str] = {}
         self._headlines: list[tuple[str, Media, bytes]] = []
         self._last_picture: list[tuple[str, Media, bytes]] = []
         self._pictures = 0
-        self._listener = AllureListener(config)
-        for plugin in (self._listener, self):
-            allure_commons.plugin_manager.register(plugin)
-        self._listener.start_scenario(case.scenario)
-        self._result = self._listener.logger.get_test(None)
+        self._allure = AllureScenario(case.scenario, config, self._save_attachment)
         self._steps = list(case.scenario.all_steps)
 
     def attach(self, name: str, body: bytes | str, media: Media, *, headline: bool = False) -> None:
         data = printable(body).encode() if isinstance(body, str) else body
         media_type, extension = media.value
-        self._listener.logger.attach_data(uuid4(), data, name=name, attachment_type=media_type, extension=extension)
+        self._allure.attach(name, data, media_type, extension)
         if media in _PICTURES:
             self._pictures += 1
             self._folder.write(f"screenshots/{self._key}/{self._pictures:02}-{slug(name)}.{extension}", data)
@@ -60,36 +50,25 @@ class Recording:
     def note(self, name: str, value: str) -> None:
         self.notes[printable(name)] = printable(value)
 
-    @allure_commons.hookimpl  # type: ignore[untyped-decorator]
-    def report_attached_data(self, body: bytes | str, file_name: str) -> None:
+    def _save_attachment(self, file_name: str, body: bytes | str) -> None:
         self._folder.write(f"{ALLURE_RESULTS}/{file_name}", printable(body) if isinstance(body, str) else body)
-
-    @allure_commons.hookimpl  # type: ignore[untyped-decorator]
-    def report_attached_file(self, source: str, file_name: str) -> None:
-        self.report_attached_data(Path(source).read_bytes(), file_name)
 
     def start_step(self) -> Step:
         step = self._steps.pop(0)
-        self._listener.start_behave_step(step)
+        self._allure.start_step(step)
         return step
 
     def stop_step(self, status: Status) -> None:
-        self._listener.logger.stop_step(self._listener.current_step_uuid, stop=_now(), status=status)
-        self._listener.current_step_uuid = None
+        self._allure.stop_step(status)
 
     def close(self, status: Status, trace: str = "") -> tuple[AllureResult, list[Attachment]]:
-        if self._listener.current_step_uuid:
-            self.stop_step(status)
+        self.stop_step(status)
         while self._steps:
             self.start_step()
             self.stop_step("skipped")
-        self._listener.logger.drop_test(self._result.uuid)
-        self._listener.group_context.exit()
-        self._listener.stop_session()
-        for plugin in (self._listener, self):
-            allure_commons.plugin_manager.unregister(plugin)
-        self._add_inherited_tags()
-        result = printable_tree(attr.asdict(self._result, filter=lambda _, value: bool(value)))
+        # allure-behave leaves out the tags of a Rule.
+        self._allure.add_tags(self._case.rule.tags if self._case.rule else [])
+        result = printable_tree(self._allure.close())
         # Allure reads `description` as Markdown, and a feature's free text is only text.
         result.pop("description", None)
         result.setdefault("descriptionHtml", self._description(status))
@@ -97,18 +76,10 @@ class Recording:
         names = attachment_names(result)
         return result, [Attachment(name=name, path=f"{ALLURE_RESULTS}/{file}") for file, name in names.items()]
 
-    def _add_inherited_tags(self) -> None:
-        """allure-behave leaves out the tags of a Rule."""
-        tags = self._case.rule.tags if self._case.rule else []
-        parsed = [parse_tag(tag, self._listener.issue_pattern, self._listener.link_pattern) for tag in tags]
-        own = [label for label in self._result.labels if (label.name, label.value) != ("severity", "normal")]
-        self._result.labels = labels_set([each for each in parsed if isinstance(each, Label)] + own)
-        self._result.links += [each for each in parsed if isinstance(each, Link)]
-
     def _description(self, status: Status) -> str:
-        """Allure folds attachments away and shows this at once, so it carries the pictures that matter most."""
+        """The HTML at the top of the scenario's page, with the main pictures, as Allure folds attachments away."""
         parts = []
-        headlines = self._headlines[:_MOST_HEADLINES] if status in ("failed", "broken") else []
+        headlines = self._headlines[:_MOST_HEADLINES] if status in FAULTS else []
         for name, media, data in headlines or self._last_picture:
             source = f"data:{media.value[0]};base64,{base64.b64encode(data).decode()}"
             caption = escape(printable(name))
@@ -119,7 +90,3 @@ class Recording:
 
 def slug(text: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", text.lower())[:50].strip("-")
-
-
-def _now() -> int:
-    return int(allure_commons.utils.now())

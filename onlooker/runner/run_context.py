@@ -1,4 +1,4 @@
-"""The life of a run's private folder and processes."""
+"""Makes a run's private folder, and cleans up its files and processes afterwards."""
 
 import os
 import tempfile
@@ -13,7 +13,7 @@ from onlooker_drivers.core.scenario_context import RunContext
 
 @contextmanager
 def open_run(settings: Settings, root: Path, **flags: bool) -> Iterator[RunContext]:
-    """When it ends, so does every process that was started meanwhile."""
+    """Gives the context of a new run. On exit, it ends every process that was started meanwhile."""
     variables = load_variables(root)
     variables.pop("TMPDIR", None)
     mark = process_tree.new_mark()

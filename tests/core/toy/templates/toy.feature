@@ -1,0 +1,3 @@
+Feature: A toy
+  Scenario: It speaks
+    Then the toy says "hello"
