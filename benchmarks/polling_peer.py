@@ -19,6 +19,7 @@ from onlooker_drivers.scripted_model.answer_plan import AnswerPlan
 from onlooker_drivers.scripted_model.long_answers import LONG_QUESTION, long_answer
 from onlooker_drivers.slack.local.workspace import LocalBotHost, local_bot_host
 from onlooker_drivers.slack.model.actions import PostMessage
+from onlooker_drivers.slack.registration import SlackTarget
 
 INTERVAL = 0.7
 EQUAL_SAMPLES = 4
@@ -51,8 +52,9 @@ def screenshot(page: Page, text: str, name: str) -> None:
 
 def main(count: int) -> None:
     settings, root = load_settings(Path.cwd())
-    assert settings.slack
-    with open_run(settings, root) as run, local_bot_host(settings.slack, run) as stage, sync_playwright() as playwright:
+    slack = settings.section(SlackTarget())
+    assert slack
+    with open_run(settings, root) as run, local_bot_host(slack, run) as stage, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_light_browser(), args=LEAN_SWITCHES)
         page = browser.new_page(viewport={"width": 640, "height": 800})
         cases = [run_case(stage, page, f"case-{number}") for number in range(count)]

@@ -1,7 +1,7 @@
 """`onlooker setup` and `doctor` on a machine with nothing on its PATH but what a test puts there."""
 
 import re
-import shutil
+import sys
 from pathlib import Path
 
 import playwright
@@ -33,7 +33,7 @@ def bare(project):
     return project
 
 
-pytestmark = pytest.mark.skipif(not shutil.which("Xvfb"), reason="these describe a Linux machine")
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these describe a Linux machine")
 
 
 def test_setup_falls_back_to_the_package_manager_and_then_has_nothing_to_do(bare):

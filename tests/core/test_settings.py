@@ -38,6 +38,14 @@ def test_settings_as_windows_saves_them_are_found_from_below_with_paths_relative
     assert settings.slack.env == {"N": "3", "ON": "true"}
 
 
+def test_watch_ignores_what_builds_write(tmp_path):
+    desktop = "[desktop]\ncommand = 'x'\ncwd = 'app'\noutputs = ['app/made/deep/main.js', 'elsewhere/x.js']\n"
+    (tmp_path / "onlooker.toml").write_text(desktop + "[slack]\n[extension]\npath = 'packed'\nbuild = 'x'")
+    settings, _ = load_settings(tmp_path)
+    ignored = [path for target, section in settings.configured() for path in target.generated_paths(section)]
+    assert ignored == [tmp_path / "app/made", tmp_path / "packed"]
+
+
 def test_the_environment_wins_over_dotenv(tmp_path, monkeypatch):
     (tmp_path / ".env").write_bytes('export FIRST_ONE = "a b"\r\nSECOND_ONE=file # note\r\n'.encode("utf-8-sig"))
     monkeypatch.setenv("SECOND_ONE", "environment")
