@@ -39,20 +39,22 @@ class AllureEvidence:
         """Nor an environment."""
 
 
-def _kept() -> Any:
+def _worker_run() -> Any:
     # This file is run anew for each unit of work; a module that it imports is not.
     if "benchmark" not in vars(onlooker):
-        keeper = WorkerResources()
+        resources = WorkerResources()
         settings, root = load_settings(Path(os.environ["BENCHMARK_PROJECT"]))
-        vars(onlooker)["benchmark"] = keeper, settings, keeper.enter_context(open_run(settings, root))
-        Finalize(None, keeper.close, exitpriority=1)
+        vars(onlooker)["benchmark"] = resources, settings, resources.enter_context(open_run(settings, root))
+        Finalize(None, resources.close, exitpriority=1)
     return vars(onlooker)["benchmark"]
 
 
 def before_scenario(context: Any, scenario: Any) -> None:
-    keeper, settings, run = _kept()
+    resources, settings, run = _worker_run()
     folder = Path(tempfile.mkdtemp(dir=run.scratch, prefix=""))
-    scenario_context = ScenarioContext(run, uuid4().hex[:8], folder, AllureEvidence(), keeper, keeper, ExitStack())
+    scenario_context = ScenarioContext(
+        run, uuid4().hex[:8], folder, AllureEvidence(), resources, resources, ExitStack()
+    )
     context.onlooker = onlooker.World(settings, scenario_context)
     if reason := skip_reason(needs_of(scenario), settings, live=False):
         scenario.skip(reason)

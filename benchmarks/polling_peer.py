@@ -25,11 +25,11 @@ INTERVAL = 0.7
 EQUAL_SAMPLES = 4
 
 
-def run_case(stage: LocalBotHost, page: Page, key: str) -> list[str]:
-    given, place = stage.slack.credentials(), stage.slack.open_space(key)
+def run_case(bot_host: LocalBotHost, page: Page, key: str) -> list[str]:
+    given, place = bot_host.slack.credentials(), bot_host.slack.open_space(key)
     client = WebClient(given.bot_token, base_url=given.api_url)
-    question = stage.reserve_prompt(key, LONG_QUESTION, AnswerPlan(long_answer()).script())
-    ts = stage.slack.perform(key, PostMessage(question, mention=True)).ts
+    question = bot_host.reserve_prompt(key, LONG_QUESTION, AnswerPlan(long_answer()).script())
+    ts = bot_host.slack.perform(key, PostMessage(question, mention=True)).ts
     assert ts
     samples: list[str] = []
     start = time.monotonic()
@@ -40,7 +40,7 @@ def run_case(stage: LocalBotHost, page: Page, key: str) -> list[str]:
         if len(samples) == 3:
             screenshot(page, samples[-1], f"{key}-middle")
     screenshot(page, samples[-1], f"{key}-end")
-    stage.release_prompts(key)
+    bot_host.release_prompts(key)
     assert "```" in samples[-1] and all(text.count("```") % 2 == 0 for text in samples)
     return samples
 
@@ -54,10 +54,10 @@ def main(count: int) -> None:
     settings, root = load_settings(Path.cwd())
     slack = settings.section(SlackTarget())
     assert slack
-    with open_run(settings, root) as run, local_bot_host(slack, run) as stage, sync_playwright() as playwright:
+    with open_run(settings, root) as run, local_bot_host(slack, run) as bot_host, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_light_browser(), args=LEAN_SWITCHES)
         page = browser.new_page(viewport={"width": 640, "height": 800})
-        cases = [run_case(stage, page, f"case-{number}") for number in range(count)]
+        cases = [run_case(bot_host, page, f"case-{number}") for number in range(count)]
     Path("polled/report.json").write_text(json.dumps(cases))
 
 

@@ -25,10 +25,10 @@ const test = base.extend({
 
 for (let number = 0; number < Number(COUNT); number++) {
   test(`Article ${number}`, async ({ context, worker }, info) => {
-    const stage = async (name, page) => info.attach(name, { body: await page.screenshot(), contentType: "image/png" });
+    const attachScreenshot = async (name, page) => info.attach(name, { body: await page.screenshot(), contentType: "image/png" });
     const [page] = context.pages();
     await page.goto("/article.html");
-    await stage("opened", page);
+    await attachScreenshot("opened", page);
 
     const devtools = await context.browser().newBrowserCDPSession();
     const { targetInfos } = await devtools.send("Target.getTargets", { filter: [{ type: "tab" }] });
@@ -37,16 +37,16 @@ for (let number = 0; number < Number(COUNT); number++) {
     const findPopup = () => context.pages().find((each) => each.url().endsWith("/popup.html"));
     await expect.poll(findPopup, { intervals: [10] }).toBeTruthy();
     const popup = findPopup();
-    await stage("popup", popup);
+    await attachScreenshot("popup", popup);
 
     await popup.getByRole("button", { name: "Check this page" }).click();
-    await stage("clicked", popup);
+    await attachScreenshot("clicked", popup);
     await expect(popup.getByText("3 weak arguments found.")).toBeVisible();
-    await stage("found", popup);
+    await attachScreenshot("found", popup);
 
     const critical = () => page.evaluate(() => [...(CSS.highlights.get("weak-spots-critical") ?? [])].map(String));
     await expect.poll(critical).toContain("Only a fool would want to wait any longer.");
-    await stage("highlighted", page);
+    await attachScreenshot("highlighted", page);
 
     const badge = () =>
       worker.evaluate(async () => chrome.action.getBadgeText({ tabId: (await chrome.tabs.query({ active: true }))[0].id }));
