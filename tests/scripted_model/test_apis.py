@@ -128,7 +128,7 @@ def streaming(request):
 def scripted(model):
     def script(*parts, cue=None, pace=1e6):
         cue = cue or secrets.token_hex(8)
-        model.script(cue, Script(parts, pace=pace, piece=7))
+        model.script(cue, Script(parts, pace=pace))
         return cue
 
     return script

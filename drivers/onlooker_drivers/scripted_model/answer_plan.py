@@ -1,13 +1,11 @@
 """Collects what a scenario's steps say about the model's next answer, and makes a script of it."""
 
 from dataclasses import dataclass, field
-from math import ceil
 
 from onlooker_drivers.scripted_model.long_answers import long_answer
 from onlooker_drivers.scripted_model.script import Part, Say, Script
 
 _LONGEST_SECONDS = 3
-_PIECES_A_SECOND = 20
 
 
 @dataclass
@@ -30,7 +28,7 @@ class AnswerPlan:
         middle = _middle(answer) if self.halfway else 0
         parts = (*self.first, Say(answer[:middle]), *self.halfway, Say(answer[middle:]))
         pace = self.pace or max(Script.pace, len(answer) / _LONGEST_SECONDS)
-        return Script(tuple(part for part in parts if part != Say("")), pace, ceil(pace / _PIECES_A_SECOND))
+        return Script(tuple(part for part in parts if part != Say("")), pace)
 
 
 def _middle(answer: str) -> int:

@@ -10,11 +10,15 @@ import orjson
 from aiohttp import web
 
 from onlooker_drivers.scripted_model.api_format import ApiFormat, OutputBlock, StreamEvents
+from onlooker_drivers.scripted_model.deltas import batches, deltas, split_in_a_character
 from onlooker_drivers.scripted_model.record import CallOutcome, ModelCall, ModelMessage
 from onlooker_drivers.scripted_model.script import CallTool, Die, Failure, Hold, Part, Pause, Refuse, Say, Think
 from onlooker_drivers.scripted_model.script_registry import CallRecorder, RegisteredScript
 
 _POLL_INTERVAL = 0.02
+_WRITES_A_SECOND = 20
+_PAUSE_IN_A_CHARACTER = 0.01
+"""So that the two halves reach the client in separate reads."""
 _REFUSAL = "The scripted model was told to fail."
 _CALL_NUMBER = re.compile(r"call_[0-9a-f]{16}n(\d+)")
 
@@ -108,16 +112,19 @@ class ScriptPlayback:
             await self._close_block()
             api.blocks.append(block)
             await self._send(api.open_block(block))
-        size = script.piece if self._streaming else len(text) or 1
-        began = time.monotonic()
-        for start in range(0, len(text), size):
+        if not self._streaming:
+            block.text += text
+            return
+        began, sent = time.monotonic(), 0
+        for batch in batches(deltas(text, script.piece), script.pace / _WRITES_A_SECOND):
             # Counted from the beginning, so that a busy machine does not stretch the answer.
-            await asyncio.sleep(max(0, began + start / script.pace - time.monotonic()))
-            piece = text[start : start + size]
-            await self._send(api.add(block, piece))
-            block.text += piece
-            if block.kind == "text" and self._streaming:
-                self._record_sent(piece)
+            await asyncio.sleep(max(0, began + sent / script.pace - time.monotonic()))
+            await self._send(event for delta in batch for event in api.add(block, delta))
+            written = "".join(batch)
+            sent += len(written)
+            block.text += written
+            if block.kind == "text":
+                self._record_sent(written)
 
     async def _finish(self) -> web.StreamResponse:
         if not self._streaming:
@@ -161,8 +168,12 @@ class ScriptPlayback:
             await self._send(self._api.close_block(self._api.blocks[-1]))
 
     async def _send(self, events: StreamEvents) -> None:
-        if self._streaming and (encoded := b"".join(map(self._api.encode_event, events))):
-            await self._stream.write(encoded)
+        if self._streaming and (data := b"".join(map(self._api.encode_event, events))):
+            first, rest = split_in_a_character(data)
+            await self._stream.write(first)
+            if rest:
+                await asyncio.sleep(_PAUSE_IN_A_CHARACTER)
+                await self._stream.write(rest)
 
 
 def _tools_done(results: Sequence[ModelMessage]) -> int:

@@ -33,7 +33,7 @@ class ModelCall:
     sent: str = ""
     """The text of the answer so far, without reasoning."""
     progress: tuple[tuple[float, int], ...] = ()
-    """For each piece, when it was sent and the length of `sent` by then."""
+    """For each write, when it was sent and the length of `sent` by then."""
     tools_lacking: tuple[str, ...] = ()
     """Tools that the script calls and the request did not offer."""
     failure: Failure | None = None

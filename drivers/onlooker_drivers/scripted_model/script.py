@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Say:
-    """Text of the answer. No streamed piece spans two parts."""
+    """Text of the answer. No streamed delta spans two parts."""
 
     text: str
 
@@ -72,8 +72,8 @@ class Script:
     parts: tuple[Part, ...]
     pace: float = 800
     """Characters a second. A call that does not stream gets its text at once, but still waits at a Pause or Hold."""
-    piece: int = 40
-    """Characters in each streamed piece."""
+    piece: int | None = None
+    """Characters in each streamed delta. With None, a delta is a token, as a real model's is."""
 
     @property
     def text(self) -> str:
