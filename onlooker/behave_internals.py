@@ -3,15 +3,17 @@
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from inspect import currentframe
 
 from behave.formatter._registry import make_formatters, select_formatter_class
 from behave.model import Scenario, Step
-from behave.runner import Context
+from behave.runner import Context, Runner
 
 __all__ = [
     "failed_sub_step",
     "make_formatters",
     "run_remaining_cleanups",
+    "runner_loading_hooks",
     "runner_of",
     "scenario_attributes",
     "select_formatter_class",
@@ -21,6 +23,12 @@ __all__ = [
 
 def runner_of(context: Context) -> object:
     return context._runner
+
+
+def runner_loading_hooks() -> object | None:
+    """The runner that is executing environment.py at this moment, if any."""
+    frames = (frame for frame, _ in traceback.walk_stack(currentframe()) if frame.f_code is Runner.load_hooks.__code__)
+    return next((frame.f_locals["self"] for frame in frames), None)
 
 
 def run_remaining_cleanups(context: Context) -> None:

@@ -5,7 +5,7 @@ import sys
 
 from behave.runner import Context
 
-from onlooker.behave_internals import runner_of
+from onlooker.behave_internals import runner_loading_hooks, runner_of
 from onlooker.runner import RUNNER
 from onlooker.suite.loading import Suite
 
@@ -17,7 +17,11 @@ def before_all(context: Context) -> None:
     """
     if isinstance(runner_of(context), Suite):
         context.config.setup_logging()
-        return
+    else:
+        _hand_over()
+
+
+def _hand_over() -> None:
     command = [sys.executable, "-m", "behave", *sys.argv[1:], "--runner", RUNNER]
     sys.stdout.flush()
     if os.name == "nt":
@@ -25,3 +29,8 @@ def before_all(context: Context) -> None:
 
         os._exit(subprocess.call(command))
     os.execv(sys.executable, command)
+
+
+# behave parses the features before it calls any hook, and its parser refuses some valid Gherkin.
+if (_runner := runner_loading_hooks()) and not isinstance(_runner, Suite):
+    _hand_over()

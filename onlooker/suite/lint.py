@@ -4,27 +4,37 @@ import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from behave.configuration import Configuration
-from behave.model import Scenario, ScenarioOutline, Step
+from behave.model import Scenario, ScenarioOutline, Step, Table
 
 from onlooker.suite.definitions import all_definitions, definitions_of, is_check, is_defined
-from onlooker.suite.parsing import STEP_KINDS, FeatureFile, Mistake, keyword_hint, keywords
+from onlooker.suite.parsing import FeatureFile, Mistake
+from onlooker.suite.tokens import STEP_KINDS, keyword_hint, keywords
 from onlooker.vocabulary import QUOTED, Sentence
 from onlooker_drivers.core.text import did_you_mean
 
 
 def mistakes_in(file: FeatureFile, selected: list[Scenario], config: Configuration) -> Iterator[Mistake]:
+    if not any(container.scenarios for container in [file.feature, *file.feature.rules]):
+        yield from nothing_to_run(file.path, file.feature.line, file.feature.tags, config)
     for container in [file.feature, *file.feature.rules]:
         yield from _misspelt_scenario_keyword(file, container)
         for item in [container.background, *container.scenarios]:
             if item is not None:
                 yield from _misspelt_step_keywords(file, item)
-            if isinstance(item, ScenarioOutline) and config.tag_expression.check(item.effective_tags):
-                yield from _outline_mistakes(file, item)
+            if isinstance(item, ScenarioOutline):
+                yield from _outline_mistakes(file, item, config)
     for scenario in selected:
         yield from _scenario_mistakes(file, scenario)
+
+
+def nothing_to_run(path: Path, line: int, tags: list[str], config: Configuration) -> Iterator[Mistake]:
+    """The mistake of a file with no scenario, unless the run's tags or names leave the file out anyway."""
+    if config.tag_expression.check(tags) and not config.name:
+        yield Mistake(path, line, "This file has no scenario, so it checks nothing. Add one, or remove the file.")
 
 
 def _description_lines(file: FeatureFile, item: Any) -> Iterator[tuple[int, str]]:
@@ -37,11 +47,11 @@ def _description_lines(file: FeatureFile, item: Any) -> Iterator[tuple[int, str]
 
 def _misspelt_scenario_keyword(file: FeatureFile, container: Any) -> Iterator[Mistake]:
     """After a misspelt "Scenario:", the steps are read as the free text of the feature or rule."""
-    words = keywords(file.feature.parser, STEP_KINDS)
+    words = keywords(file.feature.language, STEP_KINDS)
     heading: tuple[int, str] | None = None
     for number, text in _description_lines(file, container):
         if any(text.lower().startswith(f"{word.lower()} ") and is_defined(text[len(word) :].strip()) for word in words):
-            if heading and (hint := keyword_hint(heading[1], file.feature.parser)):
+            if heading and (hint := keyword_hint(heading[1], file.feature.language)):
                 yield Mistake(
                     file.path, heading[0], f'"{heading[1]}" starts no scenario, so its steps never run.{hint}'
                 )
@@ -53,24 +63,39 @@ def _misspelt_scenario_keyword(file: FeatureFile, container: Any) -> Iterator[Mi
 
 def _misspelt_step_keywords(file: FeatureFile, item: Any) -> Iterator[Mistake]:
     """A first step with a misspelt keyword is read as the free text of its scenario."""
-    words = keywords(file.feature.parser, STEP_KINDS)
+    words = keywords(file.feature.language, STEP_KINDS)
     for number, text in _description_lines(file, item):
         first, _, rest = " ".join(text.split()).partition(" ")
         first = first.capitalize()
         scrambled = any(sorted(first.lower()) == sorted(word.lower()) for word in words)
         near = get_close_matches(first, words, cutoff=0.7) and _nearest_sentence(rest, cutoff=0.8)
-        if is_defined(text):
+        if first in words and not is_defined(text):
+            if near or is_defined(rest) or _stands_as_a_step(file, item, number, words):
+                reason = "it is under Examples." if is_defined(rest) else _unknown(rest)
+                yield Mistake(file.path, number, f'"{text}" never runs: {reason}')
+        elif is_defined(text):
             yield Mistake(file.path, number, f'"{text}" never runs, as it has no keyword. Put Given before it.')
         elif scrambled or near or is_defined(rest):
             hint = did_you_mean(first, words, 0.4)
             yield Mistake(file.path, number, f'"{first}" is not a keyword, so this step never runs.{hint}')
 
 
-def _outline_mistakes(file: FeatureFile, outline: ScenarioOutline) -> Iterator[Mistake]:
-    if not outline.examples:
-        yield Mistake(file.path, outline.line, "This outline has no Examples, so it never runs.")
+def _stands_as_a_step(file: FeatureFile, item: Any, number: int, words: list[str]) -> bool:
+    """Whether a line with a keyword in lower case goes on from no prose, and leads to the steps without any."""
+    above = file.lines[number - 2].strip()
+    if number - 1 != item.line and above and not above.startswith("#"):
+        return False
+    later = [text for line, text in _description_lines(file, item) if line > number]
+    return all(text.split()[0].capitalize() in words for text in later) and not file.lines[number - 1].endswith(".")
+
+
+def _outline_mistakes(file: FeatureFile, outline: ScenarioOutline, config: Configuration) -> Iterator[Mistake]:
     for examples in outline.examples:
-        if examples.table is None or not examples.table.rows:
+        if not config.tag_expression.check({*outline.effective_tags, *examples.tags}):
+            continue
+        yield from _misspelt_step_keywords(file, examples)
+        yield from _unclosed_rows(file, examples.table)
+        if not examples.table.rows:
             yield Mistake(file.path, examples.line, "These Examples have no rows under a heading row, so nothing runs.")
             continue
         columns = [f"<{heading}>" for heading in examples.table.headings]
@@ -85,8 +110,20 @@ def _outline_mistakes(file: FeatureFile, outline: ScenarioOutline) -> Iterator[M
                     yield Mistake(file.path, line, f"{name} is not a column of the Examples.{hint}")
 
 
+def _unclosed_rows(file: FeatureFile, table: Table | None) -> Iterator[Mistake]:
+    """Gherkin drops whatever follows the last | of a row."""
+    for row in [table, *table.rows] if table and table.line else []:
+        rest = re.sub(r"\\.", "..", file.lines[row.line - 1]).rpartition("|")[2].strip()
+        if rest and not rest.startswith("#"):
+            yield Mistake(file.path, row.line, "This row does not end with a |, so its last cell would be ignored.")
+
+
 def _scenario_mistakes(file: FeatureFile, scenario: Scenario) -> Iterator[Mistake]:
     line = scenario.parent.line if isinstance(scenario.parent, ScenarioOutline) else scenario.line
+    is_plain = scenario.keyword in keywords(file.feature.language, ("scenario",))
+    if not is_plain and not isinstance(scenario.parent, ScenarioOutline):
+        yield Mistake(file.path, line, "This outline has no Examples. Add them, or make it a plain scenario.")
+        return
     if not scenario.steps:
         yield Mistake(file.path, line, "This scenario has no steps.")
         return
@@ -94,6 +131,7 @@ def _scenario_mistakes(file: FeatureFile, scenario: Scenario) -> Iterator[Mistak
     for step in unclear:
         yield Mistake(file.path, step.line, _ambiguous(step) if definitions_of(step) else _undefined(step))
     for step in scenario.all_steps:
+        yield from _unclosed_rows(file, step.table)
         if len(definitions_of(step)) == 1 and (extra := _ignored_extra(step)):
             yield Mistake(
                 file.path, step.line, f'"{step.name}" takes no {extra}, so the one below it would be ignored.'
@@ -119,9 +157,13 @@ def _ambiguous(step: Step) -> str:
 def _undefined(step: Step) -> str:
     if is_defined(step.name):
         return f'"{step.name}" is defined, but not as a {step.step_type.title()} step.'
-    nearest = _nearest_sentence(step.name, cutoff=0.55)
+    return _unknown(step.name)
+
+
+def _unknown(text: str) -> str:
+    nearest = _nearest_sentence(text, cutoff=0.55)
     hint = f"Did you mean: {nearest}" if nearest else "`onlooker steps` lists the sentences."
-    return f'"{step.name}" is not a known sentence. {hint}'
+    return f'"{text}" is not a known sentence. {hint}'
 
 
 def _nearest_sentence(text: str, cutoff: float) -> str | None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from behave.configuration import Configuration
 from behave.runner import Context, Runner
 
-from onlooker.suite.lint import mistakes_in
+from onlooker.suite.lint import mistakes_in, nothing_to_run
 from onlooker.suite.parsing import Mistake, read_feature
 from onlooker.suite.scenarios import SelectedScenario, scenarios_in
 from onlooker.suite.selection import expand_lists, located, scenarios_at, split_line, wanted_lines, why_nothing_matches
@@ -56,9 +56,12 @@ class Suite(Runner):  # type: ignore[misc]
         cases: list[SelectedScenario] = []
         mistakes: set[Mistake] = set()
         for path, lines in wanted_lines(self.arguments).items():
+            if self.config.exclude(relpath(path)):
+                continue
             try:
-                file = None if self.config.exclude(relpath(path)) else read_feature(path, self.config.lang)
+                file = read_feature(path, self.config.lang)
                 if file is None:
+                    mistakes.update(nothing_to_run(path, 1, [], self.config))
                     continue
                 named = {id(scenario) for line in lines for scenario in scenarios_at(file, line)}
             except Mistake as mistake:

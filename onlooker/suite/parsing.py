@@ -4,21 +4,25 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from behave import i18n
 from behave.model import Feature, Step
-from behave.parser import Parser, ParserError, State
+from gherkin import Parser
+from gherkin.dialect import DIALECTS
+from gherkin.errors import AstBuilderException, NoSuchLanguageException, ParserException, UnexpectedEOFException
 
-from onlooker.vocabulary import QUOTED
+from onlooker.suite.building import build_feature
+from onlooker.suite.tokens import HEADING_KINDS, STEP_KINDS, TolerantMatcher, keyword_hint, keywords
+from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.text import did_you_mean
 
 MAX_BYTES = 5_000_000
-STEP_KINDS = ("given", "when", "then", "and", "but")
-HEADING_KINDS = ("feature", "rule", "background", "scenario", "scenario_outline", "examples")
 
 _INVISIBLE = {0xA0: " ", 0x2007: " ", 0x202F: " ", 0x200B: None, 0xFEFF: None}
 _CURLY_DOC_STRING = re.compile(r'^([ \t]*)["“”„]{3}[ \t]*$', re.MULTILINE)
-_SPACE_OUTSIDE_QUOTES = re.compile(rf"((?<!\w){QUOTED})|\s+")
-_ODD_SPACE = re.compile(r"\t|  ")
+_MISPLACED = {
+    "feature": "A file holds one Feature, at its top.",
+    "background": "A Background comes once, before the scenarios of its feature or rule, and takes no tags.",
+    "examples": "Examples belong under the steps of a scenario.",
+}
 
 
 @dataclass(frozen=True, order=True)
@@ -37,19 +41,26 @@ class FeatureFile:
     feature: Feature
 
 
-class _Parser(Parser):  # type: ignore[misc]
-    def parse_step(self, line: str) -> Step | None:
-        if _ODD_SPACE.search(line):
-            line = _SPACE_OUTSIDE_QUOTES.sub(lambda found: found[1] or " ", line)
-        return super().parse_step(line)
+@dataclass
+class _SubStepParser:
+    """What `context.execute_steps` finds as `feature.parser`."""
 
-    def action_steps(self, line: str) -> bool:
-        # Gherkin allows backticks around a doc string; behave does not know them.
-        if not line.lstrip().startswith("```"):
-            return bool(super().action_steps(line))
-        super().action_steps(line.replace("```", '"""', 1))
-        self.multiline_terminator = "```"
-        return True
+    path: Path
+    language: str
+
+    def parse_steps(self, text: str) -> list[Step]:
+        # The star step is there so that no line of the text can be taken for a description.
+        feature, scenario = (keywords(self.language, (kind,))[0] for kind in ("feature", "scenario"))
+        lines = [f"{feature}:", f"{scenario}:", "* start", *_clean_lines(text)]
+        try:
+            parsed = _parse(lines, self.path, self.language)
+        except Mistake as mistake:
+            raise SetupError(f"Line {mistake.line - 3} of the text for execute_steps: {mistake.message}") from None
+        assert parsed
+        start, *steps = parsed.run_items[0].steps
+        if len(parsed.run_items) > 1 or hasattr(parsed.run_items[0], "examples") or start.table or start.text:
+            raise SetupError("The text for execute_steps may hold only steps.")
+        return list(steps)
 
 
 def read_feature(path: Path, language: str | None = None) -> FeatureFile | None:
@@ -63,39 +74,53 @@ def read_feature(path: Path, language: str | None = None) -> FeatureFile | None:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise Mistake(path, line, "The file is not UTF-8. Save it as UTF-8.") from None
-    text = _CURLY_DOC_STRING.sub(r'\1"""', text.translate(_INVISIBLE))
-    lines = text.splitlines()
-    parser = _Parser(language)
-    try:
-        feature = parser.parse(text, str(path))
-    except ParserError as error:
-        raise Mistake(path, parser.line, _explain(error, lines[parser.line - 1].strip(), parser)) from None
-    except KeyError:
-        hint = did_you_mean(parser.language, list(i18n.languages))
-        raise Mistake(path, parser.line, f'"{parser.language}" is not a Gherkin language.{hint}') from None
-    if parser.state is State.MULTILINE_TEXT:
-        raise Mistake(path, parser.multiline_start, "This doc string is never closed, so it swallows the rest.")
+    lines = _clean_lines(text)
+    feature = _parse(lines, path, language or "en")
     return FeatureFile(path, lines, feature) if feature else None
 
 
-def keywords(parser: Parser, kinds: tuple[str, ...]) -> list[str]:
-    return [word.strip() for kind in kinds for word in parser.keywords[kind] if word.strip() != "*"]
+def _clean_lines(text: str) -> list[str]:
+    return _CURLY_DOC_STRING.sub(r'\1"""', text.translate(_INVISIBLE)).splitlines()
 
 
-def keyword_hint(line: str, parser: Parser) -> str:
-    """A "did you mean" for the keyword that a line was meant to start with."""
-    headings = [f"{word}:" for word in keywords(parser, HEADING_KINDS)]
-    first_word = line.split()[0].capitalize()
-    heading = line.partition(":")[0].strip().title() + ":"
-    return did_you_mean(heading, headings, 0.75) or did_you_mean(first_word, keywords(parser, STEP_KINDS) + headings)
+def _parse(lines: list[str], path: Path, language: str) -> Feature | None:
+    if language not in DIALECTS:
+        raise Mistake(path, 1, _unknown_language(language))
+    parser, matcher = Parser(), TolerantMatcher(language)
+    parser.stop_at_first_error = True
+    try:
+        document = parser.parse("\n".join(lines), matcher)
+    except UnexpectedEOFException:
+        if opened := matcher.open_doc_string_line:
+            raise Mistake(path, opened, "This doc string is never closed, so it swallows the rest.") from None
+        last = max(number for number, line in enumerate(lines, 1) if line.lstrip().startswith(("@", "#")))
+        raise Mistake(path, last, "The file ends here, where a feature or a scenario should follow.") from None
+    except ParserException as error:
+        number = error.location["line"]
+        raise Mistake(path, number, _explain(error, lines[number - 1].strip(), matcher.dialect_name)) from None
+    if "feature" not in document:
+        return None
+    feature = build_feature(dict(document["feature"]), path)
+    feature.parser = _SubStepParser(path, feature.language)
+    return feature
 
 
-def _explain(error: ParserError, line: str, parser: Parser) -> str:
-    reason = str(error.args[0]).strip()
-    if not reason.startswith("Parser failure"):
-        return reason.splitlines()[0]
-    hint = keyword_hint(line, parser)
-    diagnosis = parser.ask_parse_failure_oracle(line)
-    if diagnosis and (parser.feature or not hint):
-        return str(diagnosis)
-    return f'"{line}" does not start with a keyword.{hint}'
+def _unknown_language(name: str) -> str:
+    return f'"{name}" is not a Gherkin language.{did_you_mean(name, list(DIALECTS))}'
+
+
+def _explain(error: ParserException, line: str, language: str) -> str:
+    if isinstance(error, NoSuchLanguageException):
+        return _unknown_language(line.partition(":")[2].strip())
+    if isinstance(error, AstBuilderException):
+        return "Malformed table: this row has more or fewer cells than the first. Each cell ends with a |."
+    if line.startswith("@"):
+        return "A tag cannot hold a space. Start each tag with @."
+    if line.startswith(("|", '"""', "```", "'''")):
+        return "A table or doc string belongs right under a step, and a step takes at most one of each."
+    for kind in HEADING_KINDS:
+        if line.startswith(tuple(f"{word}:" for word in keywords(language, (kind,)))):
+            return _MISPLACED.get(kind, f'"{line}" needs a Feature line above it.')
+    if line.split()[0] in ["*", *keywords(language, STEP_KINDS)] and " " in line:
+        return "A step cannot stand here. Steps go under a Scenario or Background line, above any tags or Examples."
+    return f'"{line}" does not start with a keyword.{keyword_hint(line, language)}'

@@ -36,6 +36,11 @@ MISTAKES = {
     "ignored-table": ('Scenario: s\nThen I see "Results":\n| Ada |', 3, "takes no table"),
     "ignored-doc-string": ('Scenario: s\nThen I see "Results":\n"""\nAda\n"""', 3, "takes no doc string"),
     "doc-string": ('Scenario: s\nThen it passes\n"""\nScenario: t\nThen it fails', 4, "never closed"),
+    "unclosed-row": ("Scenario: s\nThen it passes\n| a | b\n| 1 | 2", 4, "does not end with a |"),
+    "no-scenario": ("Rule: later", 1, "has no scenario"),
+    "small-keyword": ("Scenario: s\ngiven some unheard-of thing\nThen it passes", 3, "not a known sentence"),
+    "small-keyword-in-prose": ("Scenario: s\nWords.\ngiven all is redy\nThen it passes", 4, "mean: all is ready"),
+    "step-under-examples": ("Scenario: s\nThen it passes\nExamples:\nThen it fails\n|a|\n|1|", 5, "under Examples"),
     "table": ("Scenario: s\nThen it passes\n| a | b |\n| 1 |", 5, "Malformed table"),
 }
 TWICE = (
@@ -50,11 +55,13 @@ def refused(request, tmp_path_factory):
     project.scenarios("Then it passes")
     for name, (body, _, _) in MISTAKES.items():
         project.feature(f"Feature: F\n{body}\n", name)
+    project.feature("# Feature: F", "comments")
     project.feature("# language: klingon\nFeature: F", "language")
     project.feature("Feature: Café".encode("utf-16"), "encoding")
     (project.root / "features/moved.feature").symlink_to("nowhere")
     run = project.behave() if request.param == "behave" else project.onlooker(request.param.split()[1])
     run.assert_refused("language.feature:1", "not a Gherkin language", "encoding.feature:1: The file is not UTF-8")
+    assert "comments.feature:1: This file has no scenario" in run.output
     assert "moved.feature:1: The file cannot be read" in run.output
     assert not project.lines("ran")
     return run.output
