@@ -17,7 +17,7 @@ from onlooker_drivers.core.text import did_you_mean
 MAX_BYTES = 5_000_000
 
 _INVISIBLE = {0xA0: " ", 0x2007: " ", 0x202F: " ", 0x200B: None, 0xFEFF: None}
-_CURLY_DOC_STRING = re.compile(r'^([ \t]*)["“”„]{3}[ \t]*$', re.MULTILINE)
+_CURLY_DOC_STRING = re.compile(r'^([ \t]*)["“”„]{3}(?=[ \t]*$)', re.MULTILINE)
 _MISPLACED = {
     "feature": "A file holds one Feature, at its top.",
     "background": "A Background comes once, before the scenarios of its feature or rule, and takes no tags.",

@@ -26,6 +26,7 @@ class TolerantMatcher(TokenMatcher):
     last_step_line = 0
     last_heading_line = 0
     open_doc_string_line: int | None = None
+    _is_padded = False
 
     def match_StepLine(self, token: Token) -> bool:
         line = token.line.get_line_text()
@@ -61,8 +62,16 @@ class TolerantMatcher(TokenMatcher):
         opens = self.open_doc_string_line is None
         if super().match_DocStringSeparator(token) or (opens and self._match_DocStringSeparator(token, "'''", True)):
             self.open_doc_string_line = token.location["line"] if opens else None
+            self._is_padded = opens and token.line.get_line_text().endswith((" \n", "\t\n"))
             return True
         return False
+
+    def match_Other(self, token: Token) -> bool:
+        super().match_Other(token)
+        # Spaces after the opening quotes show that the lines were padded, as text copied from a terminal is.
+        if self._is_padded:
+            token.matched_text = token.matched_text.rstrip()  # type: ignore[attr-defined]
+        return True
 
     def match_TagLine(self, token: Token) -> bool:
         if not super().match_TagLine(token):

@@ -94,6 +94,8 @@ SAVED = {
     "bom": "\ufeff" + CLEAN,
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
+    "padded lines": CLEAN.replace("\n", "  \n"),
+    "small keyword": CLEAN.replace("Then", "then"),
     "tabs": CLEAN.replace("      ", "\t\t").replace("Then the ", "Then\tthe  "),
     "curly": CLEAN.replace('"""', "“””").replace('"a b"', "“a b”"),
     "single quotes": CLEAN.replace('"a b"', "‘a b’"),

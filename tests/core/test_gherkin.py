@@ -41,6 +41,10 @@ def test_tables_and_doc_strings(read):
     assert (both.text, both.text.content_type, quoted.text) == ("``` json", "json", "# kept")
 
 
+def test_a_doc_string_keeps_markdowns_hard_line_break(read):
+    assert read("Feature: F\nScenario: s\nGiven a\n```\none  \ntwo\n```").scenarios[0].steps[0].text == "one  \ntwo"
+
+
 def test_rows_keep_behaves_names_lines_and_tags(read):
     [scenario] = read("""\
         Feature: F
