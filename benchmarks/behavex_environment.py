@@ -56,7 +56,7 @@ def before_scenario(context: Any, scenario: Any) -> None:
         run, uuid4().hex[:8], folder, AllureEvidence(), resources, resources, ExitStack()
     )
     context.onlooker = onlooker.World(settings, scenario_context)
-    if reason := skip_reason(needs_of(scenario), settings, live=False):
+    if reason := skip_reason(needs_of(scenario), settings, run):
         scenario.skip(reason)
 
 

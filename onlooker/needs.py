@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from onlooker.targets import TARGETS
+from onlooker_drivers.core.scenario_context import RunContext
 from onlooker_drivers.core.text import did_you_mean
 from onlooker_drivers.target.interface import Target
 
@@ -50,6 +51,15 @@ class Need(metaclass=_NeedType):
     def __bool__(self) -> bool:
         return bool(self.names)
 
+    def by_name(self) -> "Need":
+        """This need, and also the one thing of its kind that a step's first argument names, as in TOOLS:search."""
+        return self | Need(frozenset(f"{name}:" for name in self.names))
+
+    def named(self, argument: str) -> "Need":
+        """Completes the needs made by `by_name` with the argument's first word."""
+        word = "".join(argument.split()[:1])
+        return Need(frozenset(name + word if name.endswith(":") else name for name in self.names))
+
     @cached_property
     def targets(self) -> list[Target[Any, Any]]:
         return [target for target in TARGETS if target.name.upper() in self.names]
@@ -59,10 +69,10 @@ def combined(needs: Iterable[Need]) -> Need:
     return Need(frozenset(name for need in needs for name in need.names))
 
 
-def skip_reason(needs: Need, settings: "Settings", live: bool) -> str | None:
+def skip_reason(needs: Need, settings: "Settings", run: RunContext) -> str | None:
     """Why a scenario with these needs is skipped, if it is."""
     for target in needs.targets:
         if settings.section(target) is None:
             return f"the settings have no [{target.name}] section"
-    reasons = (target.skip_reason(settings.section(target), needs.names, live) for target in needs.targets)
+    reasons = (target.skip_reason(settings.section(target), needs.names, run) for target in needs.targets)
     return next(filter(None, reasons), None)

@@ -98,6 +98,10 @@ class Sentence(Matcher):  # type: ignore[misc]
             for group, parameter in enumerate(types, 1)
         ]
 
+    def needs_of(self, step_text: str) -> Need:
+        arguments = self.check_match(step_text)
+        return self.needs.named(str(arguments[0].value)) if arguments else self.needs
+
     @property
     def meaning(self) -> str:
         return " ".join((inspect.getdoc(self.func) or "").partition("Example:")[0].split())

@@ -129,7 +129,7 @@ def _execute(
 ) -> None:
     runnable = []
     for index, case in enumerate(cases):
-        if reason := skip_reason(case.needs, plan.settings, plan.run.live):
+        if reason := skip_reason(case.needs, plan.settings, plan.run):
             results.record_without_running(index, Verdict("skipped", reason))
         else:
             runnable.append(index)

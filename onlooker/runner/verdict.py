@@ -1,5 +1,6 @@
 """Turns the errors of a scenario into its status and message."""
 
+import sysconfig
 import traceback
 from dataclasses import dataclass
 
@@ -7,10 +8,11 @@ from behave.model import Step
 
 from onlooker.behave_internals import failed_sub_step
 from onlooker.report.record import Status, printable
-from onlooker_drivers.core.errors import SetupError, Unavailable
+from onlooker_drivers.core.errors import ProductFault, SetupError, Unavailable
 from onlooker_drivers.core.text import shorten
 
 _LONGEST_MESSAGE = 20_000
+_OUR_PACKAGES = ("onlooker", "onlooker_drivers", "onlooker_steps")
 
 
 @dataclass(frozen=True)
@@ -29,11 +31,25 @@ class Verdict:
         if isinstance(error, Unavailable):
             return cls("skipped", said)
         trace = "".join(traceback.format_exception(error))
-        if isinstance(error, AssertionError) and not place:
+        if isinstance(error, AssertionError) and not place and not _is_our_own_assertion(error):
             return cls("failed", said or f"This was not true: {_last_line(error)}", trace)
         if not isinstance(error, SetupError):
             said = f"{type(error).__name__}: {said}".removesuffix(": ")
         return cls("broken", f"{place} raised {said}" if place else said, trace)
+
+
+def _is_our_own_assertion(error: AssertionError) -> bool:
+    """Whether an `assert` failed in Onlooker, or in a library that it called. Its checks go through Hamcrest."""
+    if isinstance(error, ProductFault):
+        return False
+    libraries = (sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
+    for frame, _ in reversed(list(traceback.walk_tb(error.__traceback__))):
+        package = frame.f_globals.get("__name__", "").partition(".")[0]
+        if package in _OUR_PACKAGES:
+            return True
+        if package == "hamcrest" or not frame.f_code.co_filename.startswith(libraries):
+            break
+    return False
 
 
 def _original_error(error: BaseException) -> BaseException:

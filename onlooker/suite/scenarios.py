@@ -51,8 +51,12 @@ class SelectedScenario:
 
 
 def needs_of(scenario: Scenario) -> Need:
-    definitions = [each for step in scenario.all_steps for each in definitions_of(step)]
-    of_steps = combined(each.needs for each in definitions if isinstance(each, Sentence))
+    of_steps = combined(
+        each.needs_of(step.name)
+        for step in scenario.all_steps
+        for each in definitions_of(step)
+        if isinstance(each, Sentence)
+    )
     return of_steps | Need(frozenset(TAGS[tag] for tag in scenario.effective_tags if tag in TAGS))
 
 

@@ -108,12 +108,10 @@ def test_a_dm_that_is_not_the_bots_is_never_written_to(workspace):
     assert workspace.versions() == []
 
 
-def test_a_prompt_that_could_ping_everybody_is_skipped(workspace):
+def test_a_prompt_that_could_ping_everybody_is_not_sent(workspace):
     project = workspace.project()
     project.feature(FEATURE.replace("Hello?", "Hello @here"))
-    run = project.run("--live", env=workspace.env(user_token=True))
-    assert run.statuses == {"It is answered": "skipped"}
-    assert "could ping a whole channel" in run.scenarios[0]["message"]
+    project.run("--live", env=workspace.env(user_token=True)).assert_refused("could ping a whole", "@local-only")
     assert workspace.versions() == []
 
 

@@ -1,7 +1,5 @@
 """What makes a verdict besides the checks: crashes, late writes, faults that never strike, and settings."""
 
-import json
-
 import pytest
 
 from support.faulty_slack import project_with_test_bot
@@ -129,9 +127,9 @@ def side_by_side(tmp_path_factory):
 @pytest.mark.parametrize(
     ("name", "status", "fragment"),
     [
-        ("A fault that never strikes", "skipped", "never met 1 call failing with internal_error"),
-        ("A model that is never asked", "skipped", "never asked the scripted model"),
-        ("A tool that the bot lacks", "skipped", 'no tool called "teleport"'),
+        ("A fault that never strikes", "failed", "never met 1 call failing with internal_error"),
+        ("A model that is never asked", "failed", "never asked the scripted model"),
+        ("A tool that the bot lacks", "failed", 'no tool called "teleport"'),
         ("Ignored markup", "passed", ""),
         ("Ignored status", "passed", ""),
         ("Not ignored", "failed", "2 things looked broken"),
@@ -144,35 +142,6 @@ def side_by_side(tmp_path_factory):
 def test_the_verdict_gives_its_reason(side_by_side, name, status, fragment):
     scenario = side_by_side.scenario(name)
     assert (scenario["status"], fragment in scenario["message"]) == (status, True), scenario["message"]
-
-
-def test_a_question_that_the_manifest_keeps_from_the_bot_fails_at_once(tmp_path):
-    project = project_with_test_bot(tmp_path, 'manifest = "manifest.json"\nreply_timeout = 280')
-    settings = {"event_subscriptions": {"bot_events": ["message.im"]}, "socket_mode_enabled": True}
-    scopes = {"scopes": {"bot": ["chat:write", "im:history"]}}
-    project.write("manifest.json", json.dumps({"settings": settings, "oauth_config": scopes}))
-    project.feature(ONE_QUESTION)
-    scenario = project.run().scenario("Asks")
-    assert scenario["status"] == "failed"
-    assert "manifest.json does not subscribe to app_mention or message.channels" in scenario["message"]
-
-
-def test_with_a_real_model_a_scripted_answer_is_not_skipped(tmp_path):
-    project = project_with_test_bot(tmp_path, 'model = "real"\nquiet_time = 1')
-    project.feature("""
-        Feature: A bot with a mind of its own
-          Scenario: Drawn by the prompt
-            Given the model would answer "Paris"
-            When I ask the bot "plain"
-            Then the reply is "It is Paris."
-
-          Scenario: Needs the script
-            Given a long streaming reply
-            Then the whole answer arrives, once
-    """)
-    finished = project.run()
-    assert finished.statuses == {"Drawn by the prompt": "passed", "Needs the script": "skipped"}
-    assert finished.report["environment"]["Model"] == "the bot's own"
 
 
 @pytest.mark.parametrize(

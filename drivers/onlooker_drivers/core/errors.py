@@ -10,4 +10,4 @@ class SetupError(Exception):
 
 
 class Unavailable(Exception):
-    """This run lacks something that the scenario needs: it is *skipped*, with this reason."""
+    """For a team's own steps: the scenario is *skipped*, with this reason. Never for what the product did."""

@@ -2,9 +2,11 @@
 
 import os
 import sys
+from collections.abc import Set
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from onlooker_drivers.core.scenario_context import RunContext
 from onlooker_drivers.target.interface import Program, Table, Target
 from onlooker_drivers.target.product_folder import ProductFolder
 
@@ -29,6 +31,7 @@ class DesktopTarget(Target["DesktopSettings", "DesktopDriver"]):
     title = "Desktop app"
     example_settings = 'command = "npx electron ."'
     opening_step = "Given the desktop app is open"
+    needs = ("MAIN_PROCESS",)
 
     def settings_type(self) -> type["DesktopSettings"]:
         from onlooker_drivers.desktop.settings import DesktopSettings
@@ -39,6 +42,11 @@ class DesktopTarget(Target["DesktopSettings", "DesktopDriver"]):
         from onlooker_drivers.desktop.driver import DesktopDriver
 
         return DesktopDriver
+
+    def skip_reason(self, settings: "DesktopSettings", needs: Set[str], run: RunContext) -> str | None:
+        if "MAIN_PROCESS" in needs and not settings.inspect:
+            return "it needs the app's main process, and [desktop] has inspect = false"
+        return None
 
     def generated_paths(self, settings: "DesktopSettings") -> list[Path]:
         return settings.output_folders()

@@ -1,11 +1,11 @@
 """What Slack steps call: acts towards the bot as a person, and returns its replies as frozen timelines."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from onlooker_drivers.core.errors import ProductFault, SetupError, Unavailable
+from onlooker_drivers.core.errors import ProductFault, SetupError
 from onlooker_drivers.core.scenario_context import Driver, ScenarioContext
 from onlooker_drivers.reply.timeline import Frame, Role, SamplingGap
 from onlooker_drivers.scripted_model.answer_plan import AnswerPlan
@@ -47,6 +47,10 @@ class SlackDriver(Driver):
         """The version that a failed check blamed. The failure's screenshot shows it."""
         self._held: list[Exchange] = []
         """The exchanges whose answer the model has paused halfway."""
+        self._scripted: list[Exchange] = []
+        """The exchanges whose script the scenario arranged, so that it has to be played."""
+        self._faults: dict[Fault, int] = {}
+        """Those injected, each with the number of exchanges that came before it."""
         self._frozen: dict[Exchange, tuple[object, SlackReply]] = {}
         self._names: Mapping[str, str] = {}
         scenario.evidence.note("Slack", self.workspace.description)
@@ -59,16 +63,25 @@ class SlackDriver(Driver):
         """Switches a fault on. If it never fires, the scenario does not pass."""
         self._wait_for_previous_reply()
         self.workspace.inject(fault)
+        self._faults[fault] = len(self._exchanges) - len(self._held)
         self._waiter.expects_redelivery |= isinstance(fault, Redelivery)
 
     def ask(
-        self, text: str, kind: Literal["mention", "message", "dm", "assistant"] = "mention", person: str | None = None
+        self,
+        text: str,
+        kind: Literal["mention", "message", "dm", "assistant"] = "mention",
+        person: str | None = None,
+        *,
+        default_answer: str | None = None,
     ) -> None:
-        """Posts a message that starts a conversation. Only the scenario's own person waits for the previous reply."""
+        """Posts a message that starts a conversation. Only the scenario's own person waits for the previous reply.
+
+        The scripted model gives `default_answer` unless the plan has one. A bot need not ask for it.
+        """
         if person is None:
             self._wait_for_previous_reply()
         user = self.workspace.person(person) if person else ""
-        self._send_prompt(PostMessage(text, mention=kind == "mention", kind=kind, user=user))
+        self._send_prompt(PostMessage(text, mention=kind == "mention", kind=kind, user=user), default_answer)
         self._latest().wait.wants_answer = kind != "message"
 
     def run_command(self, command: str, text: str) -> None:
@@ -103,6 +116,7 @@ class SlackDriver(Driver):
         assert self._bot_host, "the step needs a bot that Onlooker started"
         self._wait_for_previous_reply()
         self._waiter.raise_any_crash()
+        self._require_midway()
         self.workspace.note("the bot is killed" if kill else "the bot is stopped")
         self._waiter.start_number = self._bot_host.restart(kill=kill)
         self.workspace.note("the bot is back")
@@ -148,7 +162,12 @@ class SlackDriver(Driver):
         """The latest reply that the scenario cut short, or else the latest of all."""
         self._wait_for(self._latest())
         cut_short = (each for each in reversed(self._exchanges) if each.wait.cut_short)
-        return self._reply_to_judge(next(cut_short, self._latest()))
+        exchange = next(cut_short, self._latest())
+        reply = self._reply_to_judge(exchange)
+        if exchange in self._scripted and not reply.cut_short:
+            for missed in closing_checks.find_unplayed_parts(exchange, self._exchanges):
+                raise ProductFault(missed)
+        return reply
 
     def all_replies(self) -> list[SlackReply]:
         """Each reply that was due or came anyway. One that timed out is among them, with its obstacles."""
@@ -180,7 +199,7 @@ class SlackDriver(Driver):
         try:
             if not failed:
                 self._close_and_check()
-        except ProductFault:
+        except (ProductFault, SetupError):
             failed = True
             raise
         finally:
@@ -199,8 +218,15 @@ class SlackDriver(Driver):
         self._conversation.begin(Exchange(start, self.settings.placeholders))
         self._names = self.workspace.names()
 
-    def _send_prompt(self, action: PostMessage | RunCommand) -> None:
+    def _send_prompt(self, action: PostMessage | RunCommand, default_answer: str | None = None) -> None:
         """Gives the scripted model the planned answer to the action's text, then performs the action."""
+        is_arranged = self.plan != AnswerPlan()
+        if is_arranged and not self._uses_scripted_model:
+            raise SetupError("A step scripts the model, which this bot does not use. Give it `Need.SCRIPTED_MODEL`.")
+        if is_arranged and not action.text.strip():
+            raise SetupError("The scripted model knows a question by its words, and this one has none. Add some.")
+        if self.plan.answer is None:
+            self.plan.answer = default_answer
         script = self.plan.script() if self._uses_scripted_model else None
         self.plan = AnswerPlan()
         if self._scenario.run.live and script:
@@ -209,6 +235,8 @@ class SlackDriver(Driver):
         if self._bot_host and self._uses_scripted_model and action.text.strip():
             cue = self._bot_host.reserve_prompt(self._scenario.key, action.text, script)
         self._perform(replace(action, text=cue or action.text), cue, script)
+        if is_arranged:
+            self._scripted.append(self._latest())
 
     def _respond(self, action: SlackAction) -> None:
         """Uses a control or a form of the latest reply. The model goes on with that reply's script."""
@@ -225,6 +253,7 @@ class SlackDriver(Driver):
     def _cut_short(self, interrupt: Callable[[Exchange], object]) -> None:
         if not self._held or not self._bot_host:
             raise SetupError("No reply is under way. Start with `Given the bot is in the middle of a long reply`.")
+        self._require_midway()
         exchange = self._held[-1]
         exchange.wait.cut_short = True
         interrupt(exchange)
@@ -232,6 +261,13 @@ class SlackDriver(Driver):
         self._bot_host.on_model(ScriptedModel.wait_until_idle, exchange.start.cue or "", self.settings.quiet_time)
         exchange.note_activity(time.time())
         self._release_held_answers()
+
+    def _require_midway(self) -> None:
+        """An interruption proves nothing about a reply that the bot has given up since it was held."""
+        if self._held and self._bot_host:
+            record = self._bot_host.on_model(ScriptedModel.record, self._held[-1].start.cue or "")
+            if not any(call.held for call in record.calls):
+                raise ProductFault("The bot was no longer in the middle of its reply: it had hung up on the model.")
 
     def _release_held_answers(self) -> None:
         while self._held and self._bot_host:
@@ -245,8 +281,8 @@ class SlackDriver(Driver):
         """The exchange's reply, once it is finished."""
         self._release_held_answers()
         self._waiter.until_finished(exchange)
-        if lacking := [tool for call in exchange.model.calls for tool in call.tools_lacking]:
-            raise Unavailable(f'the bot offers the model no tool called "{lacking[0]}"')
+        if lacking := next(closing_checks.find_lacking_tools(self._exchanges), None):
+            raise ProductFault(lacking)
         reply = self._freeze(exchange)
         if reply.obstacles and not allow_timeout:
             raise ProductFault(explanations.timed_out(reply, self._waiter.timeout))
@@ -285,8 +321,12 @@ class SlackDriver(Driver):
         return self._frozen[exchange][1]
 
     def _close_and_check(self) -> None:
-        """Closes the workspace, and raises for a crash, a late write or a fault that never fired."""
+        """Closes the workspace, and raises for a crash, a late write or something arranged that never happened."""
         self._waiter.raise_any_crash()
+        self._refuse_unused_plan()
+        for exchange in self._exchanges if self._faults else self._scripted:
+            if exchange.wait.settled_frames is None:
+                self._wait_for(exchange, allow_timeout=True)
         unfired = self.workspace.unfired_faults()
         self._closed = True
         any_judged = any(each.judged for each in self._exchanges)
@@ -295,8 +335,20 @@ class SlackDriver(Driver):
         if late := next(closing_checks.find_late_writes(self._exchanges), None):
             message, self.broken_frame = late
             raise ProductFault(message)
-        if any_judged and (reason := closing_checks.why_nothing_was_proved(unfired, self._exchanges)):
-            raise Unavailable(reason)
+        if missed := next(self._find_unmet_arrangements(unfired), None):
+            raise ProductFault(missed)
+
+    def _find_unmet_arrangements(self, unfired: Sequence[Fault]) -> Iterator[str]:
+        for fault in unfired:
+            if self._faults.get(fault) == len(self._exchanges):
+                raise SetupError(f"The step that arranges {fault} came after the last question. Move it up.")
+            yield closing_checks.describe_unfired_fault(fault)
+        for exchange in self._exchanges if self._faults else ():
+            yield from closing_checks.find_mistimed_faults(list(self._faults), self._freeze(exchange))
+        for exchange in self._scripted:
+            # Where the scenario says that the bot stays silent, the model need not be asked.
+            if exchange.wait.wants_answer or not exchange.judged:
+                yield from closing_checks.find_unplayed_parts(exchange, self._exchanges)
 
     def _attach_evidence(self, *, failed: bool) -> None:
         if not self._evidence_attached:

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Set
 from typing import TYPE_CHECKING, ClassVar
 
 from onlooker_drivers.core.diagnosis import Diagnosis
+from onlooker_drivers.core.scenario_context import RunContext
+from onlooker_drivers.slack.capabilities import CAPABILITIES, need_for
 from onlooker_drivers.slack.recognition import place_to_ask, recognise_bot
 from onlooker_drivers.target.interface import OpenProject, OpenRun, Table, Target
 from onlooker_drivers.target.product_folder import ProductFolder
@@ -20,8 +22,15 @@ class SlackTarget(Target["SlackSettings", "SlackDriver"]):
     title = "Slack bot"
     example_settings = 'command = "node bot.js"'
     live_service = "the live Slack workspace"
-    needs = ("LOCAL_SLACK", "STARTED_BOT", "BOT_TO_ITSELF")
-    """Skipped on live Slack; skipped with a bot that Onlooker did not start; no other Slack scenario meanwhile."""
+    needs = (
+        "LOCAL_SLACK",
+        "STARTED_BOT",
+        "BOT_TO_ITSELF",
+        "SOCKET_MODE",
+        "INTERACTIVITY",
+        *map(need_for, CAPABILITIES),
+    )
+    """With BOT_TO_ITSELF no other Slack scenario runs meanwhile. `skipping.py` says what the others skip."""
     tags: ClassVar[Mapping[str, str]] = {"local-only": "LOCAL_SLACK"}
     exclusive_need = "BOT_TO_ITSELF"
 
@@ -35,14 +44,10 @@ class SlackTarget(Target["SlackSettings", "SlackDriver"]):
 
         return SlackDriver
 
-    def skip_reason(self, settings: "SlackSettings", needs: Set[str], live: bool) -> str | None:
-        if "LOCAL_SLACK" in needs and live:
-            return "it needs the local Slack, and this run is live"
-        if "SCRIPTED_MODEL" in needs and settings.model == "real":
-            return "it scripts the model, and the bot uses a real one"
-        if needs & {"SCRIPTED_MODEL", "STARTED_BOT"} and live and not settings.command:
-            return "it needs a bot that Onlooker starts, and [slack] has no command"
-        return None
+    def skip_reason(self, settings: "SlackSettings", needs: Set[str], run: RunContext) -> str | None:
+        from onlooker_drivers.slack.skipping import skip_reasons
+
+        return next(skip_reasons(settings, needs, run), None)
 
     def concurrency(self, settings: "SlackSettings") -> int:
         return settings.conversations

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from onlooker_drivers.core.errors import Unavailable
+from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.slack.model.actions import SlackAction
 from onlooker_drivers.slack.model.faults import Fault
 from onlooker_drivers.slack.model.journal import JournalEntry, RefusedCall
@@ -64,7 +64,7 @@ class Workspace(ABC):
 
     @abstractmethod
     def perform(self, action: SlackAction) -> Prompt:
-        """Returns once Slack has the action. Raises Unavailable for one that this workspace cannot perform."""
+        """Returns once Slack has the action. Raises SetupError for one that this workspace cannot perform."""
 
     @abstractmethod
     def read(self, wait: float) -> JournalUpdate:
@@ -114,8 +114,8 @@ class Workspace(ABC):
 def refuse_channel_pings(text: str) -> None:
     """Keeps a live run from notifying a whole channel or group of real people."""
     if _CHANNEL_PING.search(text):
-        raise Unavailable("it could ping a whole channel, and this run is live")
+        raise SetupError("This could ping a whole channel on live Slack, so it was not sent. Tag it @local-only.")
 
 
-def needs_local_slack(what: str) -> Unavailable:
-    return Unavailable(f"{what} needs the local Slack, and this run is live")
+def needs_local_slack(what: str) -> SetupError:
+    return SetupError(f"This run is live, and {what} needs the local Slack. Tag the scenario @local-only.")

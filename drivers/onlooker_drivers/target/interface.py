@@ -72,8 +72,8 @@ class Target(ABC, Generic[S, D]):
     def new_driver(self, settings: S, scenario: ScenarioContext, services: "Services") -> D:
         return self.driver_type()(settings, scenario)
 
-    def skip_reason(self, settings: S, needs: Set[str], live: bool) -> str | None:
-        """Why a scenario with these needs cannot run, if it cannot."""
+    def skip_reason(self, settings: S, needs: Set[str], run: RunContext) -> str | None:
+        """Why a scenario with these needs is skipped, if it is. Only what the project declared may decide."""
         return None
 
     def concurrency(self, settings: S) -> int | None:

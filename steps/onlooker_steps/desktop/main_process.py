@@ -11,7 +11,7 @@ from onlooker_steps.desktop import matchers
 from onlooker_steps.screen.assertions import assert_at_rest, assert_soon, require_text
 from onlooker_steps.screen.matchers import include_one_saying
 
-given, when, then = Vocabulary("Desktop app: menu and native dialogs", Need.DESKTOP).decorators()
+given, when, then = Vocabulary("Desktop app: menu and native dialogs", Need.DESKTOP | Need.MAIN_PROCESS).decorators()
 
 parameter_type("state", "enabled|disabled|ticked|not ticked", str.lower, "enabled, disabled, ticked or not ticked")
 

@@ -22,15 +22,13 @@ parameter_type(
 )
 
 
-@given("a long streaming reply")
+@given("a long streaming reply", Need.MENTIONS)
 def long_streaming_reply(context: Context) -> None:
     """Asks the bot for a long answer with code in it. If the bot uses the scripted model, that is what it says."""
-    slack = world(context).slack
-    slack.plan.answer = slack.plan.answer or long_answer()
-    slack.ask(LONG_QUESTION)
+    world(context).slack.ask(LONG_QUESTION, default_answer=long_answer())
 
 
-@when("I ask the bot {string}")
+@when("I ask the bot {string}", Need.MENTIONS)
 def ask(context: Context, question: str) -> None:
     """Mentions the bot in the scenario's channel, which starts a new thread.
 
@@ -39,7 +37,7 @@ def ask(context: Context, question: str) -> None:
     world(context).slack.ask(question)
 
 
-@when("I ask the bot")
+@when("I ask the bot", Need.MENTIONS)
 def ask_at_length(context: Context) -> None:
     """Mentions the bot, with the text of the doc string below the step.
 
@@ -48,7 +46,7 @@ def ask_at_length(context: Context) -> None:
     world(context).slack.ask(doc_string(context))
 
 
-@when("I ask the bot {string} in a direct message")
+@when("I ask the bot {string} in a direct message", Need.DIRECT_MESSAGES)
 def ask_directly(context: Context, question: str) -> None:
     """Writes to the bot in private.
 
@@ -57,7 +55,7 @@ def ask_directly(context: Context, question: str) -> None:
     world(context).slack.ask(question, "dm")
 
 
-@when("I ask the bot {string} in an assistant thread", Need.LOCAL_SLACK)
+@when("I ask the bot {string} in an assistant thread", Need.LOCAL_SLACK | Need.ASSISTANT_THREADS)
 def ask_assistant(context: Context, question: str) -> None:
     """Opens a new chat with the app's assistant, lets it greet me, and asks there.
 
@@ -66,7 +64,7 @@ def ask_assistant(context: Context, question: str) -> None:
     world(context).slack.ask(question, "assistant")
 
 
-@when("I use the slash command {string}")
+@when("I use the slash command {string}", Need.SLASH_COMMANDS.by_name())
 def use_command(context: Context, line: str) -> None:
     """Sends a slash command, and any text after it, in the scenario's channel.
 

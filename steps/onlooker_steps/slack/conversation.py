@@ -17,10 +17,10 @@ given, when, then = Vocabulary("Slack: conversation", Need.SLACK).decorators()
 _MOST_PEOPLE = 20
 
 
-@then("the reply is in the thread")
+@then("the reply is in the thread", Need.THREADS)
 def reply_is_in_thread(context: Context) -> None:
     """Every message of the answer is in the thread of my question."""
-    expect_reply(context, conversation.is_in_the_thread())
+    expect_reply(context, conversation.is_in_the_thread(), "threads")
 
 
 @then("the reply is outside any thread")
@@ -35,7 +35,7 @@ def stays_silent(context: Context) -> None:
     expect(context, world(context).slack.reply_within_quiet_time(), conversation.is_silent())
 
 
-@when("I follow up with {string}")
+@when("I follow up with {string}", Need.FOLLOW_UPS)
 def follow_up(context: Context, text: str) -> None:
     """Waits for the reply, then writes in its thread with no mention.
 
@@ -50,7 +50,7 @@ def earlier_reply_is_unchanged(context: Context) -> None:
     expect(context, world(context).slack.earlier_reply(), interruption.is_unchanged())
 
 
-@when("{int} people ask the bot a question at the same time", Need.LOCAL_SLACK)
+@when("{int} people ask the bot a question at the same time", Need.LOCAL_SLACK | Need.MENTIONS)
 def people_ask(context: Context, people: int) -> None:
     """Each of them mentions the bot with a sum of their own, so that every answer can be told from the others.
 
@@ -59,13 +59,14 @@ def people_ask(context: Context, people: int) -> None:
     if not 2 <= people <= _MOST_PEOPLE:
         raise SetupError(f"From 2 to {_MOST_PEOPLE} people can ask at the same time.")
     slack = world(context).slack
+    if slack.plan.answer is not None:
+        raise SetupError("These people bring their own questions and answers, so the scripted answer would go unused.")
     for number in range(1, people + 1):
         question = sum_for(number)
-        slack.plan.answer = f"That makes {result_of(question)}. {prose(600)}"
-        slack.ask(question, person=f"Person {number}")
+        slack.ask(question, person=f"Person {number}", default_answer=f"That makes {result_of(question)}. {prose(600)}")
 
 
-@then("each of them is answered in their own thread", Need.LOCAL_SLACK)
+@then("each of them is answered in their own thread", Need.LOCAL_SLACK | Need.THREADS)
 def each_is_answered(context: Context) -> None:
     """Each person's answer shows in their thread, and at no moment in anybody else's."""
     slack = world(context).slack
@@ -75,13 +76,13 @@ def each_is_answered(context: Context) -> None:
     expect(context, replies, conversation.answers_each([result_of(reply.prompt.text) for reply in replies]))
 
 
-@given("the bot is in the middle of a long reply", Need.SCRIPTED_MODEL)
+@given("the bot is in the middle of a long reply", Need.SCRIPTED_MODEL | Need.MENTIONS | Need.STREAMING)
 def ask_and_hold(context: Context) -> None:
     """Asks for a long answer, and waits until some of it shows. The model holds back the second half meanwhile."""
     world(context).slack.ask_and_hold(LONG_QUESTION)
 
 
-@when("I interrupt with {string}", Need.SCRIPTED_MODEL)
+@when("I interrupt with {string}", Need.SCRIPTED_MODEL | Need.FOLLOW_UPS | Need.INTERRUPTIONS)
 def interrupt(context: Context, text: str) -> None:
     """Writes in the thread, with no mention, while the bot is in the middle of a reply.
 
@@ -90,7 +91,7 @@ def interrupt(context: Context, text: str) -> None:
     world(context).slack.interrupt(text)
 
 
-@when("I press the stop button", Need.SCRIPTED_MODEL | Need.LOCAL_SLACK)
+@when("I press the stop button", Need.SCRIPTED_MODEL | Need.LOCAL_SLACK | Need.STOP_BUTTON)
 def press_stop(context: Context) -> None:
     """Presses the button that Slack shows while the bot is in the middle of a reply."""
     world(context).slack.press_stop()
@@ -99,16 +100,19 @@ def press_stop(context: Context) -> None:
 @then("the unfinished reply goes no further", Need.SCRIPTED_MODEL)
 def goes_no_further(context: Context) -> None:
     """The reply that I interrupted or stopped shows nothing more of its answer, and the bot hangs up on the model."""
-    expect(context, world(context).slack.unfinished_reply(), interruption.goes_no_further())
+    reply = world(context).slack.unfinished_reply()
+    was_stopped = any(each.kind == "stopped" for each in reply.actions)
+    expect(context, reply, interruption.goes_no_further(), "stop-button" if was_stopped else "interruptions")
 
 
 @then("the unfinished reply says that it was cut short")
 def says_it_was_cut_short(context: Context) -> None:
     """The reply that could not be completed says so, with a word such as "interrupted", "stopped" or "sorry"."""
-    expect(context, world(context).slack.unfinished_reply(), interruption.says_it_was_cut_short())
+    reply = world(context).slack.unfinished_reply()
+    expect(context, reply, interruption.says_it_was_cut_short(met_refusal=bool(reply.refusals)))
 
 
-@when("I edit my question to {string}")
+@when("I edit my question to {string}", Need.EDITS)
 def edit_question(context: Context, text: str) -> None:
     """Waits for the reply, then edits the message that I asked with. A mention in it stays.
 

@@ -21,7 +21,7 @@ from onlooker_steps.slack.matchers.conversation import was_acknowledged
 given, when, then = Vocabulary("Slack: faults", Need.SLACK).decorators()
 
 
-@given("Slack rate-limits the bot for {int} second(s) in mid-reply", Need.LOCAL_SLACK)
+@given("Slack rate-limits the bot for {int} second(s) in mid-reply", Need.LOCAL_SLACK | Need.STREAMING)
 def rate_limit(context: Context, seconds: int) -> None:
     """From the bot's second write on, Slack refuses that kind of call for this long.
 
@@ -30,7 +30,7 @@ def rate_limit(context: Context, seconds: int) -> None:
     world(context).slack.inject(RateLimit(after=1, retry_after=seconds))
 
 
-@given("Slack takes {float} second(s) over one of the bot's updates", Need.LOCAL_SLACK)
+@given("Slack takes {float} second(s) over one of the bot's updates", Need.LOCAL_SLACK | Need.STREAMING)
 def slow_update(context: Context, seconds: float) -> None:
     """The bot's first update of a message takes effect late, so that later ones may overtake it.
 
@@ -45,13 +45,13 @@ def fail_first_write(context: Context) -> None:
     world(context).slack.inject(FailedCall())
 
 
-@given("Slack fails one of the bot's updates", Need.LOCAL_SLACK)
+@given("Slack fails one of the bot's updates", Need.LOCAL_SLACK | Need.STREAMING)
 def fail_update(context: Context) -> None:
     """The bot's first update of a message meets an internal error, and has no effect."""
     world(context).slack.inject(FailedCall(methods=EDITS))
 
 
-@given("Slack closes the bot's message in mid-reply", Need.LOCAL_SLACK)
+@given("Slack closes the bot's message in mid-reply", Need.LOCAL_SLACK | Need.STREAMING)
 def close_message(context: Context) -> None:
     """A stream expires, as Slack's do after five minutes. A bot that edits is told once that it is too late to."""
     world(context).slack.inject(ClosedMessage())
@@ -63,9 +63,9 @@ def deliver_twice(context: Context) -> None:
     world(context).slack.inject(Redelivery())
 
 
-@given("Slack drops the bot's connection in mid-reply", Need.LOCAL_SLACK | Need.BOT_TO_ITSELF)
+@given("Slack drops the bot's connection in mid-reply", Need.LOCAL_SLACK | Need.BOT_TO_ITSELF | Need.SOCKET_MODE)
 def drop_socket(context: Context) -> None:
-    """The bot's socket closes at its first write. A bot that takes events over HTTP has none, and is skipped."""
+    """The bot's socket closes at its first write. With `events_url` there is none, so this is skipped."""
     world(context).slack.inject(DroppedSocket())
 
 

@@ -8,21 +8,23 @@ from hamcrest import assert_that
 from onlooker.world import world
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.reply.findings import blamed
+from onlooker_drivers.slack.capabilities import without_hint
 from onlooker_steps.matchers.check import Check
 
 T = TypeVar("T")
 
 
-def expect(context: Context, observation: T, check: Check[T]) -> None:
-    """As `assert_that`, but the report also shows the version that broke."""
+def expect(context: Context, observation: T, check: Check[T], without: str = "") -> None:
+    """As `assert_that`, but the report also shows the version that broke. `without` is what the bot may lack."""
     if (fault := check.find_fault(observation)) is not None:
         world(context).slack.broken_frame = blamed(fault)
-        assert_that(observation, check)
+        hint = f"\n{without_hint(without)}" if without else ""
+        assert_that(observation, Check(str(check), lambda _: f"{fault}{hint}"))
 
 
-def expect_reply(context: Context, check: Check[Any]) -> None:
+def expect_reply(context: Context, check: Check[Any], without: str = "") -> None:
     """Waits for the latest reply to finish, and judges it."""
-    expect(context, world(context).slack.finished_reply(), check)
+    expect(context, world(context).slack.finished_reply(), check, without)
 
 
 def doc_string(context: Context) -> str:

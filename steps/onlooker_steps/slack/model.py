@@ -19,22 +19,22 @@ _MOST_CHARACTERS = 400_000
 _MOST_LINES = 10_000
 
 
-@given("the model would answer {string}")
+@given("the model would answer {string}", Need.SCRIPTED_MODEL)
 def would_answer(context: Context, answer: str) -> None:
-    """Scripts the answer to the next question, in Markdown. With a real model, the question has to draw that answer.
+    """Scripts the answer to the next question, in Markdown. The bot has to ask the model for it.
 
     Example: Given the model would answer "The capital of France is Paris."
     """
-    world(context).slack.plan.answer = answer
+    _script_answer(context, answer)
 
 
-@given("the model would answer")
+@given("the model would answer", Need.SCRIPTED_MODEL)
 def would_answer_at_length(context: Context) -> None:
     """Scripts the answer to the next question as the doc string below the step.
 
     Example: Given the model would answer:
     """
-    world(context).slack.plan.answer = doc_string(context)
+    _script_answer(context, doc_string(context))
 
 
 @given("the model would write {int} characters of prose", Need.SCRIPTED_MODEL)
@@ -72,11 +72,11 @@ def would_think(context: Context, reasoning: str) -> None:
     world(context).slack.plan.first.append(Think(reasoning))
 
 
-@given("the model would first use the tool {string}", Need.SCRIPTED_MODEL)
+@given("the model would first use the tool {string}", Need.SCRIPTED_MODEL | Need.TOOLS.by_name())
 def would_use_tool(context: Context, name: str) -> None:
     """Calls one of the bot's tools, with the arguments in the table below the step; the answer follows its result.
 
-    A value in [brackets] or {braces}, a number, true or false is read as JSON. A bot with no such tool is skipped.
+    A value in [brackets] or {braces}, a number, true or false is read as JSON. A bot with no such tool fails.
 
     Example: Given the model would first use the tool "ask_confirmation":
     """
@@ -86,7 +86,7 @@ def would_use_tool(context: Context, name: str) -> None:
     )
 
 
-@given("the model writes {int} characters a second")
+@given("the model writes {int} characters a second", Need.SCRIPTED_MODEL)
 def set_pace(context: Context, pace: int) -> None:
     """Sets the pace of the next scripted answer. Otherwise it is 800, or as fast as it takes to end within 3 seconds.
 
@@ -114,6 +114,13 @@ def model_was_told(context: Context, text: str) -> None:
     if reply.script is None:
         raise SetupError('Only a scripted question has a record. Put `Given the model would answer "…"` before it.')
     expect(context, reply, was_told(text))
+
+
+def _script_answer(context: Context, answer: str) -> None:
+    plan = world(context).slack.plan
+    if plan.answer is not None:
+        raise SetupError("The next answer is scripted already, and this step would replace it unused. Remove one.")
+    plan.answer = answer
 
 
 def _in_range(number: int, most: int) -> int:

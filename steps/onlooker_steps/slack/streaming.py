@@ -25,7 +25,7 @@ def first_words_appear(context: Context, seconds: float) -> None:
     expect_reply(context, streaming.starts_within(seconds))
 
 
-@then("the reply never stalls for more than {float} second(s)", Need.CALM)
+@then("the reply never stalls for more than {float} second(s)", Need.CALM | Need.STREAMING)
 def never_stalls(context: Context, seconds: float) -> None:
     """From its first words to its last, the answer keeps growing. One that comes in a single piece fails.
 
@@ -34,7 +34,7 @@ def never_stalls(context: Context, seconds: float) -> None:
     expect_reply(context, streaming.never_stalls_for(seconds))
 
 
-@then("the reply never jumps by more than {int} characters", Need.CALM | Need.LOCAL_SLACK)
+@then("the reply never jumps by more than {int} characters", Need.CALM | Need.LOCAL_SLACK | Need.STREAMING)
 def never_jumps(context: Context, characters: int) -> None:
     """No single update adds more than this to the answer.
 

@@ -35,7 +35,7 @@ class ToyTarget(Target):
     def recognise(self, folder):
         return {"file": "word.toy"} if folder.read_text("word.toy") else None
 
-    def skip_reason(self, settings, needs, live):
+    def skip_reason(self, settings, needs, run):
         return "batteries are not included" if "BATTERIES" in needs else None
 
     def programs(self):

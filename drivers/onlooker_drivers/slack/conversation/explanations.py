@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from textwrap import indent
 
 from onlooker_drivers.core.text import shorten
-from onlooker_drivers.slack.model.timeline import SlackReply
+from onlooker_drivers.slack.capabilities import without_hint
+from onlooker_drivers.slack.model.timeline import Prompt, SlackReply
 from onlooker_drivers.slack.workspace import Workspace
 
 _MOST_REFUSALS = 3
@@ -20,7 +21,7 @@ def timed_out(reply: SlackReply, timeout: float) -> str:
 
 def never_midway(reply: SlackReply, timeout: float) -> str:
     said = f"The bot was never seen in the middle of its reply: none of the model's words showed within {timeout:g} s."
-    return "\n".join([said, *reply.hints])
+    return "\n".join([said, *reply.hints, without_hint("streaming")])
 
 
 def hints(reply: SlackReply, workspace: Workspace) -> Iterator[str]:
@@ -48,7 +49,16 @@ def hints(reply: SlackReply, workspace: Workspace) -> Iterator[str]:
         yield f"In this run Slack has also refused {', '.join(unattributed)}."
     if not reply.frames and (cause := workspace.explain_silence(reply.prompt)):
         yield cause
+    if not reply.frames and (capability := _way_of_asking(reply.prompt)):
+        yield without_hint(capability)
     if reply.obstacles and workspace.bot_host:
         last_lines = "\n".join(shorten(line) for line in workspace.bot_host.output().splitlines()[-_LAST_LINES:])
         if _ERROR_WORDS.search(last_lines):
             yield f"The bot's last output, which may be about another scenario:\n{indent(last_lines, '  | ')}"
+
+
+def _way_of_asking(prompt: Prompt) -> str | None:
+    """The entry of `without` for a bot that never answers such a prompt. Mentions are too basic to suggest."""
+    if prompt.kind == "message" and prompt.thread_ts:
+        return "follow-ups"
+    return {"dm": "direct-messages", "assistant": "assistant-threads", "command": "slash-commands"}.get(prompt.kind)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
-from onlooker_drivers.core.errors import SetupError, Unavailable
+from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.scenario_context import ScenarioContext
 from onlooker_drivers.slack.live.api import USER_TOKEN, ApiRefused
 from onlooker_drivers.slack.live.browser import SignedInBrowser, signed_in_browser
@@ -52,7 +52,7 @@ class PromptSender:
 
     def browser(self, purpose: str) -> SignedInBrowser:
         if not self._browser:
-            raise Unavailable(f"{purpose} needs a signed-in browser on live Slack: run `onlooker slack login`")
+            raise SetupError(f"On live Slack, {purpose} needs a signed-in browser. {SIGN_IN_AGAIN}")
         return self._browser
 
     def known_person(self) -> str | None:
@@ -116,13 +116,13 @@ class PromptSender:
 
     def edit(self, channel: str, ts: str, text: str) -> None:
         if not self._user:
-            raise Unavailable(f"editing a message needs {USER_TOKEN} on live Slack")
+            raise SetupError(f"On live Slack, editing a message needs {USER_TOKEN}.")
         self._user.api.call("chat.update", channel=channel, ts=ts, text=as_typed(text))
 
     def names_in(self, text: str) -> dict[str, str]:
         """The name of each user id in the text, as a browser mentions people by name."""
         if re.search(r"<#[A-Z0-9]", text):
-            raise Unavailable(f"a link to a channel in a prompt needs {USER_TOKEN} on live Slack")
+            raise SetupError(f"On live Slack, a link to a channel in a prompt needs {USER_TOKEN}.")
         for user in set(MENTION.findall(text)) - self.names.keys():
             self.names[user] = self._bot.api.call("users.info", user=user)["user"]["name"]
         return self.names

@@ -78,8 +78,11 @@ class LocalWorkspace(Workspace):
 
     def perform(self, action: SlackAction) -> Prompt:
         if isinstance(action, PostMessage) and action.kind == "assistant":
+            # A fault is meant for the reply, so the greeting must not use it up.
+            self._call(LocalSlack.pause_faults, self._key, True)
             thread = self.perform(OpenAssistantThread(user=action.user))
             self._wait_for_greeting()
+            self._call(LocalSlack.pause_faults, self._key, False)
             action = replace(action, thread_ts=thread.ts)
         return self._call(LocalSlack.perform, self._key, action)
 

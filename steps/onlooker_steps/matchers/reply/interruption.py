@@ -16,13 +16,17 @@ _WORDS_FOR_CUT_SHORT = re.compile(
 )
 
 
-def says_it_was_cut_short() -> Check[AnyReply]:
+def says_it_was_cut_short(*, met_refusal: bool = False) -> Check[AnyReply]:
+    """`met_refusal`: the target refused a write of this reply, which can cut it short as a failing model can."""
+
     def find_fault(reply: AnyReply) -> str | None:
         scripted = reply.intended.text.casefold() if reply.intended else ""
         shown = "\n".join(frame.reading.text for frame in reply.messages).casefold()
-        if len(_WORDS_FOR_CUT_SHORT.findall(shown)) > len(_WORDS_FOR_CUT_SHORT.findall(scripted[: len(shown)])):
+        if len(_WORDS_FOR_CUT_SHORT.findall(shown)) <= len(_WORDS_FOR_CUT_SHORT.findall(scripted[: len(shown)])):
+            return reads(reply, "it ends with no word of that")
+        if reply.cut_short or met_refusal or any(call.failure for call in reply.model.calls[-1:]):
             return None
-        return reads(reply, "it ends with no word of that")
+        return reads(reply, "nothing in the scenario cut it short, so nothing was checked")
 
     return answer_check("a reply that says that it was cut short", find_fault)
 

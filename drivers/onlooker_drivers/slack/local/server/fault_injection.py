@@ -24,6 +24,7 @@ class ArmedFault:
 class FaultInjector:
     def __init__(self, journal: JournalStore) -> None:
         self.armed: list[ArmedFault] = []
+        self.is_paused = False
         self._journal = journal
         self._blocked_until: dict[str, float] = {}
 
@@ -34,7 +35,7 @@ class FaultInjector:
 
     def due(self, method: str) -> Iterator[ArmedFault]:
         """Counts this call, and returns the faults that fire on it."""
-        for armed in self.armed:
+        for armed in () if self.is_paused else self.armed:
             fault = armed.fault
             if isinstance(fault, CallFault) and method in fault.methods:
                 armed.calls += 1

@@ -205,6 +205,11 @@ class LocalSlack:
             drop_sockets(self._server, space, armed)
 
     @_on_server_loop
+    def pause_faults(self, key: str, paused: bool) -> None:
+        """While paused, the space's faults neither strike nor count calls."""
+        self._server.space(key).faults.is_paused = paused
+
+    @_on_server_loop
     def unfired_faults(self, key: str) -> list[Fault]:
         """The space's faults that have not struck yet. A scenario that has one has proved nothing about it."""
         return [armed.fault for armed in self._server.space(key).faults.armed if not armed.times_fired]

@@ -18,6 +18,7 @@ class AppManifest:
     events: tuple[str, ...]
     commands: tuple[str, ...]
     interactive: bool
+    has_assistant: bool
     bot_name: str | None
 
 
@@ -29,11 +30,14 @@ def read_manifest(path: Path) -> AppManifest:
         if not scopes:
             raise ValueError("it lists no scopes under oauth_config.scopes.bot")
         commands = _at(document, "features.slash_commands", list) or []
+        events = _names(document, "settings.event_subscriptions.bot_events")
+        views = {"assistant_view", "agent_view"} & set(_at(document, "features", dict) or ())
         return AppManifest(
             scopes=scopes,
-            events=_names(document, "settings.event_subscriptions.bot_events"),
+            events=events,
             commands=tuple(_at(command, "command", str) for command in commands),
             interactive=bool(_at(document, "settings.interactivity.is_enabled", bool)),
+            has_assistant=bool(views) or "assistant_thread_started" in events,
             bot_name=_at(document, "features.bot_user.display_name", str),
         )
     except (OSError, ValueError, RecursionError, yaml.YAMLError) as error:

@@ -5,6 +5,7 @@ import uuid
 from dataclasses import replace
 
 from onlooker_drivers.core.errors import ProductFault
+from onlooker_drivers.slack.capabilities import without_hint
 from onlooker_drivers.slack.local.server import messages
 from onlooker_drivers.slack.local.server.entities import TEAM_ID, ScenarioSpace, SlackChannel, SlackUser, StoredMessage
 from onlooker_drivers.slack.local.server.events import announce_change, send_event
@@ -97,7 +98,10 @@ def _press_stop(server: ServerState, user: SlackUser, channel: SlackChannel, thr
     streams = [message for message in (root, *root.replies) if message.stream] if root else []
     status = channel.thread(thread_ts).status
     if not streams and not (status and status.session):
-        raise ProductFault("There is no stop button: the thread has no open stream, and its session is not processing.")
+        raise ProductFault(
+            "There is no stop button: the thread has no open stream, and its session is not processing.\n"
+            + without_hint("stop-button")
+        )
     channel.record("stopped", "", user, None, thread_ts)
     for message in streams:
         messages.end_stream(server, message, "stop_button", "stopped_by_user")
