@@ -5,7 +5,7 @@ import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +34,7 @@ class AttemptEnded:
     attempt: Attempt
     allure: AllureResult
     notes: dict[str, str]
+    needs_confirming_alone: bool = False
 
 
 def samples_file(plan: RunPlan, key: str) -> Path:
@@ -95,7 +96,9 @@ class ScenarioAttempt(Formatter):  # type: ignore[misc]
                     raise
             finally:
                 samples_file(self._plan, self._scenario_context.key).write_text(json.dumps(self._recorder.samples))
-                report(_outcome(self._case, self._recorder, overall(self.problems), started, self._steps))
+                outcome = _outcome(self._case, self._recorder, overall(self.problems), started, self._steps)
+                in_doubt = any(driver.needs_confirming_alone for driver in self._world.drivers)
+                report(replace(outcome, needs_confirming_alone=in_doubt))
 
     def _run_and_finish(self) -> None:
         scenario = self._case.scenario

@@ -30,6 +30,8 @@ class _WorkerHandle(ChildProcess):
     index: int | None = None
     job: StartAttempt
     steps_begun = 0
+    had_company = False
+    """Whether another scenario ran at any time beside its current one."""
     deadline = float("inf")
     stopped_because: Verdict | None = None
     told_to_finish = False
@@ -97,7 +99,10 @@ class Pool:
             return False
         case = self._cases[index]
         worker = self._free_worker(self._limits.only_waits(case.needs))
+        others = self._busy()
         worker.index, worker.steps_begun = index, 0
+        for each in (worker, *others):
+            each.had_company = bool(others)
         worker.job = StartAttempt(case.id, case.repetition, self._results.new_key(index), time.time())
         worker.deadline = time.monotonic() + self._plan.settings.scenario_timeout
         worker.send(worker.job)
@@ -159,7 +164,10 @@ class Pool:
     def _record(self, worker: _WorkerHandle, outcome: AttemptEnded) -> None:
         index, worker.index = worker.index, None
         assert index is not None
-        if self._results.record(index, worker.job.key, outcome, may_retry=worker.stopped_because is not _INTERRUPTED):
+        if outcome.needs_confirming_alone and worker.had_company and not worker.stopped_because:
+            self._results.discard(worker.job.key, outcome)
+            self._schedule.retry(index, alone=True)
+        elif self._results.record(index, worker.job.key, outcome, may_retry=worker.stopped_because is not _INTERRUPTED):
             self._schedule.retry(index)
 
     def _stop(self, worker: _WorkerHandle, why: Verdict) -> None:

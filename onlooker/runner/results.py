@@ -1,6 +1,7 @@
 """Gives every selected scenario exactly one final result."""
 
 import json
+import shutil
 import time
 from itertools import count
 from typing import Any
@@ -24,6 +25,7 @@ class RunResults:
         self._attempts: list[list[Attempt]] = [[] for _ in cases]
         self._last_keys: dict[int, str] = {}
         self._by_key: dict[str, tuple[int, Attempt]] = {}
+        self._discarded: set[str] = set()
         self.final: set[int] = set()
         self.notes: dict[str, str] = {}
         self.errors: list[str] = []
@@ -52,6 +54,13 @@ class RunResults:
         self._console.result(entry, "  (will be tried again)" if again else "")
         return again
 
+    def discard(self, key: str, outcome: AttemptEnded) -> None:
+        """Forgets an attempt that gave no verdict, with its evidence."""
+        self._discarded.add(key)
+        for attachment in outcome.attempt["attachments"]:
+            (self._plan.folder.path / attachment["path"]).unlink(missing_ok=True)
+        shutil.rmtree(self._plan.folder.path / "screenshots" / key, ignore_errors=True)
+
     def record_without_running(self, index: int, why: Verdict) -> None:
         """Ends a scenario that will not be run. One that was waiting for a retry keeps the result that it has."""
         if self._attempts[index]:
@@ -62,6 +71,8 @@ class RunResults:
         self.record(index, key, outcome, may_retry=False)
 
     def add_late_fault(self, fault: LateFault) -> None:
+        if fault.scenario_key in self._discarded:
+            return
         if fault.scenario_key not in self._by_key:
             self.errors.append(printable(fault.message))
             return

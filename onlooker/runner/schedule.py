@@ -37,14 +37,16 @@ class Schedule:
 
     def __init__(self, limits: Limits, needs: Sequence[Need], order: Iterable[int]) -> None:
         self._limits = limits
-        self._needs = needs
+        self._needs = list(needs)
         self._rank: dict[int, int] = {}
         self._queues: dict[Need, deque[int]] = defaultdict(deque)
         for rank, index in enumerate(order):
             self._rank[index] = rank
             self._queues[self._needs[index]].append(index)
 
-    def retry(self, index: int) -> None:
+    def retry(self, index: int, *, alone: bool = False) -> None:
+        if alone:
+            self._needs[index] |= Need.ALONE
         self._queues[self._needs[index]].append(index)
 
     def drain(self) -> list[int]:

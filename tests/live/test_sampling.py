@@ -19,7 +19,7 @@ def run_live(workspace, scenarios, *behaviours, slack=BOT, args=(), **live):
         return project.run("--live", *args, env=workspace.env(user_token=True))
 
 
-def test_a_429_is_a_marked_gap_and_neither_silence_nor_a_failure(workspace):
+def test_a_429_is_a_marked_gap_that_leaves_a_check_of_every_version_unproven(workspace):
     def slowly(asked):
         ts = asked.post("The first part.")
         workspace.slack.inject(GENERAL_SPACE, RateLimit(methods=("conversations.replies",), retry_after=5))
@@ -33,14 +33,15 @@ def test_a_429_is_a_marked_gap_and_neither_silence_nor_a_failure(workspace):
         And nothing looks broken
     """
     run = run_live(workspace, steps, slowly)
-    run.assert_passed()
+    run.assert_refused("could not be checked", "429")
+    assert [step["status"] for step in run.scenario("Limited")["steps"]] == ["passed", "passed", "broken"]
     assert workspace.slack.unfired_faults(GENERAL_SPACE) == []
     attached = run.attachments("Limited")
     assert "not sampled" in attached["Timeline"].read_text()
     assert "rate-limited conversations.replies (429)" in attached["Gaps in the sampling"].read_text()
 
 
-def test_a_stream_whose_text_the_api_hides_is_a_gap_and_no_stall(workspace):
+def test_a_stream_whose_text_the_api_hides_leaves_only_its_timing_unproven(workspace):
     def stream(asked):
         ts = asked.start_stream(markdown_text="It begins")
         for _ in range(12):
@@ -51,14 +52,34 @@ def test_a_stream_whose_text_the_api_hides_is_a_gap_and_no_stall(workspace):
     workspace.slack.set_behaviour(streams_readable=False)
     steps = """
       Scenario: Hidden
-        Fails with: something that it does not say
         When I ask the bot "stream"
-        Then the reply never stalls for more than 2 seconds
-        And the reply contains "something that it does not say"
+        Then the reply never loses text
+        And the reply never stalls for more than 2 seconds
     """
-    run = run_live(workspace, steps, stream)
-    run.assert_all_red()
+    run = run_live(workspace, steps, stream, sample_interval=1)
+    assert [step["status"] for step in run.scenario("Hidden")["steps"]] == ["passed", "passed", "broken"]
     assert "hide the text of an open stream" in run.attachments("Hidden")["Gaps in the sampling"].read_text()
+
+
+def test_silence_counts_only_if_the_bot_listens_and_the_message_was_watched(workspace):
+    def plain(asked):
+        asked.post("Hello.")
+
+    def blind(_):
+        workspace.slack.inject(GENERAL_SPACE, RateLimit(methods=("conversations.replies",), retry_after=3))
+
+    steps = """
+      Scenario: Never answered
+        When I write "Lunch." in the channel without a mention
+        Then the bot stays silent
+      Scenario: Not watched
+        When I ask the bot "plain"
+        And I ask the bot "blind"
+        Then the bot stays silent
+    """
+    run = run_live(workspace, steps, plain, blind, slack="quiet_time = 1", args=["--jobs", 1])
+    run.assert_refused("Nothing shows that the bot is listening", "could not be checked")
+    assert set(run.statuses.values()) == {"broken"}
 
 
 def test_scenarios_share_one_budget_and_stay_within_slacks_limit(workspace):
@@ -66,7 +87,7 @@ def test_scenarios_share_one_budget_and_stay_within_slacks_limit(workspace):
         asked.post(CLOSED)
 
     workspace.slack.set_behaviour(rate_limits=True)
-    steps = 'Scenario: Eager\nWhen I ask the bot "code"\nThen code fences stay balanced'
+    steps = 'Scenario: Eager\nWhen I ask the bot "code"\nThen the reply takes 1 message'
     run = run_live(workspace, steps, code, args=["--repeat", 2], reads_per_minute=50, sample_interval=0.01)
     run.assert_passed()
     assert not [entry for entry in workspace.slack.read(GENERAL_SPACE).entries if isinstance(entry, RefusedCall)]

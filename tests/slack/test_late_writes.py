@@ -15,11 +15,11 @@ def message(at, ts="2", **fields):
     return MessageVersion(at, "C", ts, "BOT", "1", "chat.update", **fields)
 
 
-def late_writes(entry):
+def late_writes(entry, *before):
     conversation = Conversation("BOT")
     exchange = Exchange(ExchangeStart(Prompt(0, "mention", "Hi", "ME", "C", "1")))
     conversation.begin(exchange)
-    conversation.add_entries([ThreadStatus(0.5, "C", "1", "is thinking"), message(1, blocks=BLOCKS)])
+    conversation.add_entries([ThreadStatus(0.5, "C", "1", "is thinking"), message(1, blocks=BLOCKS), *before])
     exchange.mark_judged()
     conversation.add_entries([entry])
     return [failure for failure, _ in find_late_writes(conversation.exchanges)]
@@ -50,3 +50,9 @@ def test_what_a_person_would_see_is_late(entry, change):
 )
 def test_what_changes_nothing_in_the_conversation_is_not(entry):
     assert late_writes(entry) == []
+
+
+@pytest.mark.parametrize(("submit", "late"), [("", 0), ("Send", 1)])
+def test_only_a_form_with_nothing_to_submit_may_be_filled_in_later(submit, late):
+    opened = ViewVersion(2, "V", "ME", "modal", "views.open", submit=submit)
+    assert len(late_writes(ViewVersion(5, "V", "ME", "modal", "views.update", submit="Go"), opened)) == late

@@ -55,6 +55,9 @@ class ScenarioContext:
 class Driver:
     """The base of all drivers. One is made when a step first asks for it, and lasts for that scenario."""
 
+    needs_confirming_alone = False
+    """Other scenarios may have swayed this verdict. If any ran meanwhile, it is dropped and the scenario runs alone."""
+
     def after_step(self, step: str, failed: bool) -> None:
         """Called after each step. Evidence attached here belongs to that step."""
 

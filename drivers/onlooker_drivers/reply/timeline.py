@@ -64,6 +64,8 @@ class SamplingGap:
     at: float
     until: float
     reason: str
+    append_only: bool = False
+    """Text could only be added meanwhile, so the next version shows all that was missed, but not when."""
 
 
 F = TypeVar("F", bound=Frame, covariant=True)

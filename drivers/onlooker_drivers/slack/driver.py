@@ -11,7 +11,7 @@ from onlooker_drivers.reply.timeline import Frame, Role, SamplingGap
 from onlooker_drivers.scripted_model.answer_plan import AnswerPlan
 from onlooker_drivers.scripted_model.model import ScriptedModel
 from onlooker_drivers.scripted_model.script import Hold, Script
-from onlooker_drivers.slack.conversation import closing_checks, controls, explanations
+from onlooker_drivers.slack.conversation import closing_checks, controls, explanations, sampling
 from onlooker_drivers.slack.conversation.evidence import attach_replies
 from onlooker_drivers.slack.conversation.exchange import Exchange, ExchangeStart
 from onlooker_drivers.slack.conversation.sorting import Conversation
@@ -19,7 +19,7 @@ from onlooker_drivers.slack.conversation.waiting import ReplyWaiter
 from onlooker_drivers.slack.local.workspace import LocalWorkspace
 from onlooker_drivers.slack.model.actions import PostMessage, PressStop, RunCommand, SlackAction, SubmitModal
 from onlooker_drivers.slack.model.faults import Fault, Redelivery
-from onlooker_drivers.slack.model.journal import Activity
+from onlooker_drivers.slack.model.journal import Activity, ViewVersion
 from onlooker_drivers.slack.model.timeline import SlackReply
 from onlooker_drivers.slack.render.reply_evidence import start_screenshot_browser
 from onlooker_drivers.slack.settings import SlackSettings
@@ -133,7 +133,12 @@ class SlackDriver(Driver):
         self._respond(controls.find_option(self._conversation.bot_messages(), option))
 
     def submit_form(self, values: Mapping[str, str]) -> None:
-        opened_by = self._wait_for(self._latest()).prompt
+        exchange = self._latest()
+        opened_by = self._wait_for(exchange).prompt
+        # A form that is still loading has nothing to submit.
+        self._waiter.until(
+            exchange, lambda: all(form.submit or form.closed for form in exchange.entries_of(ViewVersion)[-1:])
+        )
         self._respond(SubmitModal(values).about(opened_by))
 
     def act_on_question(self, action: SlackAction) -> None:
@@ -184,12 +189,20 @@ class SlackDriver(Driver):
         """What the bot wrote within `quiet_time` of the latest prompt. It has no frames if the bot stayed silent."""
         exchange = self._latest()
         exchange.wait.wants_answer = False
-        if self._bot_host is None and not any(each.log.frames for each in self._exchanges):
-            raise ProductFault("Nothing shows that the bot is listening, so silence proves nothing. Ask it first.")
         reply = self._reply_to_judge(exchange)
         if not reply.frames and (reason := self.workspace.why_unreachable()):
             raise ProductFault(f"{reason} So its silence proves nothing.")
+        if not reply.frames and reply.sampled and (reason := sampling.why_silence_is_unproven(reply)):
+            raise SetupError(reason)
         return reply
+
+    def require_every_version(self, *replies: SlackReply, timing: bool = False) -> None:
+        """Raises SetupError if a gap in sampling may hide a version of these replies or, with `timing`, its time."""
+        for reply in replies:
+            if reason := sampling.describe_gap(reply, timing=timing):
+                # Scenarios share one budget of reads, so alone there may be no gap.
+                self.needs_confirming_alone = True
+                raise SetupError(reason)
 
     def after_step(self, step: str, failed: bool) -> None:
         if failed:
@@ -203,6 +216,7 @@ class SlackDriver(Driver):
             failed = True
             raise
         finally:
+            self.needs_confirming_alone |= any(closing_checks.is_ack_in_doubt(each, failed) for each in self._exchanges)
             self._attach_evidence(failed=failed)
 
     def _latest(self) -> Exchange:

@@ -4,7 +4,7 @@ The driver supplies the entries that come before a scenario ends, and each works
 """
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 
 from onlooker_drivers.core.text import shorten
 from onlooker_drivers.slack.markup.reader import read_version
@@ -18,10 +18,11 @@ def fingerprints(versions: Iterable[MessageVersion]) -> dict[str, int]:
     return {version.ts: _fingerprint(version) for version in versions}
 
 
-def is_visible_write(write: BotWrite, judged: Mapping[str, int]) -> bool:
+def is_visible_write(write: BotWrite, judged: Mapping[str, int], loading: Container[str] = ()) -> bool:
     """Whether a person would see it: a new, changed or deleted message, a status, or a modal.
 
-    `judged` holds the `fingerprints` of the messages as they were judged.
+    `judged` holds the `fingerprints` of the messages as they were judged. `loading` holds the ids of the forms that
+    had nothing to submit then: Slack's advice is to open such a form at once, and to fill it in later.
     """
     match write:
         case MessageVersion():
@@ -29,7 +30,7 @@ def is_visible_write(write: BotWrite, judged: Mapping[str, int]) -> bool:
         case ThreadStatus():
             return bool(write.text)
         case ViewVersion():
-            return write.kind == "modal" and not write.closed
+            return write.kind == "modal" and not write.closed and write.id not in loading
 
 
 def describe_late_write(write: BotWrite, judged_at: float) -> str:

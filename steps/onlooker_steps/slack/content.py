@@ -10,7 +10,7 @@ from onlooker.world import world
 from onlooker_drivers.core.errors import SetupError
 from onlooker_steps.matchers.reply import content
 from onlooker_steps.matchers.reply.breakage import looks_unbroken
-from onlooker_steps.slack.helpers import expect, expect_reply
+from onlooker_steps.slack.helpers import expect, expect_every_version, expect_reply
 
 given, when, then = Vocabulary("Slack: what the reply says", Need.SLACK).decorators()
 
@@ -19,7 +19,9 @@ given, when, then = Vocabulary("Slack: what the reply says", Need.SLACK).decorat
 def nothing_looks_broken(context: Context) -> None:
     """Runs every check that needs no expected text on each reply of the scenario, and lists all that it finds."""
     slack = world(context).slack
-    expect(context, slack.all_replies(), looks_unbroken(slack.settings.ignore))
+    replies = slack.all_replies()
+    expect(context, replies, looks_unbroken(slack.settings.ignore))
+    slack.require_every_version(*replies)
 
 
 @then("the reply contains {string}")
@@ -37,7 +39,7 @@ def reply_lacks(context: Context, text: str) -> None:
 
     Example: And the reply does not contain "Sydney"
     """
-    expect_reply(context, content.lacks(text))
+    expect_every_version(context, content.lacks(text))
 
 
 @then("the reply is {string}")

@@ -32,7 +32,10 @@ def reply_is_at_top_level(context: Context) -> None:
 @then("the bot stays silent")
 def stays_silent(context: Context) -> None:
     """The bot writes nothing in answer to what happened last, for as long as the `quiet_time` setting says."""
-    expect(context, world(context).slack.reply_within_quiet_time(), conversation.is_silent())
+    slack = world(context).slack
+    reply = slack.reply_within_quiet_time()
+    expect(context, reply, conversation.is_silent())
+    slack.require_every_version(reply)
 
 
 @when("I follow up with {string}", Need.FOLLOW_UPS)
@@ -103,6 +106,7 @@ def goes_no_further(context: Context) -> None:
     reply = world(context).slack.unfinished_reply()
     was_stopped = any(each.kind == "stopped" for each in reply.actions)
     expect(context, reply, interruption.goes_no_further(), "stop-button" if was_stopped else "interruptions")
+    world(context).slack.require_every_version(reply)
 
 
 @then("the unfinished reply says that it was cut short")

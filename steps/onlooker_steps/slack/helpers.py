@@ -1,5 +1,6 @@
 """Helpers of the Slack steps: applying a matcher, and reading a step's doc string or table."""
 
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from behave.runner import Context
@@ -25,6 +26,22 @@ def expect(context: Context, observation: T, check: Check[T], without: str = "")
 def expect_reply(context: Context, check: Check[Any], without: str = "") -> None:
     """Waits for the latest reply to finish, and judges it."""
     expect(context, world(context).slack.finished_reply(), check, without)
+
+
+def expect_every_version(context: Context, check: Check[Any]) -> None:
+    """As `expect_reply`, for a check that a gap in sampling leaves unproven."""
+    expect_reply(context, check)
+    slack = world(context).slack
+    slack.require_every_version(slack.finished_reply())
+
+
+def expect_timing(context: Context, check: Check[Any]) -> None:
+    """As `expect_reply`, for a check of time. It is unproven if it holds only with the gaps in sampling left out."""
+    expect_reply(context, check)
+    slack = world(context).slack
+    reply = slack.finished_reply()
+    if reply.gaps and check.find_fault(replace(reply, gaps=())) is not None:
+        slack.require_every_version(reply, timing=True)
 
 
 def doc_string(context: Context) -> str:

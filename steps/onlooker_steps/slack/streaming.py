@@ -5,7 +5,7 @@ from behave.runner import Context
 from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary
 from onlooker_steps.matchers.reply import streaming
-from onlooker_steps.slack.helpers import expect_reply
+from onlooker_steps.slack.helpers import expect_every_version, expect_timing
 
 given, when, then = Vocabulary("Slack: how the reply streams", Need.SLACK).decorators()
 
@@ -13,7 +13,7 @@ given, when, then = Vocabulary("Slack: how the reply streams", Need.SLACK).decor
 @then("code fences stay balanced")
 def fences_stay_balanced(context: Context) -> None:
     """No version of the reply that a reader could see leaves a code block open. A reply with no code fails."""
-    expect_reply(context, streaming.keeps_fences_balanced())
+    expect_every_version(context, streaming.keeps_fences_balanced())
 
 
 @then("the first words appear within {float} second(s)", Need.CALM)
@@ -22,7 +22,7 @@ def first_words_appear(context: Context, seconds: float) -> None:
 
     Example: Then the first words appear within 10 seconds
     """
-    expect_reply(context, streaming.starts_within(seconds))
+    expect_timing(context, streaming.starts_within(seconds))
 
 
 @then("the reply never stalls for more than {float} second(s)", Need.CALM | Need.STREAMING)
@@ -31,7 +31,7 @@ def never_stalls(context: Context, seconds: float) -> None:
 
     Example: And the reply never stalls for more than 5 seconds
     """
-    expect_reply(context, streaming.never_stalls_for(seconds))
+    expect_timing(context, streaming.never_stalls_for(seconds))
 
 
 @then("the reply never jumps by more than {int} characters", Need.CALM | Need.LOCAL_SLACK | Need.STREAMING)
@@ -40,10 +40,10 @@ def never_jumps(context: Context, characters: int) -> None:
 
     Example: Then the reply never jumps by more than 1,500 characters
     """
-    expect_reply(context, streaming.never_jumps_by(characters))
+    expect_every_version(context, streaming.never_jumps_by(characters))
 
 
 @then("the reply never loses text")
 def never_loses_text(context: Context) -> None:
     """No update takes back words that a reader has seen, even for a moment. They may move to the next message."""
-    expect_reply(context, streaming.never_loses_text())
+    expect_every_version(context, streaming.never_loses_text())

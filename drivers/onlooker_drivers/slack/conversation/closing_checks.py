@@ -7,10 +7,11 @@ from onlooker_drivers.reply.findings import quoted
 from onlooker_drivers.reply.words import first_missing, words
 from onlooker_drivers.scripted_model.script import CallTool, Failure
 from onlooker_drivers.slack.capabilities import without_hint
+from onlooker_drivers.slack.conversation.acknowledgements import missed_the_ack, was_given_more_time
 from onlooker_drivers.slack.conversation.exchange import Exchange
 from onlooker_drivers.slack.late_writes import BotWrite, describe_late_write, fingerprints, is_visible_write
 from onlooker_drivers.slack.model.faults import CallFault, ClosedMessage, Fault, RateLimit
-from onlooker_drivers.slack.model.journal import ViewVersion
+from onlooker_drivers.slack.model.journal import Delivery, RefusedCall, ViewVersion
 from onlooker_drivers.slack.model.timeline import SlackFrame, SlackReply
 
 
@@ -21,11 +22,13 @@ def find_late_writes(exchanges: Sequence[Exchange]) -> Iterator[tuple[str, Slack
             continue
         frames = exchange.log.frames
         seen = fingerprints(frame.version for frame in frames[: judged.frames])
+        forms = {each.id: each for each in exchange.entries[: judged.entries] if isinstance(each, ViewVersion)}
+        loading = {id for id, form in forms.items() if not form.submit}
         writes: list[tuple[BotWrite, SlackFrame | None]] = [(each.version, each) for each in frames[judged.frames :]]
         writes += [(each, None) for each in exchange.entries[judged.entries :] if isinstance(each, BotWrite)]
         for write, frame in writes:
             explained = any(_may_have_caused(later, write, exchange) for later in exchanges[index + 1 :])
-            if is_visible_write(write, seen) and not explained:
+            if is_visible_write(write, seen, loading) and not explained:
                 yield describe_late_write(write, judged.at), frame
 
 
@@ -76,6 +79,13 @@ def find_mistimed_faults(faults: Sequence[Fault], reply: SlackReply) -> Iterator
                 f"The bot met {strike.text} only after its whole answer showed, and not in mid-reply. "
                 f"Script a longer answer.\n{without_hint('streaming')}"
             )
+
+
+def is_ack_in_doubt(exchange: Exchange, failed: bool) -> bool:
+    """Whether the verdict may rest on a slow acknowledgement, which only a run alone can tell from a queue."""
+    deliveries = exchange.entries_of(Delivery)
+    has_acted = bool(exchange.log.frames or exchange.entries_of(RefusedCall))
+    return was_given_more_time(deliveries) or (failed and has_acted and missed_the_ack(deliveries))
 
 
 def _may_have_caused(later: Exchange, write: BotWrite, earlier: Exchange) -> bool:

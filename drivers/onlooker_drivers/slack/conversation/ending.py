@@ -45,7 +45,8 @@ def has_sign_of_end(exchange: Exchange) -> bool:
     if calls and calls[-1].outcome == "called a tool":
         return _waits_for_a_person(exchange)
     if (modals := exchange.entries_of(ViewVersion)) and not modals[-1].closed:
-        return True
+        # One with nothing to submit may only say that it is loading.
+        return bool(modals[-1].submit)
     return bool(shown) and shown[-1].version.stream in ("stopped", "stopped_by_user")
 
 

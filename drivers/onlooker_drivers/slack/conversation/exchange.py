@@ -121,7 +121,7 @@ class Exchange:
             asked_at=prompt.at,
             frames=frames,
             refusals=refusals,
-            unrecovered=() if wait.cut_short else unrecovered(refusals, self.log.shown(), views),
+            unrecovered=() if wait.cut_short else unrecovered(refusals, self.log, views, self._roles.intended),
             statuses=self.entries_of(ThreadStatus),
             deliveries=self.entries_of(Delivery),
             views=views,

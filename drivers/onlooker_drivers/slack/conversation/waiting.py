@@ -9,6 +9,7 @@ from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.reply.timeline import Obstacle
 from onlooker_drivers.scripted_model.model import ScriptedModel
 from onlooker_drivers.slack.conversation import ending
+from onlooker_drivers.slack.conversation.acknowledgements import missed_the_ack
 from onlooker_drivers.slack.conversation.exchange import Exchange
 from onlooker_drivers.slack.conversation.sorting import Conversation
 from onlooker_drivers.slack.model.journal import Delivery
@@ -85,6 +86,9 @@ class ReplyWaiter:
         if obstacles:
             return self._deadline - self._read_until
         needed = short_wait if ending.has_sign_of_end(exchange) else self._settings.quiet_time
+        if exchange.log.frames and missed_the_ack(exchange.entries_of(Delivery)):
+            # Slack has delivered the prompt again, and a second answer may take as long as the first did.
+            needed = max(self._settings.quiet_time, exchange.log.frames[0].seconds + short_wait)
         seconds = exchange.wait.active_at + needed - self._read_until
         return seconds if seconds > 0 else None
 

@@ -10,6 +10,7 @@ from difflib import SequenceMatcher
 from playwright.async_api import Error, Locator, Page
 
 from onlooker_drivers.core.errors import ProductFault, SetupError
+from onlooker_drivers.core.text import fold
 from onlooker_drivers.reply.words import letters
 from onlooker_drivers.slack.live.page_state import PageState
 from onlooker_drivers.slack.live.profile import SIGN_IN_AGAIN
@@ -24,6 +25,15 @@ _SCROLL_PIXELS = 600
 def cause_of(error: Exception) -> str:
     """The first line of a Playwright error."""
     return str(error).partition("Call log:")[0].strip().splitlines()[0] if str(error) else "time ran out"
+
+
+def _whole_label(label: str, suffix: str = "") -> re.Pattern[str]:
+    """Matches as the local Slack does: the whole label, in any case, with any kind of quote or white space."""
+    # Playwright puts the pattern between slashes.
+    words = (
+        re.escape(word).replace("/", r"\/").replace("'", "['‘’]").replace('"', '["“”„]') for word in fold(label).split()
+    )
+    return re.compile(r"^\s*" + r"\s+".join(words) + rf"\s*{suffix}$", re.IGNORECASE)
 
 
 class SlackTab:
@@ -145,7 +155,9 @@ class SlackTab:
         async with self._action(f'choose "{option}"', "menu"):
             at = time.time()
             self.state.expect_modals(at)
-            box = message.get_by_role("radio", name=option).or_(message.get_by_role("checkbox", name=option))
+            box = message.get_by_role("radio", name=option, exact=True).or_(
+                message.get_by_role("checkbox", name=option, exact=True)
+            )
             if await box.count():
                 await box.first.check()
             else:
@@ -157,13 +169,13 @@ class SlackTab:
             dialog = self._dialog()
             await dialog.wait_for()
             for label, value in values.items():
-                field = dialog.get_by_label(re.compile(rf"^\s*{re.escape(label)}\s*(\(optional\))?$", re.I)).first
+                field = dialog.get_by_label(_whole_label(label, r"(\(optional\))?")).first
                 if not await field.count():
                     raise ProductFault(f'The form has no field "{label}".')
                 if await field.evaluate("(field, menu) => field.matches(menu)", self._css.menu):
                     await self._pick(field, value)
                 elif await field.evaluate("field => field.matches('[role$=group], fieldset')"):
-                    await field.get_by_label(value, exact=True).check()
+                    await field.get_by_label(_whole_label(value)).check()
                 else:
                     await field.fill(value)
             return await self._click(dialog.get_by_role("button").last)
@@ -200,10 +212,12 @@ class SlackTab:
 
     async def _pick(self, menu: Locator, option: str) -> None:
         if await menu.evaluate("menu => menu.matches('select')"):
-            await menu.select_option(label=option)
+            await menu.select_option(
+                label=await menu.locator("option").filter(has_text=_whole_label(option)).first.inner_text()
+            )
         else:
             await menu.click()
-            await self.page.get_by_role("option", name=option, exact=True).click()
+            await self.page.get_by_role("option", name=_whole_label(option)).click()
 
     async def _click(self, target: Locator) -> float:
         """Clicks, and returns the time of the click itself, after any wait for the target."""

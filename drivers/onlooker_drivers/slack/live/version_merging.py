@@ -35,7 +35,9 @@ class VersionMerger:
     def hidden_stream_gap(self, polled: MessageVersion) -> SamplingGap | None:
         """A gap if polls showed a stream only as it began and, now, as it ended."""
         if self._count == 1 and self.last and (self.last.stream, polled.stream) == ("open", "stopped"):
-            return SamplingGap(self.last.at, polled.at, "Slack's API may hide the text of an open stream")
+            return SamplingGap(
+                self.last.at, polled.at, "Slack's API may hide the text of an open stream", append_only=True
+            )
         return None
 
     def merge_poll(self, polled: MessageVersion, asked_at: float, watched: bool) -> list[MessageVersion]:

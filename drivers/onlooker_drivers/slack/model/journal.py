@@ -8,6 +8,8 @@ from typing import Any, Literal
 
 from onlooker_drivers.reply.timeline import SamplingGap
 
+ACK_SECONDS = 3.0
+"""How long Slack waits for an acknowledgement."""
 Json = dict[str, Any]
 StreamState = Literal["none", "open", "stopped", "expired", "stopped_by_user"]
 ActivityKind = Literal[
@@ -185,7 +187,7 @@ class Delivery:
     id: str
     """A retry keeps its id."""
     ack_seconds: float | None
-    """None when no acknowledgement came within 3 s."""
+    """None when no acknowledgement came in time. Above 3 only if the bot may have been busy with another scenario."""
     attempt: int = 0
     channel: str | None = None
     ts: str | None = None

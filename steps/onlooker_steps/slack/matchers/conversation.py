@@ -7,11 +7,11 @@ from onlooker_drivers.reply.findings import Finding, blamed, excerpt, reads, whe
 from onlooker_drivers.reply.timeline import Role
 from onlooker_drivers.reply.words import letters
 from onlooker_drivers.slack.checks import misplaced
+from onlooker_drivers.slack.conversation.acknowledgements import missed_the_ack
+from onlooker_drivers.slack.model.journal import ACK_SECONDS
 from onlooker_drivers.slack.model.timeline import SlackReply
 from onlooker_steps.matchers.check import Check
 from onlooker_steps.matchers.reply.answer_check import answer_check
-
-_ACK_SECONDS = 3
 
 
 def is_in_the_thread() -> Check[SlackReply]:
@@ -59,11 +59,9 @@ def answers_each(expected: Sequence[str]) -> Check[Sequence[SlackReply]]:
 
 def was_acknowledged() -> Check[SlackReply]:
     def find_fault(reply: SlackReply) -> str | None:
-        first_tries = [each for each in reply.deliveries if not each.attempt and not each.injected]
-        mentions = [each for each in first_tries if each.kind == "app_mention"]
-        if any(each.ack_seconds is not None for each in mentions or first_tries):
+        if reply.deliveries and not missed_the_ack(reply.deliveries):
             return None
         retries = sum(bool(each.attempt) for each in reply.deliveries)
         return f"no acknowledgement came in time, and {counted(retries, 'retry', 'retries')} followed"
 
-    return answer_check(f"an acknowledgement within Slack's {_ACK_SECONDS} s", find_fault)
+    return answer_check(f"an acknowledgement within Slack's {ACK_SECONDS:g} s", find_fault)

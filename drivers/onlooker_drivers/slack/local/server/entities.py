@@ -161,6 +161,8 @@ class ClosedSpace:
     fingerprints: dict[str, int]
     attachments: dict[str, tuple[Json, ...]]
     """By ts, for the same messages. An edit that sends no attachments keeps these."""
+    loading_forms: frozenset[str]
+    """The ids of its forms that had nothing to submit."""
 
 
 def space_number(an_id: str) -> str:
@@ -224,7 +226,10 @@ class ScenarioSpace:
     def as_closed(self) -> ClosedSpace:
         """Keeps only the last ten messages of each channel, so that a long run does not grow."""
         last = [each.current for channel in self.channels.values() for each in list(channel.messages.values())[-10:]]
-        return ClosedSpace(self.key, time.time(), fingerprints(last), {each.ts: each.attachments for each in last})
+        loading = frozenset(view.id for view in self.views.values() if not view.body.get("submit"))
+        return ClosedSpace(
+            self.key, time.time(), fingerprints(last), {each.ts: each.attachments for each in last}, loading
+        )
 
     def close(self) -> None:
         self.closed = True

@@ -13,9 +13,8 @@ from onlooker_drivers.slack.local.server.fault_injection import ArmedFault
 from onlooker_drivers.slack.local.server.socket_mode import SocketModeServer
 from onlooker_drivers.slack.local.server.webhook import EventsWebhook, NotAcknowledged
 from onlooker_drivers.slack.model.faults import Redelivery
-from onlooker_drivers.slack.model.journal import Delivery, Json
+from onlooker_drivers.slack.model.journal import ACK_SECONDS, Delivery, Json
 
-ACK_SECONDS = 3.0
 RETRY_PAUSES = (0.0, 60.0, 300.0)
 
 

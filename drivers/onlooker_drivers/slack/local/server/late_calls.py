@@ -22,7 +22,7 @@ def answer_late(server: ServerState, number: str, method: str, arguments: CallAr
     fields = arguments.fields
     if (closed := server.closed[number]) and closed.key not in server.late_faults:
         write = _as_journal_entry(closed, method, arguments)
-        if write and is_visible_write(write, closed.fingerprints):
+        if write and is_visible_write(write, closed.fingerprints, closed.loading_forms):
             server.late_faults[closed.key] = LateFault(closed.key, describe_late_write(write, closed.closed_at))
     ts = fields.get("ts") or server.new_ts()
     channel = fields.get("channel") or f"D{number}00000"
@@ -47,7 +47,7 @@ def _as_journal_entry(closed: ClosedSpace, method: str, arguments: CallArguments
         status = str(fields.get("status") or "")
         return ThreadStatus(at, "", None, "" if status in _IDLE_SESSIONS else status, method)
     if method in ("views.open", "views.push", "views.update"):
-        return ViewVersion(at, "", "", "modal", method)
+        return ViewVersion(at, str(fields.get("view_id") or ""), "", "modal", method)
     if method not in _MESSAGE_METHODS:
         return None
     ts = str(fields.get("ts")) if method == "chat.update" else ""
