@@ -18,6 +18,8 @@ _REFERENCE = re.compile(r"&lt;([@#][A-Z0-9]+)&gt;")
 _BROADCAST = re.compile(r"(`+).+?\1|<!(channel|here|everyone)(?:\|[^>]*)?>|(?<!\w)@(channel|here|everyone)\b")
 # CommonMark does not see bold whose inside ends in punctuation and whose outside touches a letter, as is usual in CJK.
 _MISSED_BOLD = re.compile(r"\*\*(\S(?:[^*]*\S)?)\*\*")
+# A bare address would take the closing star into its link.
+_LAST_ADDRESS = re.compile(r"(?<![<|])(https?://[^\s<>|`]*[^\s<>|`.,;:!?)_~])(?=[.,;:!?)_~]*$)")
 
 
 def without_broadcasts(markdown: str) -> str:
@@ -102,6 +104,8 @@ def _inline(node: SyntaxTreeNode, within: str = "") -> str:
 def _styled(marker: str, text: str) -> str:
     """A style ends with its line."""
     lines = (line.strip().removeprefix(_OPENS).removesuffix(_CLOSES) for line in text.split("\n"))
+    if marker == "*":
+        lines = (_LAST_ADDRESS.sub(r"<\1>", line) for line in lines)
     return "\n".join(f"{_OPENS}{marker}{line}{marker}{_CLOSES}" if line else "" for line in lines)
 
 

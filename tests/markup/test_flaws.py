@@ -62,9 +62,44 @@ def test_innocent_punctuation_is_no_flaw_at_any_point_of_a_stream(text, dialect)
         assert not READERS[dialect](prefix).flaws, prefix
 
 
+SOUND_WHEN_WHOLE = [
+    "Hand a *sql.DB to it, or a *Config, and it returns *string.",
+    "func serve(w Writer, r *Request) {\n*count = 0;\nrun(**options)",
+    "The pointer *head moves on.",
+    "It comes to 90 euros\n\n*Shipping is not included",
+    "Two plans, Basic* and Pro**\n\n*Monthly\n\n**Yearly",
+    "Declare it __stdcall before use, and put the symbol _start near the top.",
+    "We flew to Kaua`i and saw an `Ōma`o and an `Apapanē.",
+    "Press Ctrl+` or the ` key, and type three backticks (```) there.",
+    "The manual calls it `safe mode' throughout.",
+    r"Use \n for a line break, or \r\n on Windows, and \n\n between paragraphs.",
+    r'It prints "Hello\nWorld" on two lines. The newline in one\ntwo is an escape.',
+    r"Open C:\new\Notes, D:\nVidia\times, .\node_modules or docs\notes.txt as CORP\nancy.",
+    "It is $5, or $10 with tax; $5-$10 a day, US$4 or 7$, and $3 + $4 = $7.",
+    "Set $HOME/$USER, then $a=$b and ${x}_${y}. Prices run from $$ to $$$.",
+    r"In LaTeX, a half is written so:" + "\n" + r"\frac{1}{2}",
+    r"The \sqrt{x} command draws a root.",
+    "The <br> tag ends a line, so put <br> after it. Close it with </p>.",
+    "In HTML it goes like this:\n<p>Hello <b>you</b></p>",
+    "Return List<String>, Map<A, B>, Box<b> or Vec<u8> from <your name>.",
+]
+
+
+@pytest.mark.parametrize("dialect", READERS)
+@pytest.mark.parametrize("text", SOUND_WHEN_WHOLE, ids=ascii)
+def test_names_footnotes_and_talk_about_notation_are_no_flaws(text, dialect):
+    assert kinds(READERS[dialect](text)) == []
+
+
+def test_two_dollar_signs_alone_are_latex_only_around_a_formula():
+    assert kinds(read_markdown("So:\n$$\ny = 2x\n$$")) == ["RAW_LATEX"] * 2
+    assert kinds(read_markdown("| Inn | Bar |\n|---|---|\n| $$ | $$ |")) == []
+
+
 @pytest.mark.parametrize("reader", [read, read_markdown])
 def test_code_may_hold_any_marker(reader):
     code = "# title\n**bold** [a](b) *open `tick &amp;amp; <<@U1>> <!channel>\n| a | b |\n|---|---|\n这是*重要*的"
+    code += "\n" + r"One.\nTwo $x^2$ <b>x</b>"
     reading = reader(f"Like `**x**` or `[a](b` here:\n```\n{code}\n```")
     assert (reading.flaws, reading.broadcasts, len(reading.code_blocks)) == ((), (), 1)
 
@@ -87,6 +122,24 @@ EVERYWHERE = {
     "Half \ud83d": "SPLIT_CHARACTER",
     "Half \ufffd of it": "SPLIT_CHARACTER",
     "これは**「大切」**です": "CJK_EMPHASIS",
+    r"Two steps.\n\n1. Save it.\n2. Run it.": "ESCAPED_NEWLINE",
+    r"Saved the file\nThen ran the build": "ESCAPED_NEWLINE",
+    r"first line\nsecond line": "ESCAPED_NEWLINE",
+    r"All done.\n": "ESCAPED_NEWLINE",
+    r"Dear team,\r\n\r\nthanks": "ESCAPED_NEWLINE",
+    r'"It rains.\nTake a coat."': "ESCAPED_NEWLINE",
+    r"完成了。\n下一步": "ESCAPED_NEWLINE",
+    r"The area is $$\frac{1}{2} b h$$ here.": "RAW_LATEX",
+    r"So \(3 \times 4\) is 12.": "RAW_LATEX",
+    "Einstein wrote $E = mc^2$ down.": "RAW_LATEX",
+    "Let $n$ be even.": "RAW_LATEX",
+    r"It costs $5 \times 3 = 15$ euros.": "RAW_LATEX",
+    "Save it.<br>Then run it.": "RAW_HTML",
+    "Save it. <br /> Then run it.": "RAW_HTML",
+    "The HTML export has a new tag.<br>Open it.": "RAW_HTML",
+    "This is <b>urgent</b> now.": "RAW_HTML",
+    "<ul><li>One</li></ul>": "RAW_HTML",
+    'See <a href="/guide">the guide': "RAW_HTML",
 }
 OUTSIDE_MARKDOWN = {
     "A **bold** word": "RAW_BOLD",
@@ -115,6 +168,11 @@ BY_DIALECT = [
     ("mrkdwn", "*bold starts\nand ends*", "OPEN_EMPHASIS"),
     ("mrkdwn", "````\nx\n````", "OPEN_CODE"),
     ("mrkdwn", "```\nx = '\udc00'\n```", "SPLIT_CHARACTER"),
+    ("mrkdwn", r"So \(a + b\) is even.", "RAW_LATEX"),
+    ("mrkdwn", "One&lt;br&gt;Two", "RAW_HTML"),
+    ("mrkdwn", "Read this.\n\n*Steps to take next", "OPEN_EMPHASIS"),
+    ("markdown", "One&lt;br&gt;Two", "RAW_HTML"),
+    ("markdown", "| a |\n|---|\n| one<br>two |", "RAW_HTML"),
     ("markdown", "a &amp;lt; b", "DOUBLE_ESCAPE"),
     ("markdown", "Hi <<@U1>>", "DOUBLE_WRAP"),
     ("markdown", "1. Run:\n   ```\n   make\n2. Done", "OPEN_FENCE"),

@@ -9,6 +9,7 @@ from onlooker_drivers.slack.markup import commonmark
 from onlooker_drivers.slack.markup.reader import read, read_markdown
 
 HOSTILE = ["*a ", "_a ", "`a``", "[a](", "<http://a|", "http://a(", "<@U", "> ", "|-", "```\n", "a\n", "这*", "&amp;"]
+HOSTILE += [" ```a", "a*bc ", " `a", "$a ", "\\(a", "\\n", "<b>a", "a<br>", " 'a\\n", "“\\n", "*a_", "a"]
 
 
 def seconds(reader, text):
@@ -30,7 +31,7 @@ def assert_linear(reader, make, size):
 @pytest.mark.parametrize("unit", HOSTILE, ids=ascii)
 @pytest.mark.parametrize(("reader", "size"), [(read, 400_000), (read_markdown, 64_000)], ids=["mrkdwn", "markdown"])
 def test_hostile_text_takes_linear_time(reader, size, unit):
-    assert_linear(reader, lambda size: unit * (size // len(unit)) + " *`", size)
+    assert_linear(reader, lambda size: unit * (size // len(unit)) + " *`$<\\n", size)
 
 
 @pytest.mark.parametrize("reader", [read, read_markdown])

@@ -43,6 +43,33 @@ def double_escaping(reply: AnyReply) -> Iterator[str | None]:
     return flaws_of_kinds(reply, FlawKind.DOUBLE_ESCAPE, FlawKind.DOUBLE_WRAP)
 
 
+@check(
+    "escaped-newlines",
+    finds="`\\n` on screen in place of a line break",
+    allows="The same inside code or quotation marks; Windows paths; talk about it",
+)
+def escaped_newlines(reply: AnyReply) -> Iterator[str | None]:
+    return flaws_of_kinds(reply, FlawKind.ESCAPED_NEWLINE)
+
+
+@check(
+    "raw-latex",
+    finds="`$x^2$` or `\\frac{1}{2}` as raw text",
+    allows="The same inside code; prices; an answer about LaTeX",
+)
+def raw_latex(reply: AnyReply) -> Iterator[str | None]:
+    return flaws_of_kinds(reply, FlawKind.RAW_LATEX)
+
+
+@check(
+    "raw-html",
+    finds="`<br>` or `<b>bold</b>` as raw text",
+    allows="The same inside code; `List<String>`; an answer about HTML",
+)
+def raw_html(reply: AnyReply) -> Iterator[str | None]:
+    return flaws_of_kinds(reply, FlawKind.RAW_HTML)
+
+
 @check("split-characters", finds="Half of an emoji, or U+FFFD")
 def split_characters(reply: AnyReply) -> Iterator[str | None]:
     return flaws_of_kinds(reply, FlawKind.SPLIT_CHARACTER)

@@ -23,6 +23,9 @@ class FlawKind(Enum):
     DOUBLE_WRAP = "a mention or link that was wrapped twice"
     SPLIT_CHARACTER = "a character that was cut in half"
     CJK_EMPHASIS = "asterisks that touch CJK letters and so style nothing"
+    ESCAPED_NEWLINE = "a backslash and n in place of a line break"
+    RAW_LATEX = "LaTeX as raw text"
+    RAW_HTML = "HTML as raw text"
 
     @property
     def is_open(self) -> bool:

@@ -4,7 +4,7 @@ import html
 import re
 
 _REFERENCE = r"<(?:[@#!]|[A-Za-z][\w+.-]{0,30}:)[^\s<>|]*(?:\|[^<>\n]*)?>"
-_ADDRESS = r"\bhttps?://[^\s<>|`]*[^\s<>|`.,;:!?'\")\]*_~]"
+_ADDRESS = r"\bhttps?://[^\s<>|`]*[^\s<>|`.,;:!?'\")\]_~]"
 _SENT = re.compile(rf"({_REFERENCE})|({_ADDRESS})|&(?:amp|lt|gt);|[&<>]")
 _TYPED = re.compile(r"<[@#][A-Z0-9]+(?:\|[^<>\n]*)?>|[&<>]")
 _STRAY_AMPERSAND = re.compile(r"&(?!amp;|lt;|gt;)")

@@ -5,27 +5,25 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import groupby
 
-from onlooker_drivers.reply.document import Node, NodeKind
+from onlooker_drivers.reply.document import FlawKind, Node, NodeKind
 from onlooker_drivers.reply.reading import Dialect
-from onlooker_drivers.slack.markup import references, stray_markup
+from onlooker_drivers.slack.markup import edges, references, stray_markup
 from onlooker_drivers.slack.markup.parse_cache import cache_short_texts
 from onlooker_drivers.slack.markup.parsed import ParsedField
-from onlooker_drivers.slack.markup.references import ADDRESS, BRACKETED, SHORTCODE, decode
+from onlooker_drivers.slack.markup.references import BRACKETED, MRKDWN_ADDRESS, SHORTCODE, decode
 
-_FENCE = "```"
 _STYLES = {"*": NodeKind.BOLD, "_": NodeKind.ITALIC, "~": NodeKind.STRIKE}
-_ATOM = re.compile(rf"((?<!`)`[^`]++`(?!`)|{BRACKETED}|{ADDRESS}|{SHORTCODE})")
-_ATOM_MARK = "\ufdd5"
-_OPENER = re.compile(r"(?<![^\W_])([*_~])(?<!\1\1)(?!\1|\s|$)")
-_CLOSER = re.compile(r"(?<=\S)([*_~])(?<!\1\1)(?!\1|[^\W_])")
+_ATOM = re.compile(rf"((?<!`)`[^`]++`(?!`)|{BRACKETED}|{MRKDWN_ADDRESS}|{SHORTCODE})")
+_CODE_MARK = "\ufdd6"
+_ATOM_MARK = re.compile(f"[{_CODE_MARK}{edges.REFERENCE_MARK}]")
+_OPENER = re.compile(r"([*_~])(?<!\1\1)(?!\1|\s|$)")
+_CLOSER = re.compile(rf"([*_~])(?<!\1\1)(?={edges.AFTER_A_MARKER.pattern}|$)")
 _QUOTE = re.compile(r"((?:>|&gt;){3}|>|&gt;) ?")
 _LINK_IN_CODE = re.compile(r"<(?:https?://|mailto:)[^<>|\s]+\|([^<>\n]+)>|<(https?://[^<>|\s]+)>")
 
 
 def parse(source: str) -> ParsedField:
-    parts = source.split(_FENCE)
-    if len(parts) % 2 == 0:
-        parts[-2:] = [_FENCE.join(parts[-2:])]
+    parts = list(edges.split_at_fences(source))
     nodes: list[Node] = []
     flawed: list[tuple[int, Node]] = []
     start = 0
@@ -48,7 +46,9 @@ def _code(written: str) -> str:
 
 def _code_block(written: str) -> Node:
     text = _code(written).removeprefix("\n").removesuffix("\n")
-    return stray_markup.code_block(text, "", *stray_markup.language_tag(written))
+    # A fence is three backticks, so the rest of a longer one shows in the block.
+    leftover = (FlawKind.OPEN_CODE,) if written.startswith("`") and written.endswith("\n`") else ()
+    return stray_markup.code_block(text, "", *leftover, *stray_markup.language_tag(written))
 
 
 @cache_short_texts(entries=256, longest=12_000)
@@ -78,8 +78,10 @@ def _prose(text: str, after_code: bool, before_code: bool) -> ParsedField:
 def _line(source: str) -> tuple[str, Node]:
     """The line's quote marker, if any, and its node."""
     quote = _QUOTE.match(source)
-    parts = _ATOM.split(source[quote.end() if quote else 0 :].replace(_ATOM_MARK, ""))
-    emphasis = _EmphasisParser(_ATOM_MARK.join(parts[::2]), map(_atom, parts[1::2]))
+    parts = _ATOM.split(_ATOM_MARK.sub("", source[quote.end() if quote else 0 :]))
+    atoms = parts[1::2]
+    parts[1::2] = [_CODE_MARK if atom[0] == "`" else edges.REFERENCE_MARK for atom in atoms]
+    emphasis = _EmphasisParser("".join(parts), map(_atom, atoms))
     return decode(quote[1]) if quote else "", stray_markup.line(emphasis.nodes(0, len(emphasis.text)), Dialect.MRKDWN)
 
 
@@ -92,7 +94,7 @@ def _atom(written: str) -> Node:
 
 
 class _EmphasisParser:
-    """Pairs the `*_~` markers of a line whose atoms (code, links, mentions, emoji) are replaced by `_ATOM_MARK`."""
+    """Pairs the `*_~` markers of a line whose atoms (code, links, mentions, emoji) are each replaced by a mark."""
 
     def __init__(self, text: str, atoms: Iterator[Node]) -> None:
         self.text = text
@@ -102,19 +104,27 @@ class _EmphasisParser:
             self._closers[closer[1]].append(closer.start())
 
     def nodes(self, start: int, end: int, within: str = "") -> Iterator[Node]:
+        """The nodes of a line, or of the inside of a span. Either way, its two ends count as edges."""
+        done = start
         for opener in _OPENER.finditer(self.text, start, end):
             marker, at = opener[1], opener.start()
-            closers = self._closers[marker]
-            nearest = bisect_left(closers, at + 2)
-            if at < start or marker in within or nearest == len(closers) or closers[nearest] >= end:
+            if at < done or marker in within or not (at == start or edges.BEFORE_A_MARKER.match(self.text, at - 1)):
                 continue
-            yield from self._literal(start, at)
-            yield Node(_STYLES[marker], children=tuple(self.nodes(at + 1, closers[nearest], within + marker)))
-            start = closers[nearest] + 1
-        yield from self._literal(start, end)
+            if closer := self._closer(marker, at + 2, end):
+                yield from self._literal(done, at)
+                yield Node(_STYLES[marker], children=tuple(self.nodes(at + 1, closer, within + marker)))
+                done = closer + 1
+        yield from self._literal(done, end)
+
+    def _closer(self, marker: str, start: int, end: int) -> int | None:
+        closers = self._closers[marker]
+        nearest = bisect_left(closers, start)
+        if nearest < len(closers) and closers[nearest] < end:
+            return closers[nearest]
+        return end - 1 if start < end and self.text[end - 1] == marker != self.text[end - 2] else None
 
     def _literal(self, start: int, end: int) -> Iterator[Node]:
-        for index, text in enumerate(self.text[start:end].split(_ATOM_MARK)):
+        for index, text in enumerate(_ATOM_MARK.split(self.text[start:end])):
             if index:
                 yield next(self._atoms)
             if text:

@@ -3,20 +3,29 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from onlooker_drivers.core.redaction import redact
 from onlooker_drivers.core.text import shorten
 from onlooker_drivers.reply.document import FlawKind, Node, NodeKind
-from onlooker_drivers.reply.reading import Flaw
+from onlooker_drivers.reply.reading import Dialect, Flaw
+from onlooker_drivers.slack.markup import foreign_markup
 from onlooker_drivers.slack.markup.stray_markup import HALF_CHARACTER
 
 MOST_FLAWS_OF_A_KIND = 10
 _FENCE_EXCERPT_LINES = 3
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_TAG_ALONE = re.compile(r"`*[\w+#.-]*\s*")
+_TAG_ALONE = re.compile(r"`*+[\w+#.-]*+\s*+|\s*+```\s*+")
 _JUST_OPENED = re.compile(r"(?<![^\s(])``?$")
 _FOOTNOTE_MARK = re.compile(r"[\w.%)]\*+(?![\w*])")
+_STARRED_LINE = re.compile(r"\*[^\W_][^*]*")
+_CLOSING_STAR = re.compile(r"\S\*(?!\w)")
+_SMALL_PRINT = re.compile(
+    r"(?i)\b(?:is|are|was|were|may|not|only|appl(?:y|ies)|(?:in|ex)clud\w+|subject to|based on|as of|required"
+    r"|approx\w*|estimated?)\b"
+)
+_SHORTEST_FOOTNOTE = 12
 
 
 class ParsedField(NamedTuple):
@@ -32,13 +41,12 @@ def readable(source: str) -> str:
     return source if source.isascii() else _SURROGATE.sub(HALF_CHARACTER, source)
 
 
-def flaws_of(parsed: ParsedField, source: str, path: str) -> Iterator[Flaw]:
+def flaws_of(parsed: ParsedField, source: str, dialect: Dialect, path: str) -> Iterator[Flaw]:
     if not parsed.flawed:
         return
-    lines = source.split("\n")
+    context = _FieldContext(parsed.nodes, source, dialect)
     seen: Counter[FlawKind] = Counter()
     after_open_fence = False
-    has_footnotes: bool | None = None
     table_row = -2
     for index, node in parsed.flawed:
         for kind in node.flaws:
@@ -49,13 +57,11 @@ def flaws_of(parsed: ParsedField, source: str, path: str) -> Iterator[Flaw]:
                 same_table, table_row = index == table_row + 1, index
                 if same_table:
                     continue
-            if kind is FlawKind.OPEN_EMPHASIS and node.shown.startswith("*") and not node.shown.startswith("**"):
-                has_footnotes = _has_footnotes(parsed.nodes) if has_footnotes is None else has_footnotes
-                if has_footnotes:
-                    continue
+            if context.explains(kind, node, index):
+                continue
             seen[kind] += 1
             after_open_fence |= kind is FlawKind.OPEN_FENCE and node.kind is NodeKind.LINE
-            yield _flaw(kind, node, lines, index, path)
+            yield _flaw(kind, node, context.lines, index, path)
 
 
 def _flaw(kind: FlawKind, node: Node, lines: Sequence[str], index: int, path: str) -> Flaw:
@@ -74,8 +80,45 @@ def _flaw(kind: FlawKind, node: Node, lines: Sequence[str], index: int, path: st
     return Flaw(kind, path, index + 1, excerpt, has_body)
 
 
-def _has_footnotes(nodes: Sequence[Node]) -> bool:
-    """Whether a star after a word comes before a line that opens with one."""
-    prose = "\n".join(node.prose for node in nodes)
-    mark = _FOOTNOTE_MARK.search(prose)
-    return bool(mark and "\n*" in prose[mark.end() :])
+class _FieldContext:
+    """The rest of a field, which can show that what looks like a flaw in one line is meant."""
+
+    def __init__(self, nodes: Sequence[Node], source: str, dialect: Dialect) -> None:
+        self.lines = source.split("\n")
+        self._nodes = nodes
+        self._source = source
+        self._dialect = dialect
+
+    def explains(self, kind: FlawKind, node: Node, index: int) -> bool:
+        if kind is FlawKind.OPEN_EMPHASIS:
+            return node.shown.startswith("*") and self._is_footnote(node.shown, index)
+        if kind is FlawKind.RAW_LATEX and node.shown.strip() == "$$" and not self._has_display_math:
+            return True
+        if kind is FlawKind.RAW_HTML and foreign_markup.is_broken_by_tags(node.prose):
+            return False
+        return kind in self._subjects
+
+    def _is_footnote(self, shown: str, index: int) -> bool:
+        if ("**" if shown.startswith("**") else "*") in self._footnote_marks:
+            return True
+        if not index or len(shown) < _SHORTEST_FOOTNOTE or not _STARRED_LINE.fullmatch(shown):
+            return False
+        if any(map(_CLOSING_STAR.search, self.lines[index + 1 : index + 2])):
+            return False
+        # Outside Markdown one star is bold, with which a line opens far more often than with italics.
+        return self._dialect is Dialect.MARKDOWN or bool(_SMALL_PRINT.search(shown))
+
+    @cached_property
+    def _footnote_marks(self) -> set[str]:
+        """The runs of stars that follow a word, before a line that opens with a star."""
+        prose = "\n".join(node.prose for node in self._nodes)
+        return {mark[0][1:] for mark in _FOOTNOTE_MARK.finditer(prose, 0, prose.rfind("\n*"))}
+
+    @cached_property
+    def _has_display_math(self) -> bool:
+        """Whether two lines are just $$. One alone, or a table's cell, is a price range."""
+        return sum(line.strip() == "$$" for line in self.lines) > 1
+
+    @cached_property
+    def _subjects(self) -> set[FlawKind]:
+        return foreign_markup.subjects(self._source)

@@ -45,7 +45,7 @@ def read_markdown(text: str) -> Reading:
 def _read_field(source: str, dialect: Dialect, path: str) -> tuple[tuple[Node, ...], tuple[Flaw, ...]]:
     source = readable(source)
     parsed = _PARSERS[dialect](source)
-    return parsed.nodes, tuple(flaws_of(parsed, source, path))
+    return parsed.nodes, tuple(flaws_of(parsed, source, dialect, path))
 
 
 def _wrap(kind: NodeKind, children: Iterable[Node], detail: str = "") -> list[Node]:
@@ -155,7 +155,7 @@ class _MessageReader:
     def _rich_text(self, block: Json, path: str) -> Sequence[Node]:
         parsed, source = rich_text.parse(block)
         self._fields.append(SourceField(path, Dialect.RICH_TEXT, source))
-        self._flaws += flaws_of(parsed, source, path)
+        self._flaws += flaws_of(parsed, source, Dialect.RICH_TEXT, path)
         return parsed.nodes
 
     def _rows(self, table: Json, path: str) -> Iterator[Node]:

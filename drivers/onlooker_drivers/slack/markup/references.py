@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from rich.emoji import Emoji
 
 from onlooker_drivers.reply.document import Node, NodeKind
+from onlooker_drivers.slack.markup.edges import split_at_fences
 
 BRACKETED = (
     r"<(?:[@#][A-Z0-9]+|!(?:here|channel|everyone|subteam\^\w+|date\^[^<>|\n]+)"
@@ -13,10 +14,12 @@ BRACKETED = (
 )
 # An address keeps a pair of brackets, and leaves behind the punctuation and markers that close around it.
 _IN_ADDRESS = r"(?:(?!&[lg]t;)[^\s<>|`()\u3000-\u303f\uff00-\uffef]|\([^\s<>|`()]*\))"
-ADDRESS = rf"(?<![A-Za-z0-9])https?://{_IN_ADDRESS}+(?<![.,;:!?'\"*_~\]])"
+MRKDWN_ADDRESS = rf"(?<![A-Za-z0-9])https?://{_IN_ADDRESS}+(?<![.,;:!?'\"_~\]])"
+"""In mrkdwn it takes a star that touches its end, so that bold around it never closes."""
+_ADDRESS = rf"{MRKDWN_ADDRESS}(?<!\*)"
 SHORTCODE = r"(?<![A-Za-z0-9]):[+-]?[a-z0-9][a-z0-9_+-]{0,60}:(?::skin-tone-[2-6]:)?(?![0-9])"
-_UNBRACKETED = re.compile(f"({ADDRESS}|{SHORTCODE})")
-_BARE_BROADCAST = re.compile(r"(?s:```.*?```)|`[^`\n]+`|<[^<>\n]*>|(?<![^\s(*_~>])@(here|channel|everyone)(?![^\W_]|-)")
+_UNBRACKETED = re.compile(f"({_ADDRESS}|{SHORTCODE})")
+_BARE_BROADCAST = re.compile(r"`[^`\n]+`|<[^<>\n]*>|(?<![^\s(*_~>])@(here|channel|everyone)(?![^\W_]|-)")
 _SKIN_TONES = dict(zip("23456", "🏻🏼🏽🏾🏿", strict=True))
 
 
@@ -27,7 +30,10 @@ def decode(text: str) -> str:
 
 def with_live_broadcasts(mrkdwn: str) -> str:
     """Slack's "automatic parsing", which makes a ping of a plain @here outside code."""
-    return _BARE_BROADCAST.sub(lambda found: f"<!{found[1]}>" if found[1] else found[0], mrkdwn)
+    return "```".join(
+        part if index % 2 else _BARE_BROADCAST.sub(lambda found: f"<!{found[1]}>" if found[1] else found[0], part)
+        for index, part in enumerate(split_at_fences(mrkdwn))
+    )
 
 
 def link(target: str, label: str = "") -> Node:

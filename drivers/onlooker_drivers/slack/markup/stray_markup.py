@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 
 from onlooker_drivers.reply.document import FlawKind, Node, NodeKind
 from onlooker_drivers.reply.reading import Dialect
+from onlooker_drivers.slack.markup import foreign_markup
 from onlooker_drivers.slack.markup.parse_cache import cache_short_texts
 
 # Each node that the parser recognised is masked by one noncharacter, so that the patterns skip it.
@@ -18,15 +19,17 @@ HALF_CHARACTER = "\ufffd"
 
 _CJK = "\u1100-\u11ff\u3040-\u30ff\u3130-\u318f\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U000323af"
 _WORD_START = rf"(?:[\"“‘'(\[「『（$]?[^\W_]|[{_OTHER}{_LINK}{_MENTION}{_SPAN_EDGE}\u2600-\u27bf\U0001f300-\U0001faff])"
-_NOT_AFTER_A_WORD = r"(?<![A-Za-z0-9*_~/\\^)\]])"
+_LETTER = "A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u052f"  # Latin, Greek and Cyrillic
+_NOT_AFTER_A_WORD = rf"(?<![{_LETTER}0-9*_~/\\^)\]}}])"
 _ANY_MARKER = re.compile(rf"[`*_~#|<&\[{_MENTION}{HALF_CHARACTER}]")
+_ANY_FOREIGN_MARKER = re.compile(rf"[\\$<{_ESCAPED}]")
 
 _NOT_MARKUP = re.compile(
     r"""
-      (?<=[A-Za-z])`(?=(?:s|t|d|m|ll|re|ve)\b)                       # don`t
-    | \([^()\s\dA-Za-z\u3400-\u9fff]{2,12}\)                         # (´･ω･`) and (*^_^*)
+      \([^()\s\dA-Za-z\u3400-\u9fff]{2,12}\)                         # (´･ω･`) and (*^_^*)
     | (?<![\w*])\*{1,2}(?:args|kwargs|kwds|kw|argv|ptr)\b(?!\*)      # *args
-    | \b(?:int|char|void|float|double|long|const|FILE)[ ]\*{1,2}\w+(?![\w*])
+    | (?:(?<=[({\[])|(?<=,[ ]))\*{1,2}[a-z_]\w*+(?=[)}\]])           # f(**options)
+    | \b(?:int|char|void|float|double|long|const|FILE|struct[ ]\w+)[ ]\*{1,2}\w+(?![\w*])
     | (?<=\d)[ ]\*{1,2}(?=\d)                                        # 2 *3
     | (?<=\s)\*(?=\d+\#|\d\d\b)(?=\d+(?:\#|[ ]to\b))                 # dial *123#
     """,
@@ -41,15 +44,45 @@ _STYLE_PAIR = re.compile(
     r"|(_{1,2})[^\W_]++ [^_]++(?<!\s)\2)(?![A-Za-z0-9])"
 )
 _CODE_PAIR = re.compile(r"`[^`]+`")
-_LONE_BACKTICK = re.compile(r"(?<=\S )`(?= +\S)|(?<=[(\"'“‘])`(?=[)\"'”’])")
+# In Markdown these would have been styled, so what is left there is something else.
+_UNSTYLED_PAIR = re.compile(
+    rf"(?<![\w*~/\\])([_~])[^\W\d_][^_~]*+(?<!\s)\1(?![\w~/.]\w|\w)"
+    rf"|(?<=[{_LETTER}0-9)\]])\*[^\W\d_]{{2}}[^*]*+(?<!\s)\*(?=[.,:;!?]?(?:\s|$))"
+)
+_MEANT_BACKTICK = re.compile(
+    rf"""
+      (?<=[{_LETTER}])`(?=[{_LETTER}])                               # don`t, Hawai`i
+    | `(?=[AEIOUaeiou]\w{{0,12}}[āēīōū])                             # `Iolanī
+    | (?<=\S[ ])(?:`(?=[ ]+\S)|``?(?=[.,](?:\s|$))) | ^`(?=[ ][-–—:(])  # the ` key
+    | (?<=[(\"'“‘])`++(?=[)\"'”’]) | (?<=\w\+)`(?!\w)                # (`) and Ctrl+`
+    | (?<![^\s(])``?[\w{_SPAN_EDGE}][\w {_SPAN_EDGE}.,-]{{0,80}}(?<![ ])''?(?!\w)   # `quoted' as in manuals
+    """,
+    re.VERBOSE,
+)
+_NAMED_FENCE = re.compile(r"(?<=[(\"'“‘])`{3,}+(?=[)\"'”’])|(?<=backticks )`{3,}+(?![^\s.,)])")
 _OPEN_DOUBLE = re.compile(rf"{_NOT_AFTER_A_WORD}(?:\*{{2,3}}|~~){_WORD_START}")
-_OPEN_STAR = re.compile(rf"{_NOT_AFTER_A_WORD}(?<![\w:;=.-])\*{_WORD_START}")
+_OPEN_STAR = re.compile(rf"{_NOT_AFTER_A_WORD}(?<![\w:;=.{_SPAN_EDGE}{_ESCAPED}-])\*{_WORD_START}")
+_POINTER = re.compile(
+    r"""
+    (?: \*(?: [a-z]\w*\.[A-Z] | [^\W_]++_\w | [a-z]++[A-Z]              # *http.Request, *my_type, *myType
+            | (?:u?int\d*|float\d+|string|bool|byte|char|void|this|self)(?=[,.;)]|$|[ ](?:and|or|to|as|in|from)\b)
+            | [b-zB-HJ-Z](?=[\s,.;)]) | \w++(?=[ ][-+]?=[ ]|[;\[]|->|\+\+) )  # *p, *count = 1
+      | \b(?:[Aa]n?|[Tt]he|type|returns?|takes?)[ ]\*[A-Z]\w*+(?=[,.]|[ ](?:to|as|and|or|from|that|which|in|is|for)\b)
+    )(?![\w.]{0,60}\*)
+    """,
+    re.VERBOSE,
+)
+_ABOUT_STARS = re.compile(r"(?i)\b(?:pointers?|dereferenc\w+|asterisks?|wildcards?|unpack\w*)\b|[;{]\s*$")
 _FOOTNOTE = re.compile(r"\s*\*[^*]+\.\s*")
 # One underscore or tilde before a word is more often a name or "about", so these need a phrase after them.
-_OPEN_PHRASE = re.compile(r"(?<![^\s(])(?:(\w+) +)?(?<![^\s(])(__?|~)([^\W\d_]+):? +([^\W\d_]+)")
-_BEFORE_A_NAME = {"the", "a", "an", "call", "calls", "called", "named", "set", "use", "uses", "rename", "and", "or"}
+_OPEN_PHRASE = re.compile(r"(?<![^\s(])(?:(\w+) +)?(?<![^\s(])(_|__(?=[A-Z])|~)([^\W\d_]+):? +([^\W\d_]+)")
+_BEFORE_A_NAME = {
+    *("the", "a", "an", "call", "calls", "called", "named", "set", "use", "uses", "rename", "and", "or"),
+    *("function", "method", "variable", "field", "attribute", "keyword", "symbol", "macro", "module", "folder"),
+}
 _NOT_A_PHRASE = {
     *("id", "private", "self", "internal", "field", "method", "variable", "function", "folder", "prefix", "suffix"),
+    *("in", "for", "and", "or", "with", "from", "as", "on", "which", "that", "through", "attribute", "keyword"),
     *("is", "to", "one", "two", "three", "four", "five", "ten", "half", "seconds", "minutes", "hours", "days"),
 }
 _PATTERNS = {
@@ -78,7 +111,10 @@ def line(nodes: Iterable[Node], dialect: Dialect) -> Node:
     """A line of these nodes, with its flaws."""
     children = tuple(nodes)
     masked = "".join(_masked(children))
-    return Node(NodeKind.LINE, children=children, flaws=_flaws(masked, dialect) if _ANY_MARKER.search(masked) else ())
+    flaws = _flaws(masked, dialect) if _ANY_MARKER.search(masked) else ()
+    if _ANY_FOREIGN_MARKER.search(masked):
+        flaws += tuple(foreign_markup.flaws("".join(_outside_code(children))))
+    return Node(NodeKind.LINE, children=children, flaws=flaws)
 
 
 def code_block(text: str, language: str = "", *flaws: FlawKind) -> Node:
@@ -100,10 +136,21 @@ def _masked(nodes: tuple[Node, ...]) -> Iterator[str]:
             yield _MASKS.get(node.kind, _MENTION)
             if HALF_CHARACTER in node.shown and node.shown != HALF_CHARACTER:
                 yield HALF_CHARACTER
+            if node.kind is NodeKind.LINK and node.text.endswith("*"):
+                yield "*"
+
+
+def _outside_code(nodes: tuple[Node, ...]) -> Iterator[str]:
+    for node in nodes:
+        if node.children:
+            yield from _outside_code(node.children)
+        else:
+            yield node.text if node.kind in (NodeKind.TEXT, NodeKind.ESCAPED) else _OTHER
 
 
 @cache_short_texts(entries=1024, longest=4000)
 def _flaws(masked: str, dialect: Dialect) -> tuple[FlawKind, ...]:
+    masked = _NAMED_FENCE.sub(_ESCAPED, masked)
     rest = _NOT_MARKUP.sub(_ESCAPED, masked)
     found = [FlawKind.OPEN_FENCE] if "```" in masked else list(_marker_flaws(rest, dialect))
     found += [kind for kind, pattern in _PATTERNS.items() if pattern.search(masked)]
@@ -117,19 +164,23 @@ def _flaws(masked: str, dialect: Dialect) -> tuple[FlawKind, ...]:
 
 def _marker_flaws(text: str, dialect: Dialect) -> Iterator[FlawKind]:
     pairs = [(_CJK_PAIR, FlawKind.CJK_EMPHASIS), (_STYLE_PAIR, FlawKind.RAW_BOLD)]
+    text = _MEANT_BACKTICK.sub(_ESCAPED, text)
     if dialect is not Dialect.MARKDOWN:
-        # Only Markdown can escape a backtick, so elsewhere one that stands alone is meant.
-        text = _LONE_BACKTICK.sub(_ESCAPED, text)
-        pairs.insert(0, (_CODE_PAIR, FlawKind.RAW_BOLD))
+        pairs = [(_CODE_PAIR, FlawKind.RAW_BOLD), *pairs, (_UNSTYLED_PAIR, FlawKind.RAW_BOLD)]
     for pattern, kind in pairs:
         text, count = pattern.subn(_OTHER, text)
         if count:
             yield kind
     if "`" in text:
         yield FlawKind.OPEN_CODE
-    open_star = _OPEN_STAR.search(text) and not _FOOTNOTE.fullmatch(text)
-    if open_star or _OPEN_DOUBLE.search(text) or _opens_a_phrase(text, dialect):
+    if _opens_with_a_star(text) or _OPEN_DOUBLE.search(text) or _opens_a_phrase(text, dialect):
         yield FlawKind.OPEN_EMPHASIS
+
+
+def _opens_with_a_star(text: str) -> bool:
+    if "*" not in text or _FOOTNOTE.fullmatch(text) or _ABOUT_STARS.search(text):
+        return False
+    return bool(_OPEN_STAR.search(_POINTER.sub(_ESCAPED, text)))
 
 
 def _opens_a_phrase(text: str, dialect: Dialect) -> bool:
