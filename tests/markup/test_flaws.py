@@ -65,6 +65,9 @@ def test_innocent_punctuation_is_no_flaw_at_any_point_of_a_stream(text, dialect)
 SOUND_WHEN_WHOLE = [
     "Hand a *sql.DB to it, or a *Config, and it returns *string.",
     "func serve(w Writer, r *Request) {\n*count = 0;\nrun(**options)",
+    "The gradient ∇_w of f_w (x) is kept in _CACHE until then.",
+    "A fish: `-.><>",
+    r"send(chat, f'Total:\n{total}')",
     "The pointer *head moves on.",
     "It comes to 90 euros\n\n*Shipping is not included",
     "Two plans, Basic* and Pro**\n\n*Monthly\n\n**Yearly",

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from onlooker_drivers.reply.document import FlawKind
 
-_QUOTED = re.compile(r"\"[^\"]*+\"|(?<!\w)'[^']*+'(?!\w)|“[^“”]*+”|«[^«»]*+»|「[^「」]*+」")
+_QUOTED = re.compile(r"\"[^\"]*+\"|(?<!\w)[bfru]?'[^']*+'(?!\w)|“[^“”]*+”|«[^«»]*+»|「[^「」]*+」")
 _WINDOWS_PATH = re.compile(r"(?:(?<!\w)[A-Za-z]:|%\w{1,40}%|(?<![^\s(])(?:\.{1,2}|~|\\)|\bHK[A-Z_]{2,20})\\\S*+")
 
 _BREAK = r"(?:\\r)?\\n"
@@ -25,6 +25,7 @@ _ESCAPED_NEWLINE = re.compile(
 )
 _ABOUT_NEWLINES = re.compile(r"(?i)new ?line|line[ -](?:break|feed|end)|escape|backslash|regex|\bprintf?\b|改行|换行")
 _MOST_NEWLINES_IN_TALK = 2
+_LINE_OF_CODE = re.compile(r"\s*+(?:[\w.$]++(?:\(| [+.]?= )|echo )")
 
 _LATEX_COMMAND = re.compile(
     r"\\(?:[dt]?frac|sqrt|text(?:bf|it|rm)?|math(?:bb|bf|cal|rm)|operatorname|boxed|binom|overline|hat|vec|begin|end)\{"
@@ -52,7 +53,9 @@ _HTML = re.compile(
 _TAG_AS_A_WORD = re.compile(r"(?:(?<=[\w,] )|^)</?\w+ ?/?>(?=,? [a-z]|[.,?](?:\s|$))|\(</?\w+ ?/?>\)")
 _TAG_PAIR = re.compile(r"<(\w+)>(?! and | or |, )[^<]++</\1>")
 _BREAK_IN_PROSE = re.compile(r"[^<]*[^\s<](?:<br ?/?>)++[^\s<.,][^<]*+(?:<br ?/?>[^<]*+)*+", re.IGNORECASE)
-_ABOUT_HTML = re.compile(r"(?i)(?<![a-z./])(?:x?html|xml|jsx|svg)(?![a-z])|<(?:body|head|script|template)\b")
+_ABOUT_HTML = re.compile(
+    r"(?i)(?<![a-z./])(?:x?html|xml|jsx|svg)(?![a-z])|<(?:body|head|script|template|form|input|\?php|div id)\b"
+)
 _NAMES_A_TAG = re.compile(r"(?i)\b(?:tags?|elements?|markup|тег\w*)\b|タグ|标签")
 
 _SUBJECTS = {FlawKind.RAW_LATEX: _ABOUT_LATEX, FlawKind.RAW_HTML: _ABOUT_HTML}
@@ -86,6 +89,8 @@ def _unquoted(prose: str) -> str:
 
 
 def _has_escaped_newline(prose: str) -> bool:
+    if _LINE_OF_CODE.match(prose):
+        return False
     found = len(_ESCAPED_NEWLINE.findall(_unquoted(prose)))
     return found > (_MOST_NEWLINES_IN_TALK if _ABOUT_NEWLINES.search(prose) else 0)
 

@@ -26,6 +26,8 @@ _SMALL_PRINT = re.compile(
     r"|approx\w*|estimated?)\b"
 )
 _SHORTEST_FOOTNOTE = 12
+# An answer that was left as a JSON string has no lines of its own. Among many lines, a string is source code.
+_MOST_LINES_AROUND_JSON = 5
 
 
 class ParsedField(NamedTuple):
@@ -92,6 +94,8 @@ class _FieldContext:
     def explains(self, kind: FlawKind, node: Node, index: int) -> bool:
         if kind is FlawKind.OPEN_EMPHASIS:
             return node.shown.startswith("*") and self._is_footnote(node.shown, index)
+        if kind is FlawKind.ESCAPED_NEWLINE:
+            return len(self.lines) > _MOST_LINES_AROUND_JSON and node.shown.lstrip().startswith(('"', "'"))
         if kind is FlawKind.RAW_LATEX and node.shown.strip() == "$$" and not self._has_display_math:
             return True
         if kind is FlawKind.RAW_HTML and foreign_markup.is_broken_by_tags(node.prose):

@@ -20,7 +20,7 @@ HALF_CHARACTER = "\ufffd"
 _CJK = "\u1100-\u11ff\u3040-\u30ff\u3130-\u318f\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U000323af"
 _WORD_START = rf"(?:[\"“‘'(\[「『（$]?[^\W_]|[{_OTHER}{_LINK}{_MENTION}{_SPAN_EDGE}\u2600-\u27bf\U0001f300-\U0001faff])"
 _LETTER = "A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u052f"  # Latin, Greek and Cyrillic
-_NOT_AFTER_A_WORD = rf"(?<![{_LETTER}0-9*_~/\\^)\]}}])"
+_NOT_AFTER_A_WORD = rf"(?<![{_LETTER}0-9*_~/\\^)\]}}\u2200-\u22ff])"
 _ANY_MARKER = re.compile(rf"[`*_~#|<&\[{_MENTION}{HALF_CHARACTER}]")
 _ANY_FOREIGN_MARKER = re.compile(rf"[\\$<{_ESCAPED}]")
 
@@ -52,9 +52,10 @@ _UNSTYLED_PAIR = re.compile(
 _MEANT_BACKTICK = re.compile(
     rf"""
       (?<=[{_LETTER}])`(?=[{_LETTER}])                               # don`t, Hawai`i
-    | `(?=[AEIOUaeiou]\w{{0,12}}[āēīōū])                             # `Iolanī
+    | `(?=(?i:(?:[aeiou]\w{{0,12}})?[āēīōū]))                           # `Iolanī
     | (?<=\S[ ])(?:`(?=[ ]+\S)|``?(?=[.,](?:\s|$))) | ^`(?=[ ][-–—:(])  # the ` key
     | (?<=[(\"'“‘])`++(?=[)\"'”’]) | (?<=\w\+)`(?!\w)                # (`) and Ctrl+`
+    | `(?=(?:[^\w`{_OTHER}{_LINK}{_SPAN_EDGE}]|_){{3,}}+$)           # part of a drawing
     | (?<![^\s(])``?[\w{_SPAN_EDGE}][\w {_SPAN_EDGE}.,-]{{0,80}}(?<![ ])''?(?!\w)   # `quoted' as in manuals
     """,
     re.VERBOSE,
@@ -187,6 +188,7 @@ def _opens_a_phrase(text: str, dialect: Dialect) -> bool:
     return ("_" in text or "~" in text) and any(
         before.lower() not in _BEFORE_A_NAME
         and _NOT_A_PHRASE.isdisjoint(words)
+        and not (len(words[0]) > 1 and words[0].isupper())
         and (marker != "~" or dialect is not Dialect.MARKDOWN)
         for before, marker, *words in _OPEN_PHRASE.findall(text)
     )
