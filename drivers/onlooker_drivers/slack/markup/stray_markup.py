@@ -31,6 +31,7 @@ _NOT_MARKUP = re.compile(
     | (?:(?<=[({\[])|(?<=,[ ]))\*{1,2}[a-z_]\w*+(?=[)}\]])           # f(**options)
     | \b(?:int|char|void|float|double|long|const|FILE|struct[ ]\w+)[ ]\*{1,2}\w+(?![\w*])
     | (?<=\d)[ ]\*{1,2}(?=\d)                                        # 2 *3
+    | (?<=\S["'%])\*(?=[\d(])                                        # "-"*20
     | (?<=\s)\*(?=\d+\#|\d\d\b)(?=\d+(?:\#|[ ]to\b))                 # dial *123#
     """,
     re.VERBOSE,
@@ -54,12 +55,14 @@ _MEANT_BACKTICK = re.compile(
       (?<=[{_LETTER}])`(?=[{_LETTER}])                               # don`t, Hawai`i
     | `(?=(?i:(?:[aeiou]\w{{0,12}})?[āēīōū]))                           # `Iolanī
     | (?<=\S[ ])(?:`(?=[ ]+\S)|``?(?=[.,](?:\s|$))) | ^`(?=[ ][-–—:(])  # the ` key
-    | (?<=[(\"'“‘])`++(?=[)\"'”’]) | (?<=\w\+)`(?!\w)                # (`) and Ctrl+`
-    | `(?=(?:[^\w`{_OTHER}{_LINK}{_SPAN_EDGE}]|_){{3,}}+$)           # part of a drawing
+    | (?<=[(\"'“‘])`++(?=[)\"'”’]) | (?<=\w\+)``?(?!\w)               # (`) and Ctrl+`
     | (?<![^\s(])``?[\w{_SPAN_EDGE}][\w {_SPAN_EDGE}.,-]{{0,80}}(?<![ ])''?(?!\w)   # `quoted' as in manuals
     """,
     re.VERBOSE,
 )
+# Strokes and no word: a line of a drawing in characters.
+_STROKE = re.compile(rf"[/\\|_<>{_ESCAPED}]")
+_WORD_OR_CODE = re.compile(rf"[^\W_]{{2}}|[{_OTHER}{_LINK}{_MENTION}]")
 _NAMED_FENCE = re.compile(r"(?<=[(\"'“‘])`{3,}+(?=[)\"'”’])|(?<=backticks )`{3,}+(?![^\s.,)])")
 _OPEN_DOUBLE = re.compile(rf"{_NOT_AFTER_A_WORD}(?:\*{{2,3}}|~~){_WORD_START}")
 _OPEN_STAR = re.compile(rf"{_NOT_AFTER_A_WORD}(?<![\w:;=.{_SPAN_EDGE}{_ESCAPED}-])\*{_WORD_START}")
@@ -172,7 +175,7 @@ def _marker_flaws(text: str, dialect: Dialect) -> Iterator[FlawKind]:
         text, count = pattern.subn(_OTHER, text)
         if count:
             yield kind
-    if "`" in text:
+    if "`" in text and (_WORD_OR_CODE.search(text) or not _STROKE.search(text)):
         yield FlawKind.OPEN_CODE
     if _opens_with_a_star(text) or _OPEN_DOUBLE.search(text) or _opens_a_phrase(text, dialect):
         yield FlawKind.OPEN_EMPHASIS
