@@ -69,6 +69,7 @@ SOUND_WHEN_WHOLE = [
     "A fish:\n`-.><>\n|___|`",
     'It draws "="*40, or adds 2%*(n + 1).',
     r"send(chat, f'Total:\n{total}')",
+    "It stems from *wed- and takes a *const u8, so 3!*(n + 1). Open it (Alt + `).",
     "The pointer *head moves on.",
     "It comes to 90 euros\n\n*Shipping is not included",
     "Two plans, Basic* and Pro**\n\n*Monthly\n\n**Yearly",

@@ -26,7 +26,9 @@ def streamed(text=ANSWER, steps=12, pause=0.3):
     """The versions of a bot that closes its fences."""
     lines = text.splitlines(keepends=True)
     parts = ("".join(lines[: len(lines) * step // steps]) for step in range(1, steps + 1))
-    return [version(pause * step, part + "```" * (part.count("```") % 2)) for step, part in enumerate(parts, 1)]
+    # Slack draws no block around nothing, so one that was just opened gets an ellipsis.
+    closed = ((part + "```" * (part.count("```") % 2)).replace("```\n```", "```\n…\n```") for part in parts)
+    return [version(pause * step, text) for step, text in enumerate(closed, 1)]
 
 
 def reply_of(*entries, **fields):

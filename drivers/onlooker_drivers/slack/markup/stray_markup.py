@@ -31,7 +31,9 @@ _NOT_MARKUP = re.compile(
     | (?:(?<=[({\[])|(?<=,[ ]))\*{1,2}[a-z_]\w*+(?=[)}\]])           # f(**options)
     | \b(?:int|char|void|float|double|long|const|FILE|struct[ ]\w+)[ ]\*{1,2}\w+(?![\w*])
     | (?<=\d)[ ]\*{1,2}(?=\d)                                        # 2 *3
-    | (?<=\S["'%])\*(?=[\d(])                                        # "-"*20
+    | (?<=\S["'%!])\*(?=[\d(])                                       # "-"*20
+    | (?<=["“'‘ ])\*[^\W\d_]++-(?![\w*])                             # the root *wed-
+    | ^\.\.[ ]_                                                      # a target in reStructuredText
     | (?<=\s)\*(?=\d+\#|\d\d\b)(?=\d+(?:\#|[ ]to\b))                 # dial *123#
     """,
     re.VERBOSE,
@@ -60,9 +62,7 @@ _MEANT_BACKTICK = re.compile(
     """,
     re.VERBOSE,
 )
-# Strokes and no word: a line of a drawing in characters.
-_STROKE = re.compile(rf"[/\\|_<>{_ESCAPED}]")
-_WORD_OR_CODE = re.compile(rf"[^\W_]{{2}}|[{_OTHER}{_LINK}{_MENTION}]")
+_WORD_OR_CODE = re.compile(rf"[^\W_]|[{_OTHER}{_LINK}{_MENTION}]")
 _NAMED_FENCE = re.compile(r"(?<=[(\"'“‘])`{3,}+(?=[)\"'”’])|(?<=backticks )`{3,}+(?![^\s.,)])")
 _OPEN_DOUBLE = re.compile(rf"{_NOT_AFTER_A_WORD}(?:\*{{2,3}}|~~){_WORD_START}")
 _OPEN_STAR = re.compile(rf"{_NOT_AFTER_A_WORD}(?<![\w:;=.{_SPAN_EDGE}{_ESCAPED}-])\*{_WORD_START}")
@@ -70,6 +70,7 @@ _POINTER = re.compile(
     r"""
     (?: \*(?: [a-z]\w*\.[A-Z] | [^\W_]++_\w | [a-z]++[A-Z]              # *http.Request, *my_type, *myType
             | (?:u?int\d*|float\d+|string|bool|byte|char|void|this|self)(?=[,.;)]|$|[ ](?:and|or|to|as|in|from)\b)
+            | (?:const|mut)(?=[ ]\w)
             | [b-zB-HJ-Z](?=[\s,.;)]) | \w++(?=[ ][-+]?=[ ]|[;\[]|->|\+\+) )  # *p, *count = 1
       | \b(?:[Aa]n?|[Tt]he|type|returns?|takes?)[ ]\*[A-Z]\w*+(?=[,.]|[ ](?:to|as|and|or|from|that|which|in|is|for)\b)
     )(?![\w.]{0,60}\*)
@@ -175,7 +176,8 @@ def _marker_flaws(text: str, dialect: Dialect) -> Iterator[FlawKind]:
         text, count = pattern.subn(_OTHER, text)
         if count:
             yield kind
-    if "`" in text and (_WORD_OR_CODE.search(text) or not _STROKE.search(text)):
+    # Among punctuation only, a backtick is a key's name or part of a drawing.
+    if any(_WORD_OR_CODE.search(word) or not word.strip("`") for word in text.split() if "`" in word):
         yield FlawKind.OPEN_CODE
     if _opens_with_a_star(text) or _OPEN_DOUBLE.search(text) or _opens_a_phrase(text, dialect):
         yield FlawKind.OPEN_EMPHASIS
