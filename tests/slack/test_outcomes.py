@@ -43,6 +43,24 @@ CASES = {
         'Slack rate-limits the bot for 1 second in mid-reply; the model would answer "It is Paris."; '
         'I ask the bot "postscript please"; the whole answer arrives, once',
     ),
+    "A message closed in the second reply": (
+        "passed",
+        "",
+        'the model would answer "It is Oslo."; I ask the bot "postscript for Norway"; the reply contains "Oslo"; '
+        "Slack closes the bot's message in mid-reply; the model would write 200 characters of prose; "
+        'I ask the bot "relays for Sweden"; the whole answer arrives, once',
+    ),
+    "The bot leaves before the model dies": (
+        "failed",
+        "before the point at which it was to fail",
+        'the model dies halfway; I ask the bot "hangs-up at once"; the unfinished reply says that it was cut short',
+    ),
+    "A greeting does not use up the fault": (
+        "failed",
+        "never met",
+        """Slack fails the bot's first attempt to reply; I ask the bot "Hi" in an assistant thread; """
+        "the bot stays silent",
+    ),
     "A refused edit of repeated rows": ("failed", "msg_too_long", 'I ask the bot "frozen"; nothing looks broken'),
     "A later edit without the words": ("failed", "msg_too_long", 'I ask the bot "gives-up"; nothing looks broken'),
     "A later edit with the words": (

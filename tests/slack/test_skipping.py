@@ -51,6 +51,12 @@ def test_a_manifest_implies_what_the_bot_lacks(tmp_path):
     assert all(fragment in found[name] for name, fragment in expected.items()), found
 
 
+def test_a_bot_with_no_socket_has_none_to_drop(tmp_path):
+    project = Project(tmp_path, f'{NO_BOT}events_url = "http://127.0.0.1:{{port}}/events"')
+    project.add_features(CATALOG / "recovery.feature")
+    assert project.run("--name", "dropped connection").statuses == {"A dropped connection": "skipped"}
+
+
 @pytest.mark.parametrize(("entry", "fragment"), [("stream", "Did you mean: streaming"), ("tool:", "tool:NAME")])
 def test_an_unknown_lack_is_refused(tmp_path, entry, fragment):
     project = Project(tmp_path, f'{NO_BOT}without = ["{entry}"]')

@@ -1,7 +1,7 @@
 """What Slack steps call: acts towards the bot as a person, and returns its replies as frozen timelines."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Literal
 
@@ -11,7 +11,7 @@ from onlooker_drivers.reply.timeline import Frame, Role, SamplingGap
 from onlooker_drivers.scripted_model.answer_plan import AnswerPlan
 from onlooker_drivers.scripted_model.model import ScriptedModel
 from onlooker_drivers.scripted_model.script import Hold, Script
-from onlooker_drivers.slack.conversation import closing_checks, controls, explanations, sampling
+from onlooker_drivers.slack.conversation import arrangements, closing_checks, controls, explanations, sampling
 from onlooker_drivers.slack.conversation.evidence import attach_replies
 from onlooker_drivers.slack.conversation.exchange import Exchange, ExchangeStart
 from onlooker_drivers.slack.conversation.sorting import Conversation
@@ -47,10 +47,7 @@ class SlackDriver(Driver):
         """The version that a failed check blamed. The failure's screenshot shows it."""
         self._held: list[Exchange] = []
         """The exchanges whose answer the model has paused halfway."""
-        self._scripted: list[Exchange] = []
-        """The exchanges whose script the scenario arranged, so that it has to be played."""
-        self._faults: dict[Fault, int] = {}
-        """Those injected, each with the number of exchanges that came before it."""
+        self._arranged = arrangements.Arrangements(self._exchanges)
         self._frozen: dict[Exchange, tuple[object, SlackReply]] = {}
         self._names: Mapping[str, str] = {}
         scenario.evidence.note("Slack", self.workspace.description)
@@ -63,7 +60,7 @@ class SlackDriver(Driver):
         """Switches a fault on. If it never fires, the scenario does not pass."""
         self._wait_for_previous_reply()
         self.workspace.inject(fault)
-        self._faults[fault] = len(self._exchanges) - len(self._held)
+        self._arranged.faults[fault] = len(self._exchanges) - len(self._held)
         self._waiter.expects_redelivery |= isinstance(fault, Redelivery)
 
     def ask(
@@ -169,8 +166,8 @@ class SlackDriver(Driver):
         cut_short = (each for each in reversed(self._exchanges) if each.wait.cut_short)
         exchange = next(cut_short, self._latest())
         reply = self._reply_to_judge(exchange)
-        if exchange in self._scripted and not reply.cut_short:
-            for missed in closing_checks.find_unplayed_parts(exchange, self._exchanges):
+        if exchange in self._arranged.scripted and not reply.cut_short:
+            for missed in arrangements.find_unplayed_parts(exchange, self._exchanges):
                 raise ProductFault(missed)
         return reply
 
@@ -250,7 +247,7 @@ class SlackDriver(Driver):
             cue = self._bot_host.reserve_prompt(self._scenario.key, action.text, script)
         self._perform(replace(action, text=cue or action.text), cue, script)
         if is_arranged:
-            self._scripted.append(self._latest())
+            self._arranged.scripted.append(self._latest())
 
     def _respond(self, action: SlackAction) -> None:
         """Uses a control or a form of the latest reply. The model goes on with that reply's script."""
@@ -295,7 +292,7 @@ class SlackDriver(Driver):
         """The exchange's reply, once it is finished."""
         self._release_held_answers()
         self._waiter.until_finished(exchange)
-        if lacking := next(closing_checks.find_lacking_tools(self._exchanges), None):
+        if lacking := next(arrangements.find_lacking_tools(self._exchanges), None):
             raise ProductFault(lacking)
         reply = self._freeze(exchange)
         if reply.obstacles and not allow_timeout:
@@ -338,7 +335,7 @@ class SlackDriver(Driver):
         """Closes the workspace, and raises for a crash, a late write or something arranged that never happened."""
         self._waiter.raise_any_crash()
         self._refuse_unused_plan()
-        for exchange in self._exchanges if self._faults else self._scripted:
+        for exchange in self._arranged.concerned():
             if exchange.wait.settled_frames is None:
                 self._wait_for(exchange, allow_timeout=True)
         unfired = self.workspace.unfired_faults()
@@ -349,20 +346,9 @@ class SlackDriver(Driver):
         if late := next(closing_checks.find_late_writes(self._exchanges), None):
             message, self.broken_frame = late
             raise ProductFault(message)
-        if missed := next(self._find_unmet_arrangements(unfired), None):
+        replies = [self._freeze(each) for each in self._exchanges]
+        if missed := next(self._arranged.find_unmet(unfired, replies), None):
             raise ProductFault(missed)
-
-    def _find_unmet_arrangements(self, unfired: Sequence[Fault]) -> Iterator[str]:
-        for fault in unfired:
-            if self._faults.get(fault) == len(self._exchanges):
-                raise SetupError(f"The step that arranges {fault} came after the last question. Move it up.")
-            yield closing_checks.describe_unfired_fault(fault)
-        for exchange in self._exchanges if self._faults else ():
-            yield from closing_checks.find_mistimed_faults(list(self._faults), self._freeze(exchange))
-        for exchange in self._scripted:
-            # Where the scenario says that the bot stays silent, the model need not be asked.
-            if exchange.wait.wants_answer or not exchange.judged:
-                yield from closing_checks.find_unplayed_parts(exchange, self._exchanges)
 
     def _attach_evidence(self, *, failed: bool) -> None:
         if not self._evidence_attached:

@@ -19,10 +19,14 @@ def plain_text(text):
     return {"type": "plain_text", "text": text}
 
 
-def ask_model(question):
-    body = {"model": "any", "messages": [{"role": "user", "content": question}]}
+def ask_model(question, **options):
+    body = {"model": "any", "messages": [{"role": "user", "content": question}], **options}
     request = Request(f"{os.environ['OPENAI_BASE_URL']}/chat/completions", json.dumps(body).encode())
-    return json.load(urlopen(request))["choices"][0]["message"]["content"]
+    return urlopen(request)
+
+
+def answer_to(question):
+    return json.load(ask_model(question))["choices"][0]["message"]["content"]
 
 
 @app.middleware
@@ -55,15 +59,32 @@ def mention(event, client):
         case "apologises":
             post("Sorry, something went wrong.")
         case "postscript":
-            post(ask_model(event["text"]))
+            post(answer_to(event["text"]))
             post("Was that of use?")
+        case "relays":
+            answer = answer_to(event["text"])
+            edits(answer[:20], answer[:30], answer)
+        case "hangs-up":
+            ask_model(event["text"], stream=True).close()
+            post("Sorry, something went wrong.")
         case "form":
             button = {"type": "button", "text": plain_text("Open"), "action_id": "open"}
             post("Here.", blocks=[{"type": "section", "text": plain_text("Here it is."), "accessory": button}])
         case "late-ack":
-            post(ask_model(event["text"]))
+            post(answer_to(event["text"]))
         case _:
             post("Here is the answer.")
+
+
+@app.event("assistant_thread_started")
+def greet(event, client):
+    thread = event["assistant_thread"]
+    client.chat_postMessage(channel=thread["channel_id"], thread_ts=thread["thread_ts"], text="Hello!")
+
+
+@app.event("message")
+def ignore():
+    pass
 
 
 @app.action("open")

@@ -5,7 +5,7 @@ import re
 from onlooker_drivers.reply.findings import Finding, reads, when
 from onlooker_drivers.reply.lost_text import overwritten
 from onlooker_drivers.reply.timeline import AnyReply
-from onlooker_drivers.reply.words import phrases, words
+from onlooker_drivers.reply.words import first_missing, phrases, words
 from onlooker_drivers.scripted_model.script import Hold, Script
 from onlooker_steps.matchers.check import Check
 from onlooker_steps.matchers.reply.answer_check import answer_check
@@ -24,7 +24,8 @@ def says_it_was_cut_short(*, met_refusal: bool = False) -> Check[AnyReply]:
         shown = "\n".join(frame.reading.text for frame in reply.messages).casefold()
         if len(_WORDS_FOR_CUT_SHORT.findall(shown)) <= len(_WORDS_FOR_CUT_SHORT.findall(scripted[: len(shown)])):
             return reads(reply, "it ends with no word of that")
-        if reply.cut_short or met_refusal or any(call.failure for call in reply.model.calls[-1:]):
+        is_whole = bool(scripted) and first_missing(words(scripted), words(shown)) is None
+        if reply.cut_short or (met_refusal and not is_whole) or any(call.failure for call in reply.model.calls[-1:]):
             return None
         return reads(reply, "nothing in the scenario cut it short, so nothing was checked")
 
