@@ -13,8 +13,19 @@ import pytest
 
 from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.scripted_model.model import scripted_model
-from onlooker_drivers.scripted_model.script import CallTool, Die, Hold, Pause, Refuse, Say, Script, Stall, Think
-from onlooker_drivers.scripted_model.script_registry import DEFAULT_ANSWER, normalize_cue
+from onlooker_drivers.scripted_model.script import (
+    DEFAULT_SCRIPT,
+    CallTool,
+    Die,
+    Hold,
+    Pause,
+    Refuse,
+    Say,
+    Script,
+    Stall,
+    Think,
+)
+from onlooker_drivers.scripted_model.script_registry import normalize_cue
 
 TEXT = 'Café 👩‍👩‍👧 "quoted"\n\n```python\nprint(1)\n```\n' * 3
 ERRORS = (openai.APIError, anthropic.APIError, httpx2.TransportError)
@@ -233,7 +244,7 @@ def test_a_forgotten_cue_frees_its_call_and_gets_the_default(api, scripted, mode
         assert wait_until_held(model, cue, 30)
         model.forget(cue)
         assert heard.result().text == "One"
-    assert api.ask(user(cue), False).text == DEFAULT_ANSWER
+    assert api.ask(user(cue), False).text == DEFAULT_SCRIPT.text
     assert not model.record(cue).calls
 
 

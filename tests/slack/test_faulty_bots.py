@@ -8,7 +8,7 @@ from support.faulty_slack import HERE, project_with_test_bot
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
     project = project_with_test_bot(tmp_path_factory.mktemp("red"), "quiet_time = 3\nsettle_time = 2")
-    project.add_features(*(HERE / "red" / f"{name}.feature" for name in ("field", "checks", "notation")))
+    project.add_features(*(HERE / "red" / f"{name}.feature" for name in ("field", "checks", "notation", "relays")))
     return project.run()
 
 

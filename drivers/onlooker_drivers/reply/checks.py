@@ -1,15 +1,18 @@
 """The checks of `nothing looks broken` that hold on any target."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from onlooker_drivers.reply.breakage import check, unfinished
 from onlooker_drivers.reply.document import FlawKind
+from onlooker_drivers.reply.error_dumps import error_dump
 from onlooker_drivers.reply.findings import Finding, excerpt, flaws_of_kinds, when
+from onlooker_drivers.reply.garbling import garbled
 from onlooker_drivers.reply.lost_text import lost_in_the_end, overwritten
+from onlooker_drivers.reply.reading import Reading
 from onlooker_drivers.reply.repeats import repeated_message
-from onlooker_drivers.reply.timeline import AnyReply
-from onlooker_drivers.reply.words import TELLING_PHRASE, phrases, words
+from onlooker_drivers.reply.timeline import AnyReply, Form, Frame, Role
+from onlooker_drivers.reply.words import TELLING_PHRASE, letters, phrases, words
 from onlooker_drivers.scripted_model.script import Think
 
 _MODEL_TOKEN = re.compile(
@@ -76,6 +79,38 @@ def split_characters(reply: AnyReply) -> Iterator[str | None]:
 
 
 @check(
+    "garbled",
+    finds="In the scripted answer: words run together, broken, dropped, doubled or out of order; paragraphs, items or "
+    "lines of code fused; a word torn across messages",
+    allows="Other markup, rewrapped lines, a header or footer, a split between words, a part sent as a file",
+)
+def garbled_answer(reply: AnyReply) -> Iterator[str]:
+    answers = [frame for frame in reply.answers if frame.role is Role.ANSWER]
+    shown = [each.reading for each in reply.answers] or [form.reading for form in reply.last_forms]
+    if not reply.relayed or not shown:
+        return
+    finished = reply.model.calls[-1].outcome == "answered" and not reply.cut_short and not reply.obstacles
+    whole = finished and bool(answers) and not any(frame.has_files for frame in answers)
+    if fault := garbled(reply.relayed, shown, whole=whole):
+        yield Finding(fault, answers[-1] if answers else None)
+
+
+@check(
+    "exception",
+    finds="An exception, a stack trace, an API's error body or `[object Object]`, shown as it is",
+    allows="An answer that explains one; an apology, which may name the error if the scenario made the model fail",
+)
+def exception(reply: AnyReply) -> Iterator[str]:
+    expected = letters(f"{reply.question} {reply.intended.text if reply.intended else ''}")
+    failed = any(call.failure for call in reply.model.calls)
+    for reading, place, frame in _places(reply.messages, reply.last_forms):
+        beside_an_answer = bool(reply.relayed and frame and frame.role is Role.ANSWER)
+        if dump := error_dump(reading, expected, beside_an_answer=beside_an_answer, after_a_failure=failed):
+            yield Finding(f"it showed a raw error {place}:\n{excerpt(dump, 200)}", frame)
+            return
+
+
+@check(
     "duplicates",
     finds="A message posted twice, a draft left beside its final form, a part of the scripted answer repeated",
     allows="A quote of the question",
@@ -117,12 +152,18 @@ def lost_text(reply: AnyReply) -> Iterator[str | None]:
 )
 def leaked_reasoning(reply: AnyReply) -> Iterator[str]:
     private = _private_phrases(reply)
-    for frame in reply.frames:
-        token = _MODEL_TOKEN.search(frame.reading.prose)
-        shown = " ".join(words(frame.reading.body)) if private else ""
+    for reading, place, frame in _places(reply.frames, reply.forms):
+        token = _MODEL_TOKEN.search(reading.prose)
+        shown = " ".join(words(reading.body)) if private else ""
         if leaked := token[0].strip() if token else next((phrase for phrase in private if phrase in shown), None):
-            yield Finding(f'the model\'s private "{leaked}" showed {when(frame)}', frame)
+            yield Finding(f'the model\'s private "{leaked}" showed {place}', frame)
             return
+
+
+def _places(frames: Iterable[Frame], forms: Iterable[Form]) -> Iterator[tuple[Reading, str, Frame | None]]:
+    """What each version shows, the words for when and where, and the frame if it is a message's."""
+    yield from ((frame.reading, when(frame), frame) for frame in frames)
+    yield from ((form.reading, form.when, None) for form in forms)
 
 
 def _private_phrases(reply: AnyReply) -> list[str]:

@@ -64,9 +64,12 @@ def first_flaw(reply: AnyReply, kind: FlawKind, did: str = "") -> Finding | None
 
 
 def flaws_of_kinds(reply: AnyReply, *kinds: FlawKind) -> Iterator[Finding | None]:
-    """The first flaw of each of these kinds that any version has."""
+    """The first flaw of each of these kinds that any version of a message has, and that any form has."""
     for kind in dict.fromkeys(flaw.kind for frame in reply.frames for flaw in frame.flaws if flaw.kind in kinds):
         yield first_flaw(reply, kind)
+    in_forms = [(form, flaw) for form in reply.forms for flaw in form.reading.flaws if flaw.kind in kinds]
+    for form, flaw in {flaw.kind: (form, flaw) for form, flaw in reversed(in_forms)}.values():
+        yield Finding(f"it showed {flaw.kind.value} {form.when}:\n{excerpt(flaw.excerpt)}", None)
 
 
 def versions(frames: Sequence[Frame], reply: AnyReply) -> str:

@@ -14,6 +14,7 @@ class FrameLog(Generic[F]):
 
     def __init__(self) -> None:
         self.frames: list[F] = []
+        self._keys: list[Hashable] = []
         self.latest: dict[Hashable, F] = {}
         """The last version of each message, in the order of posting."""
 
@@ -22,7 +23,14 @@ class FrameLog(Generic[F]):
 
     def add(self, key: Hashable, frame: F) -> None:
         self.frames.append(frame)
+        self._keys.append(key)
         self.latest[key] = frame
+
+    def set_role(self, number: int, role: Role) -> None:
+        if self.frames[number - 1].role is not role:
+            self.frames[number - 1] = replace(self.frames[number - 1], role=role)
+            if self.latest[key := self._keys[number - 1]].number == number:
+                self.latest[key] = self.frames[number - 1]
 
     def shown(self) -> list[F]:
         """The last version of each message that shows something."""

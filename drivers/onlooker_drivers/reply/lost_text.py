@@ -18,11 +18,14 @@ _LINE_OF_A_LOG = re.compile(r"(?i)[•\s-]*(?:[\u2300-\u23ff\u2600-\u27bf\U0001f
 def lost_at_any_moment(reply: AnyReply) -> Finding | None:
     """Words that an update took back, even if a later one restored them."""
     final = Counter(words(reply.text))
+    # Where the answer is known, a note that shares its message may come and go.
+    scripted = Counter(words(reply.intended.body)) if reply.intended and reply.relayed else None
     own = {frame.message: Counter(words(frame.reading.text)) for frame in reply.answers}
     for before, frame in _rewrites(reply):
         kept = own.get(frame.message, Counter())
         # Words that end up in another message have moved, as a code block does when a message fills up.
-        gone = Counter(words(before.reading.body)) - Counter(words(frame.reading.text))
+        had = Counter(words(before.reading.body))
+        gone = (had & scripted if scripted else had) - Counter(words(frame.reading.text))
         lost = sum(max(0, times - (final[word] - kept[word])) for word, times in gone.items())
         if _is_a_loss(lost, before):
             return _loss(before, frame, lost)

@@ -1,8 +1,9 @@
 """Guesses from its wording whether a text is a placeholder ("Thinking…") or a note of progress."""
 
 import re
+from collections.abc import Sequence
 
-from onlooker_drivers.reply.reading import Reading
+from onlooker_drivers.reply.reading import Control, Reading
 from onlooker_drivers.reply.timeline import Role
 from onlooker_drivers.reply.words import words
 
@@ -35,6 +36,8 @@ _FULL_STOP = re.compile(r"(?:(?<!\.)\.|[!?])\s*$")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?]) ")
 _DOING = re.compile(r"(?:(?:i m|i am|still|now) )?(?!(?:no|some|any|every)thing\b|during\b)[a-z]{2,}ing\b")
 _LOOKING = re.compile(r"(?:i m )?(?:looking (?:into|up|that)|working on|searching (?:the|for)|checking (?:the|that))\b")
+_STOPS = re.compile(r"(?i)(?<![a-z])(?:stop|abort|interrupt)")
+_ELLIPSIS = re.compile(r"(?:\.\.|…)\W*$")
 _SHORT_NOTE = 8
 _FEW_WORDS, _FEW_CHARACTERS = 3, 30
 
@@ -57,6 +60,16 @@ def role_of_text(text: str) -> Role:
         return Role.ANSWER
     roles = {_role_of_line(line) for line in text.splitlines() if line.strip()}
     return next((role for role in (Role.ANSWER, Role.PROGRESS, Role.PLACEHOLDER) if role in roles), Role.NOTHING)
+
+
+def role_beside_controls(text: str, controls: Sequence[Control]) -> Role:
+    """A note of progress may have one button, to stop the work. More controls than that ask for a response."""
+    if len(controls) > 1 or controls[0].type != "button" or controls[0].url or len(text) > _LONGEST:
+        return Role.ANSWER
+    if (role := role_of_text(text)) in (Role.PROGRESS, Role.PLACEHOLDER):
+        return role
+    stops = _STOPS.search(f"{controls[0].label} {controls[0].action_id}")
+    return Role.PROGRESS if _ELLIPSIS.search(text) or (stops and not _FULL_STOP.search(text)) else Role.ANSWER
 
 
 def _only_waits(text: str) -> bool:

@@ -5,15 +5,20 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import Generic, TypeVar
 
+from onlooker_drivers.reply.document import NodeKind, find
 from onlooker_drivers.reply.reading import Flaw, Reading
 from onlooker_drivers.scripted_model.record import ModelRecord
 from onlooker_drivers.scripted_model.script import Script
+
+_CARD = (NodeKind.CONTROL, NodeKind.HEADING, NodeKind.IMAGE, NodeKind.TABLE, NodeKind.CODE_BLOCK)
 
 
 class Role(Enum):
     """What one version of a message is to its reader."""
 
     ANSWER = auto()
+    OWN_WORDS = auto()
+    """The scripted answer is due, and this is something else: a note in any language, a header, a card, a footer."""
     PROGRESS = auto()
     """It says what the product is doing: "Searching the docs…"."""
     PLACEHOLDER = auto()
@@ -39,6 +44,7 @@ class Frame:
     role: Role = Role.ANSWER
     placeholder: str = ""
     """The part of the text, or all of it, that only says that more is coming."""
+    has_files: bool = False
     deleted: bool = False
     append_only: bool = False
     """The message can only grow for now, as an open Slack stream can."""
@@ -46,6 +52,20 @@ class Frame:
     @property
     def balanced(self) -> bool:
         return not any(flaw.kind.is_open for flaw in self.flaws)
+
+
+@dataclass(frozen=True)
+class Form:
+    """One version of a form that the product opened."""
+
+    id: str
+    title: str
+    seconds: float
+    reading: Reading
+
+    @property
+    def when(self) -> str:
+        return f'in the form "{self.title}" at {self.seconds:.1f}s'
 
 
 @dataclass(frozen=True)
@@ -79,6 +99,7 @@ class Reply(Generic[F]):
     asked_at: float
     """When the question was sent, as `time.time()`."""
     frames: tuple[F, ...] = ()
+    forms: tuple[Form, ...] = ()
     sampled: bool = False
     """Whether versions were sampled, so that some may be missing."""
     gaps: tuple[SamplingGap, ...] = ()
@@ -93,7 +114,9 @@ class Reply(Generic[F]):
     script: Script | None = None
     """What the scripted model was to do, if the scenario said."""
     intended: Reading | None = None
-    """That script's answer, as it should read."""
+    """That script's answer, or the default answer if the model gave that, as it should read."""
+    relayed: Reading | None = None
+    """What the scripted model last sent for people to read. None if it sent nothing, or only data."""
     model: ModelRecord = field(default_factory=ModelRecord)
     hints: tuple[str, ...] = ()
     """Likely causes, as sentences, to print with any failure."""
@@ -110,8 +133,21 @@ class Reply(Generic[F]):
 
     @cached_property
     def answers(self) -> tuple[F, ...]:
-        """The final messages, without placeholders and notes of progress."""
-        return tuple(frame for frame in self.messages if frame.role is Role.ANSWER)
+        """The final messages, without placeholders and notes of progress. Own words count only beside an answer."""
+        if not any(frame.role is Role.ANSWER for frame in self.messages):
+            return ()
+        return tuple(frame for frame in self.messages if frame.role in (Role.ANSWER, Role.OWN_WORDS))
+
+    @cached_property
+    def answers_without_notes(self) -> tuple[F, ...]:
+        """The same without the plain own words that were written before the answer began."""
+        first = next((frame.number for frame in self.frames if frame.role is Role.ANSWER), 0)
+        return tuple(frame for frame in self.answers if frame.number >= first or any(find(frame.reading.nodes, *_CARD)))
+
+    @cached_property
+    def last_forms(self) -> tuple[Form, ...]:
+        """The last version of each form."""
+        return tuple({form.id: form for form in self.forms}.values())
 
     @cached_property
     def text(self) -> str:
@@ -120,8 +156,8 @@ class Reply(Generic[F]):
 
     @cached_property
     def body(self) -> str:
-        """The same without buttons, menus and task cards."""
-        return "\n".join(frame.reading.body for frame in self.answers)
+        """The same without buttons, menus, task cards and the notes above it."""
+        return "\n".join(frame.reading.body for frame in self.answers_without_notes)
 
 
 AnyReply = Reply[Frame]

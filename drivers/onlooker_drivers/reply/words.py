@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 # Scripts that are written without spaces count by the character.
-_WORD = re.compile(r"[0-9a-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u06ff]+|[^\W_]")
+WORD = re.compile(r"[0-9A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u06ff]+|[^\W_]")
+UNSPACED = re.compile(r"[\u0e00-\u109f\u1780-\u17ff\u3005-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f]")
+"""A letter of Chinese, Japanese, Thai or another script that is written without spaces."""
 PHRASE = 6
 TELLING_PHRASE = 4
 """The fewest words in a row that are unlikely to recur by chance."""
@@ -13,7 +15,7 @@ _ENDING = 24
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(text.casefold())
+    return WORD.findall(text.casefold())
 
 
 def letters(text: str) -> str:

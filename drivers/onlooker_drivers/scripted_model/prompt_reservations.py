@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import count
 
 from onlooker_drivers.scripted_model.model import ScriptedModel
-from onlooker_drivers.scripted_model.script import Script
-from onlooker_drivers.scripted_model.script_registry import DEFAULT_SCRIPT, normalize_cue
+from onlooker_drivers.scripted_model.script import DEFAULT_SCRIPT, Script
+from onlooker_drivers.scripted_model.script_registry import normalize_cue
 
 _MOST_WORDS_IN_A_COMMAND = 3
 

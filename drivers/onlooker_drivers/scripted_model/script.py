@@ -79,3 +79,7 @@ class Script:
     def text(self) -> str:
         """The whole answer, if nothing fails."""
         return "".join(part.text for part in self.parts if isinstance(part, Say))
+
+
+DEFAULT_SCRIPT = Script((Say("This is the scripted model's default answer."),))
+"""For a question that has no script."""

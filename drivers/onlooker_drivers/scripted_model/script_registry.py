@@ -15,10 +15,8 @@ from rich.emoji import Emoji
 
 from onlooker_drivers.core.text import fold
 from onlooker_drivers.scripted_model.record import ModelCall, ModelMessage, ModelRecord
-from onlooker_drivers.scripted_model.script import Say, Script
+from onlooker_drivers.scripted_model.script import DEFAULT_SCRIPT, Script
 
-DEFAULT_ANSWER = "This is the scripted model's default answer."
-DEFAULT_SCRIPT = Script((Say(DEFAULT_ANSWER),))
 CALLS_KEPT = 50
 
 _MARKUP = re.compile(r"<@\w+(?:\|[^<>]*)?>|[*_~`\\<>\ufe0f]")

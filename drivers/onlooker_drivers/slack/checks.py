@@ -79,4 +79,5 @@ def misplaced(reply: SlackReply, thread_ts: str | None, among: Sequence[SlackFra
 
 
 def _posted(reply: SlackReply) -> list[SlackFrame]:
-    return [frame for frame in reply.answers if not frame.version.ephemeral_to] or list(reply.answers)
+    answers = reply.answers_without_notes
+    return [frame for frame in answers if not frame.version.ephemeral_to] or list(answers)

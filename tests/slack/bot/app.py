@@ -7,6 +7,7 @@ from collections import defaultdict
 
 import faults  # noqa: F401
 import oddities  # noqa: F401
+import relays  # noqa: F401
 from slack_sdk.socket_mode.aiohttp import SocketModeClient
 from slack_sdk.socket_mode.response import SocketModeResponse
 from slack_sdk.web.async_client import AsyncWebClient
@@ -37,6 +38,7 @@ def turn_of(request, web, me):
         return Turn(web, "mention", payload["channel_id"], None, payload["user_id"], payload["text"], {})
     if request.type == "interactive":
         channel, thread = payload["channel"]["id"], payload["message"].get("thread_ts")
+        memories[channel]["trigger"] = payload["trigger_id"]
         return Turn(web, "click", channel, thread, payload["user"]["id"], "", memories[channel])
     event = payload["event"]
     message, channel = event.get("message", event), event.get("channel", "")

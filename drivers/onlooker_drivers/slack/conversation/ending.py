@@ -52,7 +52,8 @@ def has_sign_of_end(exchange: Exchange) -> bool:
 
 def _describe_missing_answer(exchange: Exchange) -> str:
     if shown := exchange.log.shown():
-        return f'there is no answer, only "{shorten(shown[-1].reading.text)}"'
+        why = ", which has none of the model's words" if shown[-1].role is Role.OWN_WORDS else ""
+        return f'there is no answer, only "{shorten(shown[-1].reading.text)}"{why}'
     if answered := [frame for frame in exchange.log.frames if frame.role is Role.ANSWER]:
         last = exchange.log.frames[-1]
         return (
@@ -76,7 +77,7 @@ def _placeholder_or_progress_note(shown: Sequence[SlackFrame]) -> str:
     """The last message's placeholder or note of progress. A note does not count if an earlier message changed since."""
     *earlier, last = shown
     if last.role is Role.PROGRESS and all(frame.number < last.number for frame in earlier):
-        return last.reading.body
+        return last.reading.body or (last.reading.text if last.reading.controls else "")
     return last.placeholder
 
 
@@ -87,4 +88,4 @@ def _is_running_a_tool(exchange: Exchange) -> bool:
 
 
 def _waits_for_a_person(exchange: Exchange) -> bool:
-    return any(frame.reading.controls for frame in exchange.log.shown())
+    return any(frame.reading.controls and frame.role is Role.ANSWER for frame in exchange.log.shown())

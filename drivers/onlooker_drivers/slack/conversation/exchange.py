@@ -1,17 +1,19 @@
 """A prompt and its reply, while the reply is still changing."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import TypeVar
 
 from onlooker_drivers.reply.frame_log import FrameLog
 from onlooker_drivers.reply.reading import Flaw, Reading
 from onlooker_drivers.reply.roles import RoleClassifier
-from onlooker_drivers.reply.timeline import Obstacle, Role
+from onlooker_drivers.reply.timeline import Form, Obstacle, Role
 from onlooker_drivers.scripted_model.record import ModelRecord
-from onlooker_drivers.scripted_model.script import Script
+from onlooker_drivers.scripted_model.script import DEFAULT_SCRIPT, Script
 from onlooker_drivers.slack.conversation.refused_calls import unrecovered
-from onlooker_drivers.slack.markup.reader import read_markdown, read_version
+from onlooker_drivers.slack.markup.reader import read, read_markdown, read_version
 from onlooker_drivers.slack.model.journal import (
     Delivery,
     JournalEntry,
@@ -71,7 +73,14 @@ class Exchange:
         self.model = ModelRecord()
         self.wait = WaitState(self.prompt.at, self.prompt.at, wants_answer=self.prompt.kind != "no_answer_due")
         self.judged: JudgedPoint | None = None
-        self._roles = RoleClassifier(read_markdown(start.script.text) if start.script else None, placeholders)
+        script = start.script or (DEFAULT_SCRIPT if start.cue else None)
+        self._intended = read_markdown(script.text) if script else None
+        # An emoji may be named in the setting, and sent as itself.
+        drawn = [read(each).body for each in placeholders if ":" in each]
+        self._roles = RoleClassifier(self._intended, self.prompt.text, [*placeholders, *drawn])
+        self._own_words: dict[int, list[SlackFrame]] = {}
+        """By message, the versions that are the answer only if the model's is not to be had."""
+        self._own_words_answer_from = -math.inf
 
     @property
     def prompt(self) -> Prompt:
@@ -99,22 +108,41 @@ class Exchange:
             flaws=_flaws_while_unfinished(version, reading),
             role=role,
             placeholder="" if version.ephemeral_to else self._roles.placeholder(reading, role),
+            has_files=bool(version.files),
             deleted=version.deleted,
             append_only=version.stream == "open",
         )
         self.log.add(key, frame)
+        if role is Role.OWN_WORDS:
+            self._own_words.setdefault(frame.message, []).append(frame)
+            self._settle_role(frame)
+        elif role is Role.ANSWER and not version.files:
+            # What gave way to the model's words was a note, however the model ends.
+            for note in self._own_words.pop(frame.message, ()):
+                self.log.set_role(note.number, Role.OWN_WORDS)
         return frame
+
+    def _settle_role(self, own_words: SlackFrame) -> None:
+        answers = own_words.version.at >= self._own_words_answer_from
+        self.log.set_role(own_words.number, Role.ANSWER if answers else Role.OWN_WORDS)
 
     def set_model(self, record: ModelRecord) -> None:
         """Keeps only the calls made for this prompt: a click shares its cue with the question before it."""
         self.model = ModelRecord(tuple(call for call in record.calls if call.started >= self.start.begun_at))
         for call in self.model.calls:
             self.note_activity(call.ended or 0)
+        parts = self.start.script.parts if self.start.script else ()
+        since = self._roles.own_words_answer_from(self.model, parts, cut_short=self.wait.cut_short)
+        if since != self._own_words_answer_from:
+            self._own_words_answer_from = since
+            for frame in chain.from_iterable(self._own_words.values()):
+                self._settle_role(frame)
 
     def freeze(self) -> SlackReply:
         prompt, wait = self.prompt, self.wait
         frames = self.log.freeze(finished=wait.settled_frames is not None and not wait.obstacles)
         refusals, views = self.entries_of(RefusedCall), self.entries_of(ViewVersion)
+        sent = next((call.sent for call in reversed(self.model.calls) if call.sent), "")
         return SlackReply(
             prompt=prompt,
             question=prompt.text,
@@ -130,9 +158,15 @@ class Exchange:
             settled_frames=wait.settled_frames,
             cut_short=wait.cut_short,
             script=self.start.script,
-            intended=self._roles.intended,
+            intended=self._intended if self.start.script or self.model.calls else None,
+            relayed=read_markdown(sent) if sent and self._roles.knows_the_answer else None,
+            forms=tuple(_form(view, prompt) for view in views if not view.closed),
             model=self.model,
         )
+
+
+def _form(view: ViewVersion, prompt: Prompt) -> Form:
+    return Form(view.id, view.title, max(0, view.at - prompt.at), read("", view.blocks))
 
 
 def _flaws_while_unfinished(version: MessageVersion, reading: Reading) -> tuple[Flaw, ...]:

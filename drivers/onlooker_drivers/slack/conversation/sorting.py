@@ -117,7 +117,7 @@ class Conversation:
             return None
         frame = exchange.add_version(version)
         text = frame.reading.text
-        if text and not earlier and frame.role is Role.ANSWER and version.stream == "none":
+        if text and not earlier and frame.role in (Role.ANSWER, Role.OWN_WORDS) and version.stream == "none":
             self._copies[exchange, text] += 1
             if self._copies[exchange, text] == MOST_COPIES:
                 return f'The bot posted "{shorten(text, 80)}" {MOST_COPIES} times in one reply. Is it in a loop?'

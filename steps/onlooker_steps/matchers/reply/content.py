@@ -51,7 +51,7 @@ def has_length_of_at_least(characters: int) -> Check[AnyReply]:
 
 def has_messages(count: int, *, or_more: bool = False) -> Check[AnyReply]:
     def find_fault(reply: AnyReply) -> str | None:
-        found = len(reply.answers)
+        found = len(reply.answers_without_notes)
         return None if found == count or (or_more and found > count) else reads(reply, f"it has {found:,}")
 
     return answer_check(f"a reply of {'at least ' if or_more else ''}{counted(count, 'message')}", find_fault)
