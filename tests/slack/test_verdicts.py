@@ -83,6 +83,7 @@ def side_by_side(tmp_path_factory):
 
           Scenario: A model that is never asked
             Given the model dies halfway
+            And the bot has 10 seconds to reply
             When I ask the bot "plain and simple, if you please"
             Then nothing looks broken
 

@@ -248,6 +248,7 @@ class SlackDriver(Driver):
         self._perform(replace(action, text=cue or action.text), cue, script)
         if is_arranged:
             self._arranged.scripted.append(self._latest())
+            self._latest().wait.wants_model_call = True
 
     def _respond(self, action: SlackAction) -> None:
         """Uses a control or a form of the latest reply. The model goes on with that reply's script."""

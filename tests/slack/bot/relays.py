@@ -19,9 +19,8 @@ def with_button(text, label, action_id):
 @behaviour
 async def foreign_note_gives_way(turn):
     ts = await turn.post(NOTE)
-    answer = await turn.answer()
     await asyncio.sleep(4)
-    await turn.update(ts, answer)
+    await turn.update(ts, await turn.answer())
 
 
 @behaviour

@@ -29,6 +29,11 @@ def obstacles(exchange: Exchange, statuses: Sequence[ThreadStatus]) -> Iterator[
             yield Obstacle(f'the status "{shorten(status.text)}" still shows', "status")
     if exchange.model.in_flight:
         yield Obstacle("the bot is still waiting for the model")
+    elif _has_yet_to_ask_the_model(exchange):
+        yield Obstacle(
+            "the bot never asked the scripted model (if it has a model of its own, or none, "
+            'set `model = "real"` under [slack])'
+        )
     elif _is_running_a_tool(exchange):
         yield Obstacle("the bot never gave the model the result of its tool")
 
@@ -79,6 +84,15 @@ def _placeholder_or_progress_note(shown: Sequence[SlackFrame]) -> str:
     if last.role is Role.PROGRESS and all(frame.number < last.number for frame in earlier):
         return last.reading.body or (last.reading.text if last.reading.controls else "")
     return last.placeholder
+
+
+def _has_yet_to_ask_the_model(exchange: Exchange) -> bool:
+    """Whether what shows can only be a note. A button or a form may have to be used before the bot asks."""
+    wait = exchange.wait
+    is_due = wait.wants_model_call and wait.wants_answer and not wait.cut_short and not exchange.model.calls
+    return (
+        is_due and _has_responded(exchange) and not (_waits_for_a_person(exchange) or exchange.entries_of(ViewVersion))
+    )
 
 
 def _is_running_a_tool(exchange: Exchange) -> bool:

@@ -47,6 +47,8 @@ class WaitState:
     """When the bot was last seen working on the reply. Quiet time counts from here."""
     watched_until: float
     wants_answer: bool
+    wants_model_call: bool = False
+    """Whether the scenario scripted the model, so that nothing written before the bot asks it is the answer."""
     cut_short: bool = False
     """Whether the scenario interrupted the reply."""
     obstacles: Sequence[Obstacle] = field(default_factory=tuple)
@@ -143,13 +145,14 @@ class Exchange:
         frames = self.log.freeze(finished=wait.settled_frames is not None and not wait.obstacles)
         refusals, views = self.entries_of(RefusedCall), self.entries_of(ViewVersion)
         sent = next((call.sent for call in reversed(self.model.calls) if call.sent), "")
+        intended = self._intended if self.start.script or self.model.calls else None
         return SlackReply(
             prompt=prompt,
             question=prompt.text,
             asked_at=prompt.at,
             frames=frames,
             refusals=refusals,
-            unrecovered=() if wait.cut_short else unrecovered(refusals, self.log, views, self._roles.intended),
+            unrecovered=() if wait.cut_short else unrecovered(refusals, self.log, views, intended),
             statuses=self.entries_of(ThreadStatus),
             deliveries=self.entries_of(Delivery),
             views=views,
@@ -158,7 +161,7 @@ class Exchange:
             settled_frames=wait.settled_frames,
             cut_short=wait.cut_short,
             script=self.start.script,
-            intended=self._intended if self.start.script or self.model.calls else None,
+            intended=intended,
             relayed=read_markdown(sent) if sent and self._roles.knows_the_answer else None,
             forms=tuple(_form(view, prompt) for view in views if not view.closed),
             model=self.model,
