@@ -113,6 +113,12 @@ class Sentence(Matcher):  # type: ignore[misc]
         return inspect.cleandoc(given) or f"{self.kind.title()} {self.pattern}"
 
 
+def is_check(function: object) -> bool:
+    """Whether a step's function was defined with `then`, ours or behave's."""
+    ours = [each for each in registry.steps["step"] if isinstance(each, Sentence) and each.kind == "then"]
+    return any(each.func is function for each in [*ours, *registry.steps["then"]])
+
+
 class Decorator(Protocol):
     def __call__(self, expression: str, needs: Need = ...) -> Callable[[StepFunction], StepFunction]: ...
 

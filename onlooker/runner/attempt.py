@@ -21,6 +21,7 @@ from onlooker.runner.plan import RunPlan
 from onlooker.runner.verdict import Verdict, describe_status, overall
 from onlooker.suite.loading import Suite
 from onlooker.suite.scenarios import SelectedScenario
+from onlooker.vocabulary import is_check
 from onlooker.world import World
 from onlooker_drivers.core.evidence import Media
 from onlooker_drivers.core.scenario_context import ScenarioContext
@@ -156,6 +157,9 @@ class ScenarioAttempt(Formatter):  # type: ignore[misc]
         self._recorder.start_step()
         self._on_step()
         self._before_step = len(self.problems)
+        for driver in self._world.drivers:
+            with self._recording_errors():
+                driver.before_step(is_check(match.func))
 
     def result(self, step: Step) -> None:
         if step.exception is not None:

@@ -31,7 +31,7 @@ def find_electron() -> Path | None:
     package = HERE / "node_modules" / "electron"
     with suppress(FileNotFoundError):
         return package / "dist" / (package / "path.txt").read_text().strip()
-    return None
+    return Path(on_path) if (on_path := shutil.which("electron")) else None
 
 
 def find_browser() -> str:

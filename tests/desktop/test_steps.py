@@ -88,6 +88,9 @@ def unasked(tmp_path_factory):
             Given I will answer "Maybe" in the message dialog
             When I choose "Ask" from the application menu
             Then a message dialog said "Really?"
+          Scenario: unused answer
+            Given I will answer "Yes" in the message dialog
+            Then I see "Welcome"
           Scenario: no popup
             Then I see "Welcome" in the popup
           Scenario: outside
@@ -107,6 +110,7 @@ def unasked(tmp_path_factory):
         ("main rejects", "failed", "nobody catches this"),
         ("main crashes", "failed", "crashed, with exit code 70"),
         ("no such button", "failed", 'no button "Maybe"'),
+        ("unused answer", "failed", "never opened that dialog"),
         ("no popup", "broken", "A desktop app has no popup"),
         ("outside", "broken", "is outside the app's home folder"),
     ],
@@ -126,7 +130,7 @@ def test_a_failure_keeps_its_evidence_and_leaves_no_process(unasked):
     assert not unasked.survivors
 
 
-def test_with_the_inspect_fuse_off_only_main_process_steps_are_skipped(tmp_path):
+def test_a_main_process_that_does_not_answer_breaks_only_the_steps_that_need_it(tmp_path):
     extra = 'env = { INSPECT_FUSE = "off" }\nignore_errors = ["missing is not defined"]'
     project = faulty(tmp_path, 60, extra)
     project.feature("""
@@ -142,6 +146,5 @@ def test_with_the_inspect_fuse_off_only_main_process_steps_are_skipped(tmp_path)
     # Any value of this variable would turn Electron into plain Node.
     run = project.run(env={"ELECTRON_RUN_AS_NODE": "0"})
 
-    run.assert_passed(skipped=["menu"])
-    assert run.statuses == {"windows": "passed", "menu": "skipped"}
+    assert run.statuses == {"windows": "passed", "menu": "broken"}
     assert "fuse is off" in run.scenario("menu")["message"]

@@ -13,11 +13,11 @@ from onlooker_drivers.extension import page_content
 from onlooker_drivers.screen.driver import Screen
 from onlooker_drivers.screen.keys import chord
 from onlooker_drivers.screen.locations import Container, ScreenLocation
-from onlooker_drivers.screen.notices import Notices
 from onlooker_drivers.screen.page_reader import take_snapshot
 from onlooker_drivers.screen.snapshot import occurrences
 from onlooker_drivers.screen.waiter import Waiter
 from onlooker_steps.screen import matchers
+from support.desktop import idle_monitor
 
 HERE = ScreenLocation()
 SAY = "<script>var said = []; var say = (text) => { said.push(text) }</script>"
@@ -27,8 +27,8 @@ HIT = "onclick=\"say('right')\""
 class OnePage:
     def __init__(self, page, timeout):
         self.page = page
-        self.monitor = SimpleNamespace(notices=Notices())
-        self.waiter = Waiter(timeout, time.sleep, lambda: False)
+        self.monitor = idle_monitor()
+        self.waiter = Waiter(timeout, time.sleep, self.monitor)
 
     def page_at(self, location):
         return self.page
@@ -70,6 +70,23 @@ def show(page):
         "<input value='secret word'>",
         "<input placeholder='secret word'>",
         "<select><option>secret word<option>other</select>",
+        "<p style='color:#fff;background:linear-gradient(red,blue)'>secret word</p>",
+        "<p style='color:#fff;text-shadow:0 0 2px #000'>secret word</p>",
+        "<p style='color:#fff;-webkit-text-stroke:1px #000'>secret word</p>",
+        "<p style='color:#bbb'>secret word</p>",
+        "<html style='color-scheme:dark'><p style='color:#fff'>secret word</p>",
+        "<body style='background:oklch(0.2 0 0);height:0'><p style='color:#fff'>secret word</p>",
+        "<svg style='position:absolute'><rect width=300 height=99 /></svg>"
+        "<p style='position:relative;color:#fff'>secret word",
+        "<style>p::before{content:'';position:absolute;inset:0;background:red;z-index:-1}</style>"
+        "<p style='position:relative;color:#fff'>secret word</p>",
+        "<body style='background:#000'><iframe srcdoc='<p style=color:#fff>secret word'></iframe>",
+        "<p style='pointer-events:none'>secret word</p><div style='position:fixed;inset:0'></div>",
+        "<p>secret word</p><div style='position:fixed;inset:0;background:red;opacity:.5'></div>",
+        "<div style='position:fixed;inset:0 0 auto;height:99px;background:red'></div>"
+        "<p style='margin:300px 0 3000px'>secret word</p><script>scrollTo(0, 280)</script>",
+        "<div style='height:99px;overflow:auto'><p style='margin-top:120px'>secret word</div>"
+        "<div style='position:relative;height:300px;background:red'></div>",
         "<p>sec&shy;ret&nbsp;word</p>",
         "<body style='overflow:hidden'><p role=dialog>Wait</p><p style='margin-top:3000px'>secret word",
         "<html style='overflow:hidden'><body style='height:90vh;overflow:auto'><p style='margin-top:99em'>secret word",
@@ -107,6 +124,15 @@ def test_text_that_a_person_can_read_is_seen(show, html):
         "<input type=password value=secret>",
         "<button aria-label=secret title=secret>x</button>",
         "<iframe style='opacity:0' srcdoc='secret'></iframe>",
+        "<p style='color:#fafafa'>secret</p>",
+        "<div style='background:oklch(0.5 0.1 200)'><p style='color:oklch(0.5 0.1 200)'>secret</p></div>",
+        "<input value=secret style='color:#fff'>",
+        "<div style='position:relative;margin-top:3000px'>secret"
+        "<p style='position:absolute;inset:0;margin:0;background:red;pointer-events:none'></div>",
+        "<div style='display:grid'><p style='grid-area:1/1'>secret"
+        "<div style='grid-area:1/1;background:red'></div></div>",
+        "<style>p::after{content:'';position:absolute;inset:0;background:red}</style>"
+        "<p style='position:relative'>secret",
         "<p>secretary</p>",
         "<p id=h>secret</p><script>h.attachShadow({mode:'open'}).innerHTML='no slot'</script>",
     ],
@@ -154,6 +180,10 @@ def test_words_stand_whole_except_in_scripts_without_spaces():
         f"<button hidden>Save</button><button {HIT}>💾 SAVE…</button>",
         f"<button aria-label=Save {HIT}>💾</button>",
         f"<button {HIT}><svg width=20 height=20><title>Save</title></svg></button>",
+        f"<button {HIT}>💾<span style='position:absolute;clip:rect(0 0 0 0)'>Save</span></button>",
+        f"<a href=# {HIT}><i aria-hidden=true>disk</i><span style='position:absolute;left:-999px'>Save</span></a>",
+        f"<button {HIT}><i title=Save></i></button>",
+        f"<p id=l hidden><img alt=Save></p><button aria-labelledby=l {HIT}>x</button>",
         f"<input type=submit value=Save {HIT}>",
         f"<input placeholder=Save><button {HIT}>Save</button>",
         f"<button aria-label=Save>💾</button><button {HIT}>Save</button>",
@@ -299,18 +329,6 @@ def test_an_absence_waits_for_text_to_go_and_for_a_busy_page(show):
     assert check.matches(going.snapshot_at_rest(HERE, check.matches, absence=True))
     coming = show("<p id=p aria-busy=true>Page</p><script>setTimeout(() => p.append(' Error'), 1500)</script>")
     assert not check.matches(coming.snapshot_at_rest(HERE, check.matches, absence=True))
-
-
-@pytest.mark.parametrize("notice", ["role=alert", "class=toast style='position:fixed'"])
-def test_a_notice_is_not_waited_out_unless_its_words_were_there_or_expected(show, page, notice):
-    screen = show(f"<button onclick='n.innerText = `Error with milk`'>Drop milk</button><p id=n {notice}></p>")
-    screen.click("Drop milk", HERE)
-    with pytest.raises(ProductFault, match='a notice said: "Error with milk"'):
-        screen.wait_for_absence("error", HERE, matchers.does_not_show("error", HERE).matches)
-    notices, snapshot = screen.monitor.notices, screen.snapshot(HERE)
-    assert not notices.find_new("milk", snapshot)
-    notices.mark_expected("Error", snapshot)
-    assert not notices.find_new("error with", snapshot)
 
 
 def test_a_dialog_is_not_closed_because_its_name_was_cut_short(show):

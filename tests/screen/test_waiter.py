@@ -4,12 +4,13 @@ import time
 from itertools import chain, repeat
 
 from onlooker_drivers.screen.waiter import Waiter
+from support.desktop import idle_monitor
 
 
 def watch(*observations, **options):
     """The last observation goes on for ever."""
     look = chain(observations, repeat(observations[-1])).__next__
-    return Waiter(30, time.sleep, lambda: False).until_at_rest(look, lambda seen: seen == "right", **options)
+    return Waiter(30, time.sleep, idle_monitor()).until_at_rest(look, lambda seen: seen == "right", **options)
 
 
 def test_an_absence_has_to_hold_throughout_the_watch():

@@ -2,14 +2,23 @@
 
 import json
 import os
+from types import SimpleNamespace
 
 from onlooker_drivers.browser.launch import find_light_browser
+from onlooker_drivers.screen.recording import Recording
 from support.projects import REPO, Project
 
 SAMPLE = REPO / "samples" / "desktop"
 STAND_IN = REPO / "tests" / "desktop" / "stand_in" / "electron.js"
 SHELL = os.environ["STAND_IN_CHROMIUM"] = find_light_browser()
 NO_DISPLAY = {"DISPLAY": "", "WAYLAND_DISPLAY": ""}
+
+
+def idle_monitor():
+    """For a waiter whose pages have no requests or timers."""
+    return SimpleNamespace(
+        is_loading=lambda: False, holds_in_a_frame=lambda _: False, recording=Recording({}), new_alerts=[]
+    )
 
 
 def settings(command, extra="", step_timeout=60):

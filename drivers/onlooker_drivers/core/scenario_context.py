@@ -58,6 +58,9 @@ class Driver:
     needs_confirming_alone = False
     """Other scenarios may have swayed this verdict. If any ran meanwhile, it is dropped and the scenario runs alone."""
 
+    def before_step(self, is_check: bool) -> None:
+        """Called before each step. One that is no check is an action."""
+
     def after_step(self, step: str, failed: bool) -> None:
         """Called after each step. Evidence attached here belongs to that step."""
 

@@ -3,7 +3,7 @@
 from playwright.sync_api import Page
 
 from onlooker_drivers.core.build import ensure_built
-from onlooker_drivers.core.errors import ProductFault, SetupError, Unavailable
+from onlooker_drivers.core.errors import ProductFault, SetupError
 from onlooker_drivers.core.evidence import Media
 from onlooker_drivers.core.processes import read_tail
 from onlooker_drivers.core.scenario_context import Driver, ScenarioContext
@@ -13,11 +13,11 @@ from onlooker_drivers.desktop.main_process import MainProcess
 from onlooker_drivers.desktop.menu import MenuItem, find_item
 from onlooker_drivers.desktop.running_app import RunningApp
 from onlooker_drivers.desktop.settings import DesktopSettings, WindowSettings
+from onlooker_drivers.desktop.waiter import DesktopWaiter
 from onlooker_drivers.desktop.window import AppWindow
 from onlooker_drivers.desktop.window_search import NOT_THE_APP
 from onlooker_drivers.screen.locations import PageKind, ScreenLocation
 from onlooker_drivers.screen.page_monitor import PageMonitor
-from onlooker_drivers.screen.waiter import Waiter
 
 
 class DesktopDriver(Driver):
@@ -30,9 +30,7 @@ class DesktopDriver(Driver):
         self._app: RunningApp | None = None
         self.app_home = AppHome(scenario)
         self.monitor = PageMonitor(scenario, self._is_ours)
-        self.waiter = Waiter(
-            scenario.run.step_timeout, lambda seconds: self.open().pause(seconds), self.monitor.is_loading
-        )
+        self.waiter = DesktopWaiter(scenario.run.step_timeout, self.open, self.monitor)
 
     def open(self) -> RunningApp:
         if self._app is None:
@@ -77,11 +75,9 @@ class DesktopDriver(Driver):
     def main_process(self) -> MainProcess:
         if found := self.open().main_process:
             return found
-        if not self._settings.inspect:
-            raise Unavailable("it needs the app's main process, and [desktop] has inspect = false")
-        raise Unavailable(
-            "it needs Electron's main process, which did not answer --inspect: "
-            "the app does not run on Electron, or its nodeCliInspect fuse is off"
+        raise SetupError(
+            "This step needs Electron's main process, which did not answer --inspect. If the app does not run on "
+            "Electron, or its nodeCliInspect fuse is off, set inspect = false in [desktop] to skip such scenarios."
         )
 
     def choose_from_menu(self, name: str) -> None:
@@ -99,7 +95,21 @@ class DesktopDriver(Driver):
         """What the app's native message and error dialogs have said."""
         return tuple(text for kind, text in self.main_process.events() if kind == "message")
 
+    def before_step(self, is_check: bool) -> None:
+        self.waiter.before_step(is_check)
+
+    def _report_unused_answers(self) -> None:
+        def unused() -> list[str]:
+            return [each for app in self._launched if app.main_process for each in app.main_process.unused_answers()]
+
+        for answer in self.waiter.until(unused, lambda answers: not answers):
+            self.monitor.fault(f"The scenario had an answer for {answer}, but the app never opened that dialog.")
+
     def finish(self, failed: bool) -> None:
+        if self._app:
+            self.waiter.finish(failed)
+            if not failed:
+                self._report_unused_answers()
         for app in self._launched:
             app.collect_faults(self._is_ours)
         if failed or self.monitor.has_faults:

@@ -10,8 +10,13 @@
   // A monitor, unlike a handler, leaves what happens next to the app.
   process.on("uncaughtExceptionMonitor", (error) => note("uncaught", String(error?.stack ?? error)));
 
+  function takeAnswer(kind) {
+    if (answers[kind].length) note("answered", kind);
+    return answers[kind].shift();
+  }
+
   function choosePath(kind) {
-    const path = answers[kind].shift();
+    const path = takeAnswer(kind);
     note("log", `${kind} dialog: ${path ?? "cancelled"}`);
     return path;
   }
@@ -19,7 +24,7 @@
   function chooseButton({ title, message, detail, buttons, cancelId, defaultId }) {
     note("message", [title, message, detail].filter(Boolean).join("\n"));
     const labels = (buttons?.length ? buttons : ["OK"]).map(plain);
-    const wanted = answers.message.shift();
+    const wanted = takeAnswer("message");
     if (wanted !== undefined && labels.includes(plain(wanted))) return labels.indexOf(plain(wanted));
     if (wanted !== undefined) note("fault", `The message dialog has no button "${wanted}", only: ${buttons ?? "OK"}.`);
     // As Electron does when the dialog is dismissed.

@@ -10,6 +10,7 @@ import aiohttp
 from onlooker_drivers.core.background_loop import BackgroundLoop
 from onlooker_drivers.core.errors import ProductFault
 from onlooker_drivers.desktop.menu import MenuItem
+from onlooker_drivers.screen.timers import NOTE_TIMERS
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
@@ -22,10 +23,12 @@ class MainProcess:
         self._loop = loop
         self._event_file = event_file
         self._timeout = timeout
+        self._answers: list[tuple[NativeDialog, str]] = []
 
     def install(self, timeout: float) -> str | None:
         """Puts main_process.js in place, and returns Electron's version."""
-        version: str | None = self.evaluate(f"({_SCRIPT})(require, {json.dumps(str(self._event_file))})", timeout)
+        script = f"{NOTE_TIMERS}, ({_SCRIPT})(require, {json.dumps(str(self._event_file))})"
+        version: str | None = self.evaluate(script, timeout)
         return version
 
     def evaluate(self, expression: str, timeout: float | None = None) -> Any:
@@ -43,6 +46,13 @@ class MainProcess:
 
     def answer(self, dialog: NativeDialog, answer: str) -> None:
         self._call("answer", dialog, answer)
+        self._answers.append((dialog, answer))
+
+    def unused_answers(self) -> list[str]:
+        left = list(self._answers)
+        for used in [text for kind, text in self.events() if kind == "answered"]:
+            left.remove(next(each for each in left if each[0] == used))
+        return [f'the {dialog} dialog ("{answer}")' for dialog, answer in left]
 
     def menu(self) -> tuple[MenuItem, ...]:
         return tuple(MenuItem(tuple(item["path"]), item["enabled"], item["ticked"]) for item in self._call("menu"))
@@ -54,7 +64,7 @@ class MainProcess:
         return list(self._call("hiddenAddresses"))
 
     def events(self) -> list[tuple[str, str]]:
-        """What has happened there so far: each is a kind (message, log, uncaught or fault) and its text."""
+        """What has happened there so far: each is a kind (message, answered, log, uncaught or fault) and its text."""
         lines = self._event_file.read_text(encoding="utf-8").split("\n")[:-1] if self._event_file.exists() else []
         return [(note["kind"], note["text"]) for note in map(json.loads, lines)]
 

@@ -32,6 +32,7 @@ class DesktopTarget(Target["DesktopSettings", "DesktopDriver"]):
     example_settings = 'command = "npx electron ."'
     opening_step = "Given the desktop app is open"
     needs = ("MAIN_PROCESS",)
+    """Skipped where the app's runtime offers no way into its main process."""
 
     def settings_type(self) -> type["DesktopSettings"]:
         from onlooker_drivers.desktop.settings import DesktopSettings
@@ -44,9 +45,10 @@ class DesktopTarget(Target["DesktopSettings", "DesktopDriver"]):
         return DesktopDriver
 
     def skip_reason(self, settings: "DesktopSettings", needs: Set[str], run: RunContext) -> str | None:
-        if "MAIN_PROCESS" in needs and not settings.inspect:
-            return "it needs the app's main process, and [desktop] has inspect = false"
-        return None
+        from onlooker_drivers.desktop.runtime import why_no_main_process
+
+        reason = why_no_main_process(settings) if "MAIN_PROCESS" in needs else None
+        return reason and f"it needs Electron's main process, and {reason}"
 
     def generated_paths(self, settings: "DesktopSettings") -> list[Path]:
         return settings.output_folders()

@@ -8,7 +8,9 @@ from typing import Any
 
 from onlooker_drivers.core.errors import ProductFault
 from onlooker_drivers.extension.devtools import BROWSER_TIMEOUT, DevTools, DevToolsError, Json
+from onlooker_drivers.screen.timers import NOTE_TIMERS
 
+_EXTENSION = "chrome-extension://"
 _FOLLOWED = [{"type": kind} for kind in ("page", "other", "iframe", "webview", "background_page", "service_worker")]
 
 
@@ -23,6 +25,7 @@ class DevToolsTarget:
     session: str = ""
     origins: dict[int, str] = field(default_factory=dict)
     """The origin of each JavaScript context. A content script has the extension's origin."""
+    extension_contexts: set[int] = field(default_factory=set)
     stopped: bool = False
     """A worker that has stopped, or a page that has crashed, keeps its target."""
 
@@ -66,6 +69,8 @@ class DevToolsTargets:
                 self._devtools.post("Network.enable", event["sessionId"], maxTotalBufferSize=0)
                 if target.type == "service_worker":
                     self._devtools.post("Inspector.enable", event["sessionId"])
+                else:
+                    self._stop_before_extension_scripts(event["sessionId"])
                 target.session = event["sessionId"]
             case "Target.targetCrashed" if target := self.get(event["targetId"]):
                 self._stopped(target)
@@ -77,6 +82,35 @@ class DevToolsTargets:
                 self._devtools.post("Runtime.runIfWaitingForDebugger", session)
             case "Runtime.executionContextCreated" if target := self.of_session(session):
                 target.origins[event["context"]["id"]] = event["context"]["origin"]
+                if event["context"]["origin"].startswith(_EXTENSION) and _runs_the_product(event["context"]):
+                    target.extension_contexts.add(context := event["context"]["id"])
+                    self._devtools.post("Runtime.evaluate", session, expression=NOTE_TIMERS, contextId=context)
+            case "Runtime.executionContextDestroyed" if target := self.of_session(session):
+                target.extension_contexts.discard(event["executionContextId"])
+            case "Runtime.executionContextsCleared" if target := self.of_session(session):
+                target.extension_contexts.clear()
+            case "Debugger.paused" if (target := self.of_session(session)) and target.type != "service_worker":
+                # The call above, for the script's new context, is ahead of this one.
+                self._devtools.post("Debugger.resume", session)
+
+    def _stop_before_extension_scripts(self, session: str) -> None:
+        """A content script's context is made just as it runs, so its first timers would otherwise be missed."""
+        post = self._devtools.post
+        post("Debugger.enable", session, maxScriptsCacheSize=0)
+        post("Debugger.setBlackboxPatterns", session, patterns=[f"^(?!{_EXTENSION})"], skipAnonymous=True)
+        post("Debugger.setInstrumentationBreakpoint", session, instrumentation="beforeScriptExecution")
+
+    def holds_in_the_extension(self, expression: str) -> bool:
+        """Whether a JavaScript expression is true in the extension's worker, a content script or one of its pages."""
+        for target in self.all():
+            for context in [] if target.stopped else target.extension_contexts.copy():
+                with suppress(DevToolsError, TimeoutError):
+                    found = self._devtools.call(
+                        "Runtime.evaluate", target.session, expression=expression, contextId=context
+                    )
+                    if found["result"].get("value"):
+                        return True
+        return False
 
     def _stopped(self, target: DevToolsTarget) -> None:
         target.stopped = True
@@ -109,6 +143,10 @@ class DevToolsTargets:
                 self._devtools.call("Runtime.evaluate", target.session, expression="0")
             except TimeoutError:
                 raise ProductFault(f"{target.url} has been frozen for {BROWSER_TIMEOUT} s.") from None
+
+
+def _runs_the_product(context: Json) -> bool:
+    return not context["name"].startswith(("__playwright", "onlooker"))
 
 
 def describe_exception(details: Json) -> str:

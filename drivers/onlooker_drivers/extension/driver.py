@@ -1,6 +1,7 @@
 """Uses a Chrome extension as a person does, in a real browser."""
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 from playwright.sync_api import Error, Page
@@ -11,7 +12,7 @@ from onlooker_drivers.core.evidence import Media
 from onlooker_drivers.core.scenario_context import Driver, ScenarioContext
 from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.extension import page_content, timeline_chart
-from onlooker_drivers.extension.browser import ReusableBrowser
+from onlooker_drivers.extension.browser import HIDDEN_PAGE_SUFFIX, ReusableBrowser
 from onlooker_drivers.extension.devtools import BrowserGone, DevToolsError
 from onlooker_drivers.extension.installation import InstalledExtension
 from onlooker_drivers.extension.observations import (
@@ -31,6 +32,7 @@ from onlooker_drivers.extension.user_actions import UserActions
 from onlooker_drivers.extension.waiter import ExtensionWaiter
 from onlooker_drivers.screen.locations import ScreenLocation
 from onlooker_drivers.screen.page_monitor import PageMonitor
+from onlooker_drivers.screen.recording import Absence, Moment
 from onlooker_drivers.services.driver import Services
 
 _QUIET_AFTER_INSTALL = 0.3
@@ -56,14 +58,19 @@ class ExtensionDriver(Driver):
         self._reusable_browser = scenario.worker.once(ReusableBrowser, scenario.run, settings.switches)
         self._browser = browser = self._reusable_browser.browser(launcher)
         scenario.cleanups.callback(self._clean_up)
-        self.monitor = PageMonitor(scenario, is_ours=lambda _: False)
+        self.monitor = PageMonitor(
+            scenario,
+            is_ours=lambda _: False,
+            readers={"highlights": page_content.highlights_reader(settings.marks)},
+            is_hidden=lambda page: page.url.endswith(HIDDEN_PAGE_SUFFIX),
+        )
+        self.expects_no_request = False
+        """Set once the scenario has said so itself. A backend fault then need not strike."""
         self._installed = InstalledExtension(browser, self._package, self._uncaught)
         self._interceptor = RequestInterceptor(
-            browser.devtools, backends, self._page_server.saved_copy, self._installed.sent_request
+            browser.devtools, backends, self._page_server.saved_copy, self._installed.owns
         )
-        self.waiter = ExtensionWaiter(
-            browser, self._interceptor, settings, scenario.run.step_timeout, self.monitor.is_loading
-        )
+        self.waiter = ExtensionWaiter(browser, self._interceptor, settings, scenario.run.step_timeout, self.monitor)
         self._open_pages = OpenPages(browser, self._package.options_page, scenario.run.step_timeout)
         self._install_begun = False
         self._steps: list[timeline_chart.TimelineBar] = []
@@ -121,6 +128,36 @@ class ExtensionDriver(Driver):
             self._open_pages.last_used = None
         return self._highlights
 
+    def watch_highlights_absence(
+        self, expected: str, find_fault: Callable[[Highlights], str | None], seconds: float = 0
+    ) -> Highlights:
+        """`Waiter.until_absent` for the highlights of the page under test."""
+        waiter = self.begin_check()
+
+        def read(moment: Moment) -> Highlights | None:
+            return page_content.highlights_of([frame]) if (frame := moment.readings.get("highlights")) else None
+
+        def find_highlight(seen: Highlights) -> str | None:
+            """A fault that the frame would have with no highlight too, such as lacking the text, is none here."""
+            return None if find_fault(Highlights(seen.page_text, ())) else find_fault(seen)
+
+        absence = Absence(
+            self.monitor.recording,
+            self.page_at(ScreenLocation()),
+            read,
+            find_highlight,
+            was_expected=any(kind == "highlight" for kind, _ in waiter.expected),
+            may_open_with=lambda _: False,
+        )
+        return waiter.until_absent(
+            expected,
+            absence,
+            self.highlights,
+            lambda seen: not find_fault(seen),
+            seconds=seconds,
+            is_readable=lambda seen: seen.page_text,
+        )
+
     def outlines(self) -> Outlines:
         self.begin_check().until_at_rest(lambda: None, lambda _: True)
         page, marks = self.page_at(ScreenLocation()), self._settings.marks
@@ -148,6 +185,17 @@ class ExtensionDriver(Driver):
             production = self._scenario.worker.once(opened_package, path, "production_path", self._scenario.run.scratch)
         return FileMatches(len(production.code_files), tuple(production.files_that_mention(name)))
 
+    def before_step(self, is_check: bool) -> None:
+        self.waiter.before_step(is_check)
+
+    def _report_faults_that_never_struck(self) -> None:
+        if not self.expects_no_request:
+            for fault in self.waiter.until(self._interceptor.unused_faults, lambda faults: not faults):
+                self.monitor.fault(
+                    f"The backend was to {fault}, but the extension sent no request meanwhile, so that was not "
+                    "tested. If it is right to send none, say: Then the extension has sent no requests"
+                )
+
     def after_step(self, step: str, failed: bool) -> None:
         self._steps.append(timeline_chart.step_bar(step, self._step_began, time.monotonic(), failed))
         self.waiter.after_step()
@@ -163,6 +211,9 @@ class ExtensionDriver(Driver):
             for target in [] if failed else self._browser.targets.all():
                 self._browser.targets.sync(target)
             self._installed.check_still_enabled(self._scenario.run.step_timeout)
+            self.waiter.finish(failed)
+            if not failed:
+                self._report_faults_that_never_struck()
             if failed or self.monitor.has_faults:
                 pages = self._open_pages.visible()[:_MOST_FINAL_SCREENSHOTS]
         finally:

@@ -1,16 +1,18 @@
 // The highlighted passages of one frame: CSS Custom Highlights and marking elements, through open shadow roots.
-({ isClear, isRangeVisible }, marksSelector) => {
+({ isRangeVisible, isNoticeable, colourDistance }, marksSelector) => {
   const elementOf = (node) => (node instanceof Element ? node : (node.parentElement ?? node.host ?? document.body));
 
   // A highlight that no rule styles is registered all the same, and nobody can see it.
-  function standsOut(element, style, plain) {
-    return (
-      !isClear(style.backgroundColor) ||
-      (element.matches(marksSelector) && style.backgroundImage !== "none") ||
-      ["color", "textDecorationLine", "textShadow"].some((name) => style[name] !== plain[name]) ||
-      (element.matches(marksSelector) &&
-        ["borderBottomWidth", "boxShadow", "outlineStyle", "fontWeight"].some((name) => style[name] !== plain[name]))
-    );
+  function standsOut(range, element, style, plain, mark) {
+    const ifChanged = (name, colours = style[name]) => (style[name] === plain[name] ? "" : colours);
+    const paints = [style.backgroundColor, ifChanged("textShadow"), ifChanged("textDecorationLine", style.textDecorationColor)];
+    if (mark) {
+      if (style.backgroundImage.includes("url(") || style.fontWeight !== plain.fontWeight) return true;
+      paints.push(style.backgroundImage, ifChanged("boxShadow"), ifChanged("outlineStyle", style.outlineColor));
+      paints.push(ifChanged("borderBottomWidth", style.borderBottomColor));
+    }
+    // A mark's letters are black unless styled, which nobody notices in dark grey text.
+    return colourDistance(style.color, plain.color) > 80 || isNoticeable(paints.join(" "), element, range, mark);
   }
 
   const found = [];
@@ -25,7 +27,7 @@
       }
       const element = elementOf(range.startContainer);
       const styleAs = (name) => getComputedStyle(element, `::highlight(${CSS.escape(name)})`);
-      const visible = isRangeVisible(range) && standsOut(element, styleAs(group), styleAs("onlooker-unstyled"));
+      const visible = isRangeVisible(range) && standsOut(range, element, styleAs(group), styleAs("onlooker-unstyled"));
       found.push({ range, group, visible });
     }
   }
@@ -49,7 +51,7 @@
     range.selectNodeContents(mark);
     const group = [...mark.classList, ...Object.values(mark.dataset)].join(" ") || "mark";
     const around = getComputedStyle(elementOf(mark.parentNode));
-    const visible = isRangeVisible(range) && standsOut(mark, getComputedStyle(mark), around);
+    const visible = isRangeVisible(range) && standsOut(range, mark, getComputedStyle(mark), around, mark);
     // A passage that runs across a link or emphasis takes several marks.
     if (last?.group === group && last.visible === visible && last.root === mark.getRootNode()) {
       const between = new Range();

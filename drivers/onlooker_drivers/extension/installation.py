@@ -60,12 +60,10 @@ class InstalledExtension:
                 self._browser.devtools.call("Target.closeTarget", targetId=self._hidden_page.id)
         self._browser.devtools.call("Extensions.uninstall", id=self._id)
 
-    def sent_request(self, frame_id: str, backend: str | None) -> bool:
-        """Whether a request from that frame or worker is the extension's. `backend` is set when it goes to one."""
+    def owns(self, frame_id: str) -> bool:
+        """Whether that frame or worker is the extension's own."""
         target = self._browser.targets.get(frame_id)
-        address = target.url if target else ""
-        # In a page, a call to a backend is a content script's, unless that backend serves the page itself.
-        return address.startswith(self.origin) or bool(backend and not address.startswith(f"{backend}/"))
+        return bool(target and target.url.startswith(self.origin))
 
     def on_event(self, method: str, event: Json, session: str) -> None:
         match method:

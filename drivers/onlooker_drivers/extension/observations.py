@@ -41,6 +41,7 @@ class SentRequest:
     started: float
     ended: float | None
     """Both in seconds of `time.monotonic`."""
+    headers: tuple[tuple[str, str], ...] = ()
 
     def __str__(self) -> str:
         return f"{self.method} {self.url} ({self.outcome or 'no answer'})"
@@ -52,6 +53,9 @@ class BackendFault:
 
     status: int | None = None
     stalls: bool = False
+
+    def __str__(self) -> str:
+        return "stall" if self.stalls else f"fail with status {self.status}" if self.status else "be offline"
 
 
 @dataclass(frozen=True)

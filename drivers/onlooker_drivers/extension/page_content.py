@@ -20,7 +20,15 @@ _IS_VISIBLE = f"(element) => ({VISIBILITY_JS})().isVisible(element)"
 
 
 def highlights(page: Page, marks: str) -> Highlights:
-    frames = _in_each_frame(page, _HIGHLIGHTS, marks)
+    return highlights_of(_in_each_frame(page, _HIGHLIGHTS, marks))
+
+
+def highlights_reader(marks: str) -> str:
+    """For a recording. A wrong selector is reported by the step that uses it."""
+    return f"(visibility) => {{ try {{ return ({_HIGHLIGHTS})(visibility, {json.dumps(marks)}) }} catch {{}} }}"
+
+
+def highlights_of(frames: list[Any]) -> Highlights:
     passages = (Passage(**{**each, "text": fold(each["text"])}) for frame in frames for each in frame["passages"])
     return Highlights(fold(" ".join(frame["text"] for frame in frames)), tuple(passages))
 

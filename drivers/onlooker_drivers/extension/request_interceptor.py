@@ -1,5 +1,6 @@
 """Every web request of one scenario passes through here: it is recorded, sent to its stand-in, or made to fail."""
 
+import asyncio
 import time
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Mapping
@@ -13,6 +14,8 @@ from onlooker_drivers.extension.devtools import DevTools, Json
 from onlooker_drivers.extension.observations import BackendFault, SentRequest
 
 _MOST_REQUESTS = 10_000
+_SLOWEST_ANNOUNCEMENT = 2
+"""Seconds that a request is held until its page says who sent it. A page's own worker never says."""
 _LONGEST_GAP = 5
 """Seconds of silence after which a response counts as over. One that is never read is never reported finished."""
 
@@ -28,14 +31,23 @@ class RequestInterceptor:
         devtools: DevTools,
         backends: Mapping[str, str],
         saved_copy: Callable[[str], str | None],
-        is_extension: Callable[[str, str | None], bool],
+        is_extension: Callable[[str], bool],
     ) -> None:
-        """`backends` maps the origins that the extension calls to those that answer."""
+        """`backends` maps the origins that the extension calls to those that answer.
+
+        `is_extension` says whether a frame or worker is the extension's own.
+        """
         self._devtools = devtools
         self._backends = backends
         self._saved_copy = saved_copy
         self._is_extension = is_extension
         self._fault: BackendFault | None = None
+        self._unused_faults: list[BackendFault] = []
+        self._announced: set[str] = set()
+        self._unannounced: dict[str, Json] = {}
+        """Requests from web pages that were paused before the page said who sent them."""
+        self._undecided: dict[str, Json] = {}
+        """Those of them that are held, as a fault strikes only the extension's."""
         self._held: list[Json] = []
         self._requests: dict[str, SentRequest] = {}
         self._awaited: dict[str, float] = {}
@@ -56,9 +68,14 @@ class RequestInterceptor:
         """The unfinished requests, except those that a stalled backend holds."""
         return [self._requests[key] for key, until in self._awaited.copy().items() if until > time.monotonic()]
 
+    def unused_faults(self) -> list[BackendFault]:
+        """The faults that were set and have struck no request."""
+        return list(self._unused_faults)
+
     def set_fault(self, fault: BackendFault | None) -> None:
         def on_the_connection() -> None:
             self._fault, held, self._held = fault, self._held, []
+            self._unused_faults += [fault] if fault and fault not in self._unused_faults else []
             for event in held:
                 self._forward_or_fail(event)
 
@@ -90,28 +107,45 @@ class RequestInterceptor:
     def _on_request_sent(self, event: Json, session: str) -> None:
         """Records a content script's request, which only its call stack tells from the page's own."""
         key, initiator = event["requestId"], event["initiator"]
-        scripts = {frame["url"] for frame in initiator.get("stack", {}).get("callFrames", [])}
-        # A function that is injected on its own has no address.
-        ours = scripts == {""} or any(script.startswith("chrome-extension://") for script in scripts)
+        scripts = [frame["url"] for frame in initiator.get("stack", {}).get("callFrames", [])]
+        # The innermost script sent it. A function that is injected on its own has no address.
+        ours = scripts and next(filter(None, scripts), "chrome-extension://").startswith("chrome-extension://")
+        self._announced.add(key)
+        paused = self._unannounced.pop(key, None)
         if ours and key not in self._requests:
             self._record_start(key, event["request"])
+            if paused:
+                self._record_start(key, paused["request"])
+        self._release(key)
         if key in self._requests and self._requests[key].ended is None:
             self._followed[key] = session
 
     def _on_request_paused(self, event: Json) -> None:
         request = event["request"]
         self.origins.add(origin := origin_of(request["url"]))
-        backend = origin if origin in self._backends and event["resourceType"] != "Document" else None
-        if not self._is_extension(event["frameId"], backend):
-            self._forward(event)
-        elif "access-control-request-method" not in map(str.lower, request["headers"]):
-            self._record_start(_key(event), request)
+        key, is_own = _key(event), self._is_extension(event["frameId"])
+        if "access-control-request-method" in map(str.lower, request["headers"]):
+            if self._fault and not self._fault.stalls and (is_own or origin in self._backends):
+                # The CORS preflight succeeds, so that the fault strikes the request itself.
+                self._fulfil(event, HTTPStatus.NO_CONTENT, "")
+            else:
+                self._forward(event)
+        elif is_own or key in self._requests:
+            self._record_start(key, request)
             self._forward_or_fail(event)
-        elif self._fault and not self._fault.stalls:
-            # The CORS preflight succeeds, so that the fault strikes the request itself.
-            self._fulfil(event, HTTPStatus.NO_CONTENT, "")
-        else:
+        elif key in self._announced or event["resourceType"] == "Document":
             self._forward(event)
+        else:
+            self._unannounced[key] = event
+            if self._fault:
+                self._undecided[key] = event
+                asyncio.get_running_loop().call_later(_SLOWEST_ANNOUNCEMENT, self._release, key)
+            else:
+                self._forward(event)
+
+    def _release(self, key: str) -> None:
+        if event := self._undecided.pop(key, None):
+            self._forward_or_fail(event) if key in self._requests else self._forward(event)
 
     def _forward_or_fail(self, event: Json) -> None:
         key, fault = _key(event), self._fault
@@ -120,6 +154,8 @@ class RequestInterceptor:
                 self._awaited[key] = inf
             self._forward(event, interceptResponse=True)
             return
+        if fault in self._unused_faults:
+            self._unused_faults.remove(fault)
         if fault.stalls:
             self._held.append(event)
             self._awaited.pop(key, None)
@@ -163,13 +199,15 @@ class RequestInterceptor:
         parts = request.get("postDataEntries", [])
         body = b"".join(b64decode(part.get("bytes", "")) for part in parts).decode(errors="replace")
         whole = all("bytes" in part for part in parts) and bool(parts) == request.get("hasPostData", False)
+        headers = tuple(request["headers"].items())
         if earlier := self._requests.get(key):
             # Announced already, or redirected: the address stays the one that the extension asked for.
+            earlier = self._requests[key] = replace(earlier, headers=tuple(dict.fromkeys(earlier.headers + headers)))
             if body and not earlier.is_whole:
                 self._requests[key] = replace(earlier, body=body, is_whole=whole)
         elif len(self._requests) <= _MOST_REQUESTS:
             self._requests[key] = SentRequest(
-                request["method"], request["url"], body, whole, "", self.last_change, None
+                request["method"], request["url"], body, whole, "", self.last_change, None, headers
             )
             self._awaited[key] = inf
 

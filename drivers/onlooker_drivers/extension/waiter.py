@@ -1,12 +1,12 @@
 """Adds an extension's worker, tabs and backend requests to what a wait takes into account."""
 
 import time
-from collections.abc import Callable
 
 from onlooker_drivers.core.errors import ProductFault
 from onlooker_drivers.extension.browser import ExtensionBrowser
 from onlooker_drivers.extension.request_interceptor import RequestInterceptor
 from onlooker_drivers.extension.settings import ExtensionSettings
+from onlooker_drivers.screen.page_monitor import PageMonitor
 from onlooker_drivers.screen.waiter import Waiter
 
 _BUSY = 0.1
@@ -20,9 +20,9 @@ class ExtensionWaiter(Waiter):
         interceptor: RequestInterceptor,
         settings: ExtensionSettings,
         timeout: float,
-        is_loading: Callable[[], bool],
+        monitor: PageMonitor,
     ) -> None:
-        super().__init__(timeout, browser.pause, is_loading)
+        super().__init__(timeout, browser.pause, monitor)
         self.backend_timeout = settings.backend_timeout
         self.quiet = settings.quiet
         self.step_is_check = False
@@ -43,6 +43,9 @@ class ExtensionWaiter(Waiter):
     def is_waiting_for_backend(self) -> bool:
         self._interceptor.check_request_limit()
         return bool(self._interceptor.in_flight())
+
+    def holds_outside_pages(self, expression: str) -> bool:
+        return self._targets.holds_in_the_extension(expression)
 
     def is_idle(self) -> bool:
         return self.has_been_idle_for(self.quiet)

@@ -1,27 +1,33 @@
 """Uses a screen as a person does. Each method waits by itself, up to the step timeout."""
 
+import re
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from playwright.sync_api import ElementHandle, Error, Page
 
 from onlooker_drivers.core.errors import ProductFault, SetupError
 from onlooker_drivers.core.scenario_context import ScenarioContext
 from onlooker_drivers.core.text import shorten
-from onlooker_drivers.screen import search
+from onlooker_drivers.screen import notices, search
 from onlooker_drivers.screen.keys import chord
 from onlooker_drivers.screen.locations import ScreenLocation, ScreenTarget
 from onlooker_drivers.screen.page_reader import handle_of, is_on_top, take_snapshot
+from onlooker_drivers.screen.recording import Absence, Moment
 from onlooker_drivers.screen.search import ElementKind
-from onlooker_drivers.screen.snapshot import PageSnapshot, ScreenElement, plain_text
+from onlooker_drivers.screen.snapshot import PageSnapshot, ScreenElement, occurrences, plain_text
 
 _SLOWEST_ANSWER = 10
 _SELECT = Path(__file__).with_name("select.js").read_text(encoding="utf-8")
 _TYPED_BY_KEY = {None, "text", "textarea", "search", "email", "password", "url", "tel"}
 _OPTION = search.with_role("choice", "option", "radio", "menuitem", "menuitemradio", "menuitemcheckbox")
 
+_CANNOT_BE_TYPED = ("cannot be filled", "Malformed value", "Cannot type text", "Element is not an <input>")
+
 Accept = Callable[[PageSnapshot], object]
+FindFault = Callable[[PageSnapshot], str | None]
 
 
 class Screen:
@@ -50,30 +56,81 @@ class Screen:
 
     def snapshot_at_rest(self, location: ScreenLocation, accept: Accept, *, absence: bool = False) -> PageSnapshot:
         """`Waiter.until_at_rest` for a page, which is not at rest while its text changes or it is marked as busy."""
-        return self.waiter.until_at_rest(
+        return self.waiter.until_at_rest(lambda: self.snapshot(location), accept, absence=absence, **_PAGE_AT_REST)
+
+    def watch_absence(
+        self,
+        expected: str,
+        location: ScreenLocation,
+        find_fault: FindFault,
+        *,
+        seconds: float = 0,
+        may_pass: Accept = lambda _: False,
+        **excuses: Any,
+    ) -> PageSnapshot:
+        """`Waiter.until_absent` for a page. What `may_pass` has to be gone only at rest. `excuses` go to `Absence`."""
+        absence = Absence(
+            self.monitor.recording,
+            self.page_at(location),
+            lambda moment: _readable(moment, location),
+            lambda snapshot: (fault := find_fault(snapshot)) and (None if may_pass(snapshot) else fault),
+            **excuses,
+        )
+        return self.waiter.until_absent(
+            expected,
+            absence,
             lambda: self.snapshot(location),
-            accept,
-            absence=absence,
-            is_readable=lambda snapshot: not snapshot.problem,
-            is_changing=lambda before, now: now.busy or now.texts != before.texts,
+            lambda snapshot: not find_fault(snapshot),
+            seconds=seconds,
+            may_pass=may_pass,
+            **_PAGE_AT_REST,
         )
 
-    def wait_for_absence(self, text: str, location: ScreenLocation, accept: Accept) -> PageSnapshot:
-        """Waits for the text to go and stay away. Raises ProductFault if a new toast or alert shows it."""
+    def watch_text_absence(
+        self, text: str, location: ScreenLocation, find_fault: FindFault, seconds: float = 0
+    ) -> PageSnapshot:
+        """`watch_absence` for words, which an alert box may say too, and which may pass as a note of progress."""
+        expected, page = f'no "{text}" {location}', self.page_at(location)
+        was_expected = any(
+            kind == "text" and occurrences(text, plain_text(words), any_case=True)
+            for kind, words in self.waiter.expected
+        )
+        before = self.monitor.recording.before.get(page)
+        was_content = bool(
+            before and notices.lines_with(text, before.snapshot) and not notices.notices_with(text, before.snapshot)
+        )
 
-        def is_right_with_no_notice(snapshot: PageSnapshot) -> object:
-            if not snapshot.problem and (notice := self.monitor.notices.find_new(text, snapshot)):
-                raise ProductFault(f'Expected no "{text}" {location}, but a notice said: "{shorten(notice)}"')
-            return accept(snapshot)
+        def may_pass(snapshot: PageSnapshot) -> bool:
+            # "Milk was deleted" may come just as the milk goes.
+            told = notices.notices_with(text, snapshot) if was_content else []
+            lines = notices.lines_with(text, snapshot)
+            return bool(lines) and all(line in told or notices.is_progress(text, line) for line in lines)
 
-        snapshot = self.snapshot_at_rest(location, is_right_with_no_notice, absence=True)
-        if not accept(snapshot) and self.monitor.notices.find_all(text, snapshot):
-            # "Milk was deleted" came just as the milk went.
-            return self.snapshot_at_rest(location, is_right_with_no_notice, absence=True)
+        def find_alert() -> str | None:
+            said = [each for each in self.monitor.new_alerts if occurrences(text, plain_text(each), any_case=True)]
+            return f'an alert said: "{shorten(said[0])}"' if said and not (was_expected or was_content) else None
+
+        snapshot = self.watch_absence(
+            expected,
+            location,
+            find_fault,
+            seconds=seconds,
+            may_pass=may_pass,
+            was_expected=was_expected,
+            may_open_with=lambda snapshot: was_expected or not notices.notices_with(text, snapshot),
+        )
+        if fault := find_alert():
+            raise ProductFault(f"Expected {expected}, but {fault}")
+        self.waiter.keep_in_force(expected, find_alert)
         return snapshot
 
     def click(self, name: str, location: ScreenLocation, kind: ElementKind = search.ANYTHING) -> None:
-        self._act_on("click", name, kind, location, lambda _, handle, ms: handle.click(timeout=ms))
+        def click(element: ScreenElement, handle: ElementHandle, ms: float) -> None:
+            if element.input == "file":
+                raise SetupError(f'Onlooker cannot click "{name}": it opens a file chooser, which no step can answer.')
+            handle.click(timeout=ms)
+
+        self._act_on("click", name, kind, location, click)
 
     def double_click(self, name: str, location: ScreenLocation) -> None:
         self._act_on("double-click", name, search.ANYTHING, location, lambda _, handle, ms: handle.dblclick(timeout=ms))
@@ -94,6 +151,8 @@ class Screen:
             by_key = field.input in _TYPED_BY_KEY and text[-1:].isascii() and text[-1:].isprintable()
             handle.fill(text[:-1] if by_key else text, timeout=ms)
             if by_key:
+                # What half of the text brought up is no outcome of the whole.
+                self.waiter.before_action()
                 self.page_at(location).keyboard.type(text[-1:])
 
         self._act_on("type into", name, search.FIELD, location, enter, typed=text)
@@ -147,7 +206,7 @@ class Screen:
         if problem := self.snapshot_until(location, lambda snapshot: not snapshot.problem).problem:
             raise ProductFault(f'Could not press "{keys}" {location}: {problem}')
         page = self.page_at(location)
-        self.monitor.notices.before_action(self._latest)
+        self.waiter.before_action()
         try:
             page.keyboard.press(chord(keys))
         except Error as error:
@@ -169,7 +228,7 @@ class Screen:
             raise ProductFault(f'Could not select "{text}" {location}: {reason}')
         handle = handle_of(holder) if holder else self.page_at(location).query_selector("body")
         if not (handle and handle.evaluate(_SELECT, plain_text(text))):
-            raise ProductFault(f'Could not select "{text}" {location}: it is not text that can be selected.')
+            raise SetupError(f'Onlooker cannot select "{text}" {location}: it shows, but not as text of the page.')
 
     def _act_on(
         self,
@@ -193,10 +252,12 @@ class Screen:
             try:
                 if not element.reachable and not is_on_top(element):
                     return f"{element} is behind a dialog."
-                self.monitor.notices.before_action(self._latest)
+                self.waiter.before_action()
                 # An element that is found late still gets the time that one action takes on a busy machine.
                 act(element, handle_of(element, typed), max(deadline - time.monotonic(), 5) * 1000)
             except Error as error:
+                if any(words in error.message for words in _CANNOT_BE_TYPED):
+                    raise SetupError(f'Onlooker cannot {verb} "{name}" {location}: {_failure_reason(error)}') from None
                 if not _has_closed(page, error):
                     return _failure_reason(error)
             return element
@@ -205,6 +266,19 @@ class Screen:
         if isinstance(outcome, str):
             raise ProductFault(f'Could not {verb} "{name}" {location}: {outcome}')
         return outcome
+
+
+def _is_changing(before: PageSnapshot, now: PageSnapshot) -> bool:
+    """Figures alone may change for ever, as a clock's do."""
+    return now.busy or re.sub(r"\d+", "", now.texts[0]) != re.sub(r"\d+", "", before.texts[0])
+
+
+_PAGE_AT_REST: dict[str, Any] = {"is_readable": lambda snapshot: not snapshot.problem, "is_changing": _is_changing}
+
+
+def _readable(moment: Moment, location: ScreenLocation) -> PageSnapshot | None:
+    snapshot = search.narrow(moment.snapshot, location.within)
+    return None if snapshot.problem else snapshot
 
 
 def _identity(element: ScreenElement) -> tuple[str, ...]:

@@ -1,5 +1,5 @@
 // An element's role, names, value and state, for snapshot.js.
-({ FIELDS, DIALOGS, childrenOf }) => {
+({ FIELDS, DIALOGS, childrenOf, isCovered }) => {
   const TAG_ROLES = {
     button: "button", summary: "button", select: "combobox", textarea: "textbox", dialog: "dialog", li: "listitem",
     tr: "row", img: "img", aside: "complementary", nav: "navigation", iframe: "frame", frame: "frame",
@@ -13,6 +13,7 @@
   };
   const TICK_BOXES = "input:is([type=checkbox], [type=radio]), [role=checkbox], [role=switch], [role=radio]";
   const ANY_FIELD = `${TICK_BOXES}, input:not([type=hidden]), textarea, select, [role=combobox], [role=textbox]`;
+  const NAMED_BY_CONTENT = /^(button|link|tab|option|treeitem|checkbox|radio|switch|menuitem.*)$/;
   const range = document.createRange();
 
   const isEditor = (element) => element.isContentEditable && !element.parentElement?.isContentEditable;
@@ -50,14 +51,38 @@
     if (stated && stated !== "presentation" && stated !== "none") return stated;
     if (element.localName === "input") return INPUT_ROLES[element.type] ?? "textbox";
     if (element.localName === "a" && element.hasAttribute("href")) return "link";
+    if (element.localName === "svg" && element.querySelector(":scope > title")) return "img";
     return isEditor(element) ? "textbox" : TAG_ROLES[element.localName];
   }
 
-  // A label's words, without those of the field that it wraps.
-  const wordsOf = (node) =>
-    node.nodeType === Node.TEXT_NODE ? node.data
-    : node.nodeType === Node.ELEMENT_NODE && node.localName !== "style" ? [...childrenOf(node)].map(wordsOf).join("")
-    : "";
+  const labellersOf = (element) =>
+    (element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [])
+      .map((id) => element.getRootNode().getElementById(id)).filter(Boolean);
+
+  // The text alternative of a node, as Accessible Name Computation 1.2 has it, but without a wrapped field's value.
+  function alternativeOf(node, walk) {
+    if (node.nodeType !== Node.ELEMENT_NODE) return node.nodeType === Node.TEXT_NODE ? node.data : "";
+    const style = getComputedStyle(node);
+    const isHidden = style.display === "none" || style.visibility !== "visible" || node.ariaHidden === "true";
+    if (node.matches("style, script, title, desc") || (isHidden && !walk.withHidden)) return "";
+    if (node !== walk.from && FIELDS.includes(node.localName)) return "";
+    const stated =
+      (!walk.isReferenced && labelledByOf(node)) || node.getAttribute("aria-label")?.trim() || node.getAttribute("alt") ||
+      (node instanceof SVGElement && node.querySelector(":scope > title")?.textContent);
+    if (stated) return ` ${stated} `;
+    const content = contentOf(node, walk);
+    const words = content.trim() ? content : (node.getAttribute("title") ?? content);
+    return style.display === "inline" && node.localName !== "br" ? words : ` ${words} `;
+  }
+
+  function contentOf(element, walk) {
+    const generated = (side) => /"([^"]*)"$/.exec(getComputedStyle(element, side).content)?.[1].replace(/\p{Co}/gu, "") ?? "";
+    const inner = [...childrenOf(element)].map((child) => alternativeOf(child, walk));
+    return [generated("::before"), ...inner, generated("::after")].join("");
+  }
+
+  const wordsOf = (label) => alternativeOf(label, { from: label, isReferenced: true, withHidden: !label.checkVisibility() });
+  const labelledByOf = (element) => labellersOf(element).map(wordsOf).join(" ").trim();
 
   // `element.labels` would search the whole document for each element.
   const labelsByRoot = new Map();
@@ -74,13 +99,13 @@
 
   function namesOf(element) {
     const root = element.getRootNode();
-    const ids = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
     const icon = element.matches("button, a, [role=button]") && element.querySelector("[alt], [aria-label], svg title");
     return [
-      ids.map((id) => root.getElementById(id)).filter(Boolean).map(wordsOf).join(" "),
+      labelledByOf(element),
       element.getAttribute("aria-label"),
       ...(labelsIn(root).get(element) ?? []).map(wordsOf),
       ...["alt", "placeholder", "aria-placeholder", "data-placeholder", "title"].map((n) => element.getAttribute(n)),
+      element instanceof SVGElement && element.querySelector(":scope > title")?.textContent,
       icon && (icon.getAttribute("alt") ?? icon.getAttribute("aria-label") ?? icon.textContent),
       element.matches("fieldset, table") && element.querySelector(":scope > :is(legend, caption)")?.textContent,
     ].filter((name) => name && name.trim());
@@ -141,6 +166,7 @@
     return {
       role,
       names: role === "text" ? [] : namesOf(element),
+      content_name: NAMED_BY_CONTENT.test(role) && !isCovered(element) ? contentOf(element, {}) : "",
       fallback_names: fallbackNamesOf(element).filter((name) => name?.trim()),
       test_id: element.getAttribute("data-testid"),
       enabled: !element.matches(":disabled") && !element.closest("[aria-disabled=true]"),

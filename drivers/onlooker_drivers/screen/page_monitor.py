@@ -2,29 +2,45 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, suppress
 from typing import Any
+from weakref import WeakSet
 
 from playwright.sync_api import BrowserContext, ConsoleMessage, Dialog, Error, Page, Request, WebError
 
+from onlooker_drivers.browser import playwright_internals
 from onlooker_drivers.core.errors import ProductFault
 from onlooker_drivers.core.evidence import Media
 from onlooker_drivers.core.scenario_context import ScenarioContext
 from onlooker_drivers.core.text import counted, shorten
-from onlooker_drivers.screen.notices import Notices
+from onlooker_drivers.screen.recording import Recording
 from onlooker_drivers.screen.screenshot import take_screenshot
+from onlooker_drivers.screen.timers import NOTE_TIMERS
 
 _CONSOLE_LINES = 1000
 _MOST_SCREENSHOTS = 30
 _FAULTS_LISTED = 5
 _FINAL_SCREENSHOT_TIMEOUT = 5
+_SLOWEST_ANSWER = 5
+_CONTEXTS_NOTING_TIMERS: WeakSet[BrowserContext] = WeakSet()
 _AWAITED_REQUESTS = {"document", "fetch", "xhr", "script"}
 
 
 class PageMonitor:
-    def __init__(self, scenario: ScenarioContext, is_ours: Callable[[str], bool] = lambda _: True) -> None:
-        """`is_ours` gets an uncaught error's page address and stack, and says whether the product is to blame."""
+    def __init__(
+        self,
+        scenario: ScenarioContext,
+        is_ours: Callable[[str], bool] = lambda _: True,
+        readers: Mapping[str, str] | None = None,
+        is_hidden: Callable[[Page], bool] = lambda _: False,
+    ) -> None:
+        """`is_ours` gets an uncaught error's page address and stack, and says whether the product is to blame.
+
+        `readers` are for the `Recording`, which leaves out a page that `is_hidden`.
+        """
+        self._is_hidden = is_hidden
+        self._pages: list[Page] = []
         self._scenario = scenario
         self._is_ours = is_ours
         self._began = time.monotonic()
@@ -38,7 +54,9 @@ class PageMonitor:
         self.alerts: list[str] = []
         """What the browser's own alert, confirm and prompt boxes have said."""
         self.cancel_next_alert = False
-        self.notices = Notices()
+        self.new_alerts: list[str] = []
+        """What alert boxes have said since the last action."""
+        self.recording = Recording(readers or {})
         scenario.cleanups.callback(self.release)
 
     def watch(self, context: BrowserContext, *, catch_up: bool = False) -> None:
@@ -46,8 +64,10 @@ class PageMonitor:
 
         With `catch_up`, what its pages have logged and thrown so far counts too.
         """
-        for page in context.pages:
-            self._watch_page(page)
+        if context not in _CONTEXTS_NOTING_TIMERS:
+            _CONTEXTS_NOTING_TIMERS.add(context)
+            with suppress(Error):
+                context.add_init_script(NOTE_TIMERS)
         self._listen(context, "page", self._watch_page)
         self._listen(context, "console", self._on_console)
         self._listen(context, "weberror", self._on_error)
@@ -57,6 +77,9 @@ class PageMonitor:
             self._listen(context, end, lambda request: self._requests.pop(request, None))
         for page in context.pages if catch_up else []:
             self._catch_up(page)
+        for page in context.pages:
+            self._watch_page(page)
+        self.holds_in_a_frame(NOTE_TIMERS)
         # Screenshots in the trace would be slow, and its DOM snapshots show each action.
         with suppress(Error):
             context.tracing.start(snapshots=True)
@@ -90,6 +113,14 @@ class PageMonitor:
         """Whether a page has a request open that may change it. One older than the step timeout does not count."""
         oldest = time.monotonic() - self._scenario.run.step_timeout
         return any(began > oldest and _is_awaited(request) for request, began in self._requests.items())
+
+    def holds_in_a_frame(self, expression: str) -> bool:
+        """Whether a JavaScript expression is true in any frame of any page."""
+        for frame in [frame for page in self._pages if not page.is_closed() for frame in page.frames if frame.url]:
+            with suppress(Error):
+                if playwright_internals.evaluate(frame, f"() => {expression}", timeout=_SLOWEST_ANSWER):
+                    return True
+        return False
 
     def attach_screenshot(self, name: str, page: Page, *, headline: bool = False) -> None:
         """Attaches a numbered screenshot, unless nothing has changed since the last or the page has gone."""
@@ -133,6 +164,9 @@ class PageMonitor:
 
     def _watch_page(self, page: Page) -> None:
         self._listen(page, "crash", lambda _: self.fault(f"The page {_short_address(page.url)} crashed."))
+        if page not in self._pages and not self._is_hidden(page):
+            self._pages.append(page)
+            self.recording.follow(page)
 
     def _on_console(self, message: ConsoleMessage) -> None:
         self.log(_short_address(message.page.url if message.page else "worker"), message.type, message.text)
@@ -153,7 +187,7 @@ class PageMonitor:
         self.cancel_next_alert &= not cancel
         self.alerts.append(alert.message)
         if alert.type == "alert":
-            self.notices.record_alert(alert.message)
+            self.new_alerts.append(alert.message)
         self.log(alert.type, "cancel" if cancel else "ok", alert.message)
         with suppress(Error):
             alert.dismiss() if cancel else alert.accept(alert.default_value)

@@ -11,13 +11,13 @@ from playwright.sync_api import ElementHandle, Error, Frame, Page, TimeoutError
 from onlooker_drivers.browser import playwright_internals
 from onlooker_drivers.screen.snapshot import CONTROLS, PageSnapshot, ScreenElement
 
-VISIBILITY_JS, _NAMING_JS, _SNAPSHOT_JS = (
-    Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("visibility.js", "naming.js", "snapshot.js")
+_VISIBILITY, _PAINT, _NAMING, _READ = (
+    Path(__file__).with_name(f"{name}.js").read_text(encoding="utf-8")
+    for name in ("visibility", "paint", "naming", "snapshot")
 )
-_SNAPSHOT = f"""() => {{
-  const visibility = ({VISIBILITY_JS})();
-  return ({_SNAPSHOT_JS})(visibility, ({_NAMING_JS})(visibility));
-}}"""
+VISIBILITY_JS = f"() => ({_VISIBILITY})({_PAINT})"
+SNAPSHOT_JS = f"(visibility) => ({_READ})(visibility, ({_NAMING})(visibility))"
+_SNAPSHOT = f"() => ({SNAPSHOT_JS})(({VISIBILITY_JS})())"
 _ELEMENT_AT_INDEX = """([index, typed]) => {
   const kept = window[Symbol.for("onlooker")];
   if (typed !== null) kept.typed.set(kept.elements[index], typed);
@@ -27,17 +27,22 @@ _IS_ON_TOP = """(element) => {
   const { left, top, width, height } = (element.scrollIntoViewIfNeeded(), element.getBoundingClientRect());
   return element.contains(element.getRootNode().elementFromPoint(left + width / 2, top + height / 2));
 }"""
-_COPIED_FIELDS = ("role", "test_id", "enabled", "ticked", "value", "input", "address")
+_COPIED_FIELDS = ("role", "content_name", "test_id", "enabled", "ticked", "value", "input", "address")
 
 
 def take_snapshot(page: Page, timeout: float) -> PageSnapshot:
     try:
-        return _FrameSnapshot(page.main_frame, timeout).snapshot()
+        return _read_frame(page.main_frame, timeout).snapshot()
     except TimeoutError:
         return PageSnapshot(problem=f"the page is frozen: it gave no answer for {timeout:g} s")
     except Error as error:
         # Most often it is between two documents, and the next snapshot will do.
         return PageSnapshot(problem=f"the page could not be read ({error.message.splitlines()[0]})")
+
+
+def recorded_snapshot(reading: str) -> PageSnapshot:
+    """One frame as snapshot.js read it earlier. Its elements cannot be acted on."""
+    return _FrameSnapshot(reading, None, 0).snapshot()
 
 
 def handle_of(element: ScreenElement, typed: str | None = None) -> ElementHandle:
@@ -58,25 +63,29 @@ def _handle_at(frame: Frame, index: int, typed: str | None = None) -> ElementHan
     return handle
 
 
+def _read_frame(frame: Frame, timeout: float) -> "_FrameSnapshot":
+    return _FrameSnapshot(playwright_internals.evaluate(frame, _SNAPSHOT, timeout=timeout), frame, timeout)
+
+
 class _FrameSnapshot:
-    def __init__(self, frame: Frame, timeout: float) -> None:
+    def __init__(self, reading: str, frame: Frame | None, timeout: float) -> None:
         self._frame = frame
-        self._found: dict[str, Any] = json.loads(playwright_internals.evaluate(frame, _SNAPSHOT, timeout=timeout))
+        self._found: dict[str, Any] = json.loads(reading)
         self._shown: list[str] = self._found["pieces"]
         self._written = [self._found["sources"].get(str(index), piece) for index, piece in enumerate(self._shown)]
         self._inner: dict[int, _FrameSnapshot] = {}
         self._busy: bool = self._found["busy"]
         for index, found in enumerate(self._found["descriptions"]):
-            if found["role"] == "frame" and found["shows"]:
-                self._add_child_frame(index, found["start"], timeout)
+            if frame and found["role"] == "frame" and found["shows"]:
+                self._add_child_frame(frame, index, found["start"], timeout)
 
-    def _add_child_frame(self, index: int, piece: int, timeout: float) -> None:
+    def _add_child_frame(self, parent: Frame, index: int, piece: int, timeout: float) -> None:
         self._busy, was_busy = True, self._busy
         with suppress(Error):
-            frame = _handle_at(self._frame, index).content_frame()
+            frame = _handle_at(parent, index).content_frame()
             # A lazy frame has no address, and no document to ask, until it is scrolled to.
             if frame and frame.url:
-                inner = self._inner[index] = _FrameSnapshot(frame, timeout)
+                inner = self._inner[index] = _read_frame(frame, timeout)
                 self._shown[piece], self._written[piece] = "".join(inner._shown), "".join(inner._written)
                 was_busy |= inner._busy
             self._busy = was_busy
@@ -104,7 +113,7 @@ class _FrameSnapshot:
                 reachable=in_modal[index] and not found.get("inert") and (host is None or host.reachable),
                 notice=bool(found.get("notice")),
                 parent=made[found["parent"]],
-                origin=(self._frame, index),
+                origin=(self._frame, index) if self._frame else None,
             )
             if found["shows"]:
                 shown.append(element)

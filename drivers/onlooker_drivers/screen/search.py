@@ -147,6 +147,7 @@ def _best_named(elements: list[ScreenElement], name: str) -> list[ScreenElement]
         # A field is not called by what it holds, unless it has no other name.
         return [
             *element.names,
+            *filter(str.strip, [element.content_name]),
             *([] if element.role in FIELDS and element.names else [element.text, element.source_text]),
         ]
 

@@ -1,6 +1,6 @@
 // Reads one frame: its visible text, and a description of each element that can be used or named.
 // It changes nothing in the document. The elements are kept on `window`, so that an action can get one by its index.
-({ FIELDS, layoutOf, textBoxes }, naming) => {
+({ FIELDS, layoutOf, textBoxes, isLegible, isCovered }, naming) => {
   const { roleOf, describe, valueOf, displayElementOf, sections } = naming;
   const kept = (window[Symbol.for("onlooker")] ??= { typed: new WeakMap() });
   const elements = (kept.elements = []);
@@ -39,7 +39,7 @@
   function readGenerated(element, side) {
     const style = getComputedStyle(element, side);
     const text = /^"(.+)"$/.exec(style.content)?.[1];
-    if (text && style.display !== "none" && style.visibility === "visible" && style.opacity !== "0") {
+    if (text && style.display !== "none" && style.visibility === "visible" && style.opacity !== "0" && !isCovered(element)) {
       write(` ${text.replace(/\p{Co}/gu, "")} `, style);
     }
   }
@@ -49,6 +49,8 @@
 
   function readField(element, style) {
     if (["checkbox", "radio", "file", "range", "color"].includes(element.type) || style.opacity < 0.05) return;
+    const layout = layoutOf(element);
+    if (valueOf(element) ? !isLegible(layout, style, layout.box) : isCovered(element)) return;
     const value = element.type === "password" || holdsWhatWasTyped(element) ? "" : valueOf(element);
     write(`\n${valueOf(element) ? value : (element.placeholder ?? "")}\n`, style);
   }
@@ -95,7 +97,7 @@
 
     if (description) {
       description.end = pieces.length;
-      description.shows = (shows && role !== "text") || pieces.slice(description.start).some((piece) => piece.trim());
+      description.shows = (shows && role !== "text" && !(role === "frame" && isCovered(element))) || pieces.slice(description.start).some((piece) => piece.trim());
     }
     if (breaks) pieces.push("\n");
   }
@@ -110,6 +112,10 @@
       elements.push(label);
     }
   }
+
+  const willEnd = (animation) => animation.playState === "running" && animation.timeline === document.timeline &&
+    animation.effect.getComputedTiming().endTime - animation.currentTime < 10_000;
+  busy ||= document.getAnimations().some(willEnd);
 
   const status = performance.getEntriesByType("navigation")[0]?.responseStatus;
   const problem =

@@ -54,6 +54,8 @@ class ScreenElement:
     role: str
     names: tuple[str, ...] = ()
     """Its labels, placeholder and tooltip."""
+    content_name: str = ""
+    """A control's accessible name from its content, which includes what only a screen reader gets."""
     fallback_names: tuple[str, ...] = ()
     """Its words without a badge or hint, or the caption beside a field that has no label."""
     text: str = ""
@@ -85,7 +87,8 @@ class ScreenElement:
 
     @property
     def label(self) -> str:
-        return plain_text(next(iter([*self.names, *self.lines, *self.fallback_names]), self.test_id or ""))
+        content = filter(str.strip, [self.content_name])
+        return plain_text(next(iter([*self.names, *self.lines, *content, *self.fallback_names]), self.test_id or ""))
 
     def __str__(self) -> str:
         kind = _ROLE_WORDS.get(self.role, self.role)

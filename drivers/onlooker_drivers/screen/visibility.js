@@ -1,6 +1,8 @@
 // The one rule for "visible", used for text, controls, highlights, outlines and frames.
 // It caches layout, so call it anew for each reading of the page.
-() => {
+(paintWith) => {
+  // The least difference from what is behind, of 255 in some channel, at which letters can be read and an area noticed.
+  const [LEGIBLE, NOTICEABLE] = [20, 8];
   const FIELDS = ["input", "textarea", "select"];
   const DIALOGS = "dialog, [role=dialog], [role=alertdialog]";
   const range = document.createRange();
@@ -22,25 +24,8 @@
   // The body's overflow is handed to the window, unless the root has its own.
   const scroller = rootClips ? root : (document.body ?? root);
 
-  // An opaque sheet over the whole window, such as a loading screen that never left.
-  const cover = document.elementsFromPoint(innerWidth / 2, innerHeight / 2).find((element) => {
-    const { position, backgroundColor } = getComputedStyle(element);
-    const { left, top, right, bottom } = element.getBoundingClientRect();
-    const fills = left <= 0 && top <= 0 && right >= root.clientWidth - 1 && bottom >= innerHeight - 20;
-    return fills && ["fixed", "absolute"].includes(position) && backgroundColor.startsWith("rgb(") && isOpaque(element);
-  });
-
-  function isOpaque(element) {
-    return !element || (getComputedStyle(element).opacity === "1" && isOpaque(element.parentElement));
-  }
-
-  function isBehindCover(element, box) {
-    const stack = element.getRootNode().elementsFromPoint(box.left + box.width / 2, box.top + box.height / 2);
-    return stack.includes(cover) && stack.indexOf(cover) < stack.indexOf(element);
-  }
-
-  function showsBackgroundThroughText(node) {
-    for (let element = node.parentElement; element; element = element.parentElement) {
+  function showsBackgroundThroughText(inner) {
+    for (let element = inner; element; element = element.parentElement) {
       if (getComputedStyle(element).backgroundClip === "text") return true;
     }
     return false;
@@ -83,7 +68,7 @@
     const isLocked = [...document.querySelectorAll(DIALOGS)].some((dialog) => dialog.checkVisibility());
     if (/hidden|clip/.test(overflowX)) clip.right = innerWidth;
     if (/hidden|clip/.test(overflowY) && !isLocked) clip.bottom = innerHeight;
-    return { innerClip: clip, positionedClip: clip, onCover: false };
+    return { innerClip: clip, positionedClip: clip };
   }
 
   // An element's style, whether its own box shows, and how it clips its content. Null if all of it is hidden.
@@ -95,10 +80,9 @@
     const innerClip = clipInside(element, style, box, clip);
     const isPositioned = style.position !== "static" || style.transform !== "none";
     return {
-      element, style, innerClip,
+      element, style, parent, box, clip, innerClip,
       shows: style.visibility === "visible" && showsIn(clip, box),
       positionedClip: isPositioned ? innerClip : parent.positionedClip,
-      onCover: parent.onCover || element === cover,
       children: new Set(style.contentVisibility === "hidden" ? [] : childrenOf(element)),
     };
   }
@@ -119,18 +103,44 @@
     return layouts.get(element);
   }
 
+  const paint = paintWith({ layoutOf, overlap, VIEWPORT });
+
+  // Whether letters in that style, in that box of an element's content, differ from what is behind them and lie open.
+  function isLegible(layout, style, box) {
+    if (paint.isCovered(layout, box)) return false;
+    if (layout.element instanceof SVGElement || showsBackgroundThroughText(layout.element)) return true;
+    const stroke = style.webkitTextStrokeWidth === "0px" ? "" : style.webkitTextStrokeColor;
+    // Transparent letters with a blurred shadow are a way to hide words.
+    const shadow = isClear(style.webkitTextFillColor) && !/ 0px(,|$)/.test(style.textShadow) ? "" : style.textShadow;
+    return paint.standsOut(paint.coloursIn(`${style.webkitTextFillColor} ${stroke} ${shadow}`), LEGIBLE, layout, box);
+  }
+
   // The boxes of a text node, or of a part of it, if a person can see any of them. Otherwise none.
   function textBoxes(node, start = 0, end = node.length) {
     const parent = parentLayoutOf(node);
     if (!parent || parent.style.visibility !== "visible") return [];
-    const { webkitTextFillColor, webkitTextStrokeWidth } = parent.style;
-    if (isClear(webkitTextFillColor) && webkitTextStrokeWidth === "0px" && !showsBackgroundThroughText(node)) return [];
     range.setStart(node, start);
     range.setEnd(node, end);
     const boxes = [...range.getClientRects()];
-    if (!boxes.some((box) => showsIn(parent.innerClip, box))) return [];
-    return cover && !parent.onCover && isBehindCover(parent.element, boxes[0]) ? [] : boxes;
+    const isSeen = (box) => showsIn(parent.innerClip, box) && isLegible(parent, parent.style, overlap(parent.innerClip, box));
+    return boxes.some(isSeen) ? boxes : [];
   }
+
+  // Whether the colours in a style's value, painted on a range in that element, differ from what is behind.
+  // The background of `painter` is what is being judged, and so is not behind.
+  function isNoticeable(value, element, passage, painter) {
+    const layout = layoutOf(element);
+    const isOnIt = (box) => paint.standsOut(paint.coloursIn(value), NOTICEABLE, layout, box, painter);
+    return Boolean(layout) && [...passage.getClientRects()].some((box) => box.width && isOnIt(box));
+  }
+
+  function isCovered(element) {
+    const layout = layoutOf(element);
+    const isInside = (other) => other && (other === layout || isInside(other.parent));
+    return Boolean(layout) && paint.isCovered(layout, layout.box, (other) => isInside(layoutOf(other)));
+  }
+
+  const colourDistance = (a, b) => paint.distance(paint.rgba(a), paint.rgba(b));
 
   function isRangeVisible(passage) {
     const { startContainer, startOffset, endContainer, endOffset } = passage;
@@ -146,5 +156,8 @@
 
   const isVisible = (element) => Boolean(layoutOf(element)?.shows);
 
-  return { FIELDS, DIALOGS, childrenOf, isClear, layoutOf, textBoxes, isRangeVisible, isVisible };
+  return {
+    FIELDS, DIALOGS, childrenOf, isClear, layoutOf, textBoxes, isRangeVisible, isVisible,
+    isLegible, isNoticeable, isCovered, colourDistance,
+  };
 }

@@ -7,7 +7,7 @@ from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary
 from onlooker.world import world
 from onlooker_steps.desktop import matchers
-from onlooker_steps.screen.assertions import assert_at_rest, assert_soon
+from onlooker_steps.screen.assertions import assert_absent, assert_soon
 
 given, when, then = Vocabulary("Desktop app", Need.DESKTOP).decorators()
 
@@ -43,14 +43,14 @@ def window_is_open(context: Context, title: str) -> None:
     assert_soon(desktop.waiter, desktop.windows, matchers.include_window(title))
 
 
-@then("the {string} window is closed")
-def window_is_closed(context: Context, title: str) -> None:
-    """The app shows no window with that title, and opens none in the next moment.
+@then("the {string} window is closed{for_seconds}")
+def window_is_closed(context: Context, title: str, seconds: float) -> None:
+    """The app shows no window with that title, and opens none until it is at rest.
 
     Example: Then the "About Notes" window is closed
     """
     desktop = world(context).desktop
-    assert_at_rest(desktop.waiter, desktop.windows, matchers.lack_window(title), absence=True)
+    assert_absent(desktop.waiter, desktop.windows, matchers.lack_window(title), seconds)
 
 
 @then("the desktop app has quit")

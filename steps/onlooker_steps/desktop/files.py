@@ -10,7 +10,7 @@ from onlooker.world import world
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.desktop.folders import AppFolder, SavedFile
 from onlooker_steps.desktop import matchers
-from onlooker_steps.screen.assertions import assert_at_rest, assert_soon, require_text
+from onlooker_steps.screen.assertions import assert_absent, assert_soon, require_text
 
 given, when, then = Vocabulary("Desktop app: files", Need.DESKTOP).decorators()
 
@@ -75,7 +75,7 @@ def file_does_not_contain(context: Context, name: str, folder: AppFolder, text: 
     Example: Then the file "notes.json" in the app's data folder does not contain "Water the plants"
     """
     check = matchers.lacks_text(name, require_text(text))
-    assert_at_rest(world(context).desktop.waiter, _file_reader(context, folder, name), check, absence=True)
+    assert_absent(world(context).desktop.waiter, _file_reader(context, folder, name), check)
 
 
 @then("the app's {folder} folder has no file {string}")
@@ -85,4 +85,4 @@ def no_file(context: Context, folder: AppFolder, name: str) -> None:
     Example: Then the app's Documents folder has no file "notes.txt"
     """
     check = matchers.is_missing(name, folder)
-    assert_at_rest(world(context).desktop.waiter, _file_reader(context, folder, name), check, absence=True)
+    assert_absent(world(context).desktop.waiter, _file_reader(context, folder, name), check)

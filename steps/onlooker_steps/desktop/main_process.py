@@ -1,4 +1,4 @@
-"""The application menu and native dialogs. A scenario with these is skipped where the main process is out of reach."""
+"""The application menu and native dialogs. A scenario with these is skipped where the app's runtime has no way in."""
 
 from behave.runner import Context
 
@@ -8,7 +8,7 @@ from onlooker.world import world
 from onlooker_drivers.core.errors import ProductFault
 from onlooker_drivers.desktop.folders import AppFolder
 from onlooker_steps.desktop import matchers
-from onlooker_steps.screen.assertions import assert_at_rest, assert_soon, require_text
+from onlooker_steps.screen.assertions import assert_absent, assert_soon, require_text
 from onlooker_steps.screen.matchers import include_one_saying
 
 given, when, then = Vocabulary("Desktop app: menu and native dialogs", Need.DESKTOP | Need.MAIN_PROCESS).decorators()
@@ -33,7 +33,7 @@ def menu_item_is(context: Context, name: str, state: str) -> None:
     """
     desktop, check = world(context).desktop, matchers.has_item(name, state)
     if state in ("disabled", "not ticked"):
-        assert_at_rest(desktop.waiter, desktop.main_process.menu, check, absence=True)
+        assert_absent(desktop.waiter, desktop.main_process.menu, check)
     else:
         assert_soon(desktop.waiter, desktop.main_process.menu, check)
 

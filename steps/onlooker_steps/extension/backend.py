@@ -8,7 +8,7 @@ from onlooker.world import world
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.extension.observations import BackendFault
 from onlooker_steps.extension import matchers
-from onlooker_steps.screen.assertions import assert_at_rest, assert_soon, require_text
+from onlooker_steps.screen.assertions import assert_absent, assert_at_rest, assert_soon, require_text
 
 given, when, then = Vocabulary("An extension's backend", Need.EXTENSION).decorators()
 
@@ -49,19 +49,25 @@ def has_sent_requests(context: Context, count: int, address: str) -> None:
     Example: Then the extension has sent 1 request to "/analyze"
     """
     extension = world(context).extension
-    assert_at_rest(extension.begin_check(), extension.requests, matchers.number_to(count, address))
+    judge = assert_at_rest if count else assert_absent
+    judge(extension.begin_check(), extension.requests, matchers.number_to(count, address))
+    extension.expects_no_request |= not count
 
 
-@then("the extension has sent no requests")
-def has_sent_nothing(context: Context) -> None:
-    """Once the extension is at rest, its worker, pages and content scripts have asked nothing of any server."""
+@then("the extension has sent no requests{for_seconds}")
+def has_sent_nothing(context: Context, seconds: float) -> None:
+    """Once the extension is at rest, its worker, pages and content scripts have asked nothing of any server.
+
+    Example: Then the extension has sent no requests
+    """
     extension = world(context).extension
-    assert_at_rest(extension.begin_check(), extension.requests, matchers.are_none(), absence=True)
+    assert_absent(extension.begin_check(), extension.requests, matchers.are_none(), seconds)
+    extension.expects_no_request = True
 
 
 @then("the extension has sent {string}")
 def has_sent(context: Context, text: str) -> None:
-    """One of its requests carries that text, in its address or body.
+    """One of its requests carries that text, in its address, headers or body.
 
     Example: Then the extension has sent "I put my phone in a drawer"
     """
@@ -69,11 +75,11 @@ def has_sent(context: Context, text: str) -> None:
     assert_soon(extension.begin_check(), extension.requests, matchers.carry(require_text(text)))
 
 
-@then("the extension has not sent {string}")
-def has_not_sent(context: Context, text: str) -> None:
+@then("the extension has not sent {string}{for_seconds}")
+def has_not_sent(context: Context, text: str, seconds: float) -> None:
     """Once the extension is at rest, none of its requests carries that text. It fails if there were no requests.
 
     Example: Then the extension has not sent "mattresses"
     """
     extension = world(context).extension
-    assert_at_rest(extension.begin_check(), extension.requests, matchers.do_not_carry(text), absence=True)
+    assert_absent(extension.begin_check(), extension.requests, matchers.do_not_carry(text), seconds)

@@ -15,12 +15,15 @@ from onlooker_steps.screen.assertions import assert_soon, require_text
 given, when, then = Vocabulary("Highlights", Need.EXTENSION).decorators()
 
 
-def _assert_at_rest(context: Context, check: Check[Highlights], *, absence: bool = False) -> None:
+def _assert_at_rest(context: Context, check: Check[Highlights]) -> None:
     extension = world(context).extension
-    seen = extension.begin_check().until_at_rest(
-        extension.highlights, check.matches, absence=absence, is_readable=lambda seen: seen.page_text
-    )
-    assert_that(seen, check)
+    waiter = extension.begin_check()
+    assert_that(waiter.until_at_rest(extension.highlights, check.matches, is_readable=lambda it: it.page_text), check)
+    waiter.expected.append(("highlight", ""))
+
+
+def _assert_absent(context: Context, check: Check[Highlights], seconds: float = 0) -> None:
+    assert_that(world(context).extension.watch_highlights_absence(str(check), check.find_fault, seconds), check)
 
 
 def _kind(ending: str) -> str | None:
@@ -44,24 +47,25 @@ def is_highlighted(context: Context, text: str, kind: str | None) -> None:
     """
     extension = world(context).extension
     assert_soon(extension.begin_check(), extension.highlights, matchers.highlight(require_text(text), kind))
+    extension.waiter.expected.append(("highlight", text))
 
 
-@then("{string} is not highlighted")
-def is_not_highlighted(context: Context, text: str) -> None:
-    """Once the extension is at rest, that text is on the page and no part of it is highlighted.
+@then("{string} is not highlighted{for_seconds}")
+def is_not_highlighted(context: Context, text: str, seconds: float) -> None:
+    """That text is on the page, and no part of it is highlighted between the last action and the next.
 
     Example: Then "The plan would add forty trees" is not highlighted
     """
-    _assert_at_rest(context, matchers.leave_plain(require_text(text)), absence=True)
+    _assert_absent(context, matchers.leave_plain(require_text(text)), seconds)
 
 
-@then("nothing is highlighted{as_kind}")
-def nothing_is_highlighted(context: Context, kind: str | None) -> None:
-    """Once the extension is at rest, the page shows no highlight, or none of that kind. It fails on a blank page.
+@then("nothing is highlighted{as_kind}{for_seconds}")
+def nothing_is_highlighted(context: Context, kind: str | None, seconds: float) -> None:
+    """No highlight, or none of that kind, shows between the last action and the next. It fails on a blank page.
 
     Example: Then nothing is highlighted
     """
-    _assert_at_rest(context, matchers.number(0, kind), absence=True)
+    _assert_absent(context, matchers.number(0, kind), seconds)
 
 
 @then("{int} passage(s) is/are highlighted{as_kind}")
@@ -70,7 +74,7 @@ def passages_are_highlighted(context: Context, count: int, kind: str | None) -> 
 
     Example: Then 3 passages are highlighted
     """
-    _assert_at_rest(context, matchers.number(count, kind), absence=not count)
+    (_assert_at_rest if count else _assert_absent)(context, matchers.number(count, kind))
 
 
 @then("exactly these passages are highlighted")

@@ -1,6 +1,7 @@
 """Matchers for an extension's badge, storage, tabs, requests and files."""
 
 import json
+from base64 import b64decode
 from collections.abc import Sequence
 from contextlib import suppress
 from urllib.parse import unquote_plus, urlsplit
@@ -10,6 +11,7 @@ from onlooker_drivers.extension.observations import FileMatches, SentRequest, St
 from onlooker_steps.matchers.check import Check
 
 _LISTED = 8
+_BROWSERS_OWN_HEADERS = ("user-agent", "accept-language", "accept-encoding", "sec-")
 
 
 def listing(items: Sequence[object], none: str = "none") -> str:
@@ -84,6 +86,12 @@ def _carries(request: SentRequest, text: str) -> bool:
     forms = [request.url, request.body, unquote_plus(request.url), unquote_plus(request.body)]
     with suppress(ValueError):
         forms += _strings(json.loads(request.body))
+    for name, value in request.headers:
+        if not name.lower().startswith(_BROWSERS_OWN_HEADERS):
+            forms += [f"{name}: {value}", unquote_plus(value)]
+        if value.startswith("Basic "):
+            with suppress(ValueError):
+                forms.append(b64decode(value.removeprefix("Basic ")).decode(errors="replace"))
     return any(fold(text) in fold(form) for form in forms)
 
 

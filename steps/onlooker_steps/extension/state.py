@@ -10,7 +10,7 @@ from onlooker.vocabulary import QUOTED, Vocabulary, parameter_type, unquote
 from onlooker.world import world
 from onlooker_drivers.core.errors import SetupError
 from onlooker_steps.extension import matchers
-from onlooker_steps.screen.assertions import assert_at_rest, assert_soon, require_text
+from onlooker_steps.screen.assertions import assert_absent, assert_at_rest, assert_soon, require_text
 
 given, when, then = Vocabulary("An extension's state", Need.EXTENSION).decorators()
 
@@ -57,14 +57,14 @@ def remembers(context: Context, written: str, key: str, area: str) -> None:
     assert_soon(extension.begin_check(), extension.storage, matchers.holds(area, key, _value(written)))
 
 
-@then("the extension remembers nothing as {string}")
-def remembers_nothing(context: Context, key: str) -> None:
+@then("the extension remembers nothing as {string}{for_seconds}")
+def remembers_nothing(context: Context, key: str, seconds: float) -> None:
     """Once the extension is at rest, that key is in none of its local, sync and session storage.
 
     Example: Then the extension remembers nothing as "articlesChecked"
     """
     extension = world(context).extension
-    assert_at_rest(extension.begin_check(), extension.storage, matchers.lacks(key), absence=True)
+    assert_absent(extension.begin_check(), extension.storage, matchers.lacks(key), seconds)
 
 
 @then("the badge shows {string}")

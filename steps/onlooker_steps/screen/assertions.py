@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from hamcrest import assert_that
 
+from onlooker.vocabulary import parameter_type
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.screen.snapshot import plain_text
 from onlooker_drivers.screen.waiter import Waiter
@@ -12,13 +13,26 @@ from onlooker_steps.matchers.check import Check
 
 T = TypeVar("T")
 
+parameter_type(
+    "for_seconds",
+    r"(?: for (?:\d+(?:\.\d+)?|\.\d+) seconds?)?",
+    lambda ending: float(ending.split()[1]) if ending else 0,
+    "optional: for 30 seconds, to watch for at least that long",
+)
+
 
 def assert_soon(waiter: Waiter, look: Callable[[], T], check: Check[T]) -> None:
     assert_that(waiter.until(look, check.matches), check)
 
 
-def assert_at_rest(waiter: Waiter, look: Callable[[], T], check: Check[T], *, absence: bool = False) -> None:
-    assert_that(waiter.until_at_rest(look, check.matches, absence=absence), check)
+def assert_at_rest(waiter: Waiter, look: Callable[[], T], check: Check[T]) -> None:
+    assert_that(waiter.until_at_rest(look, check.matches), check)
+
+
+def assert_absent(waiter: Waiter, look: Callable[[], T], check: Check[T], seconds: float = 0) -> None:
+    """For what no page shows. It holds until the product is at rest, and again before the next action."""
+    assert_that(waiter.until_at_rest(look, check.matches, absence=True, seconds=seconds), check)
+    waiter.keep_in_force(str(check), lambda: check.find_fault(look()))
 
 
 def require_text(text: str) -> str:

@@ -5,6 +5,7 @@ from hamcrest import assert_that
 
 from onlooker.vocabulary import Vocabulary
 from onlooker.world import world
+from onlooker_drivers.screen import notices
 from onlooker_drivers.screen.locations import ScreenLocation
 from onlooker_drivers.screen.search import ElementKind
 from onlooker_drivers.screen.snapshot import PageSnapshot
@@ -19,8 +20,18 @@ def _soon(context: Context, location: ScreenLocation, check: Check[PageSnapshot]
     assert_that(world(context).screen.snapshot_until(location, check.matches), check)
 
 
-def _at_rest(context: Context, location: ScreenLocation, check: Check[PageSnapshot], *, absence: bool = False) -> None:
-    assert_that(world(context).screen.snapshot_at_rest(location, check.matches, absence=absence), check)
+def _at_rest(context: Context, location: ScreenLocation, check: Check[PageSnapshot]) -> None:
+    assert_that(world(context).screen.snapshot_at_rest(location, check.matches), check)
+
+
+def _absent(
+    context: Context, location: ScreenLocation, check: Check[PageSnapshot], kind: str, seconds: float = 0
+) -> None:
+    """One of that `kind` may come and go if an earlier check has found it."""
+    screen = world(context).screen
+    was_expected = any(found == kind for found, _ in screen.waiter.expected)
+    snapshot = screen.watch_absence(str(check), location, check.find_fault, seconds=seconds, was_expected=was_expected)
+    assert_that(snapshot, check)
 
 
 @then("I see {string}{where}")
@@ -32,17 +43,17 @@ def see(context: Context, text: str, location: ScreenLocation) -> None:
     screen, check = world(context).screen, matchers.shows(require_text(text), location)
     snapshot = screen.snapshot_until(location, check.matches)
     assert_that(snapshot, check)
-    screen.monitor.notices.mark_expected(text, snapshot)
+    screen.waiter.expected += [("text", words) for words in [text, *notices.lines_with(text, snapshot)]]
 
 
-@then("I do not see {string}{where}")
-def do_not_see(context: Context, text: str, location: ScreenLocation) -> None:
-    """Those words, in any case, are gone or stay away until the screen is at rest. It fails on a blank page.
+@then("I do not see {string}{where}{for_seconds}")
+def do_not_see(context: Context, text: str, location: ScreenLocation, seconds: float) -> None:
+    """Those words, in any case, go or stay away, and do not come between the last action and the next. It fails on a blank page.
 
     Example: Then I do not see "No notes yet"
     """
     check = matchers.does_not_show(require_text(text), location)
-    assert_that(world(context).screen.wait_for_absence(text, location, check.matches), check)
+    assert_that(world(context).screen.watch_text_absence(text, location, check.find_fault, seconds), check)
 
 
 @then("I see {string} {int} time(s){where}")
@@ -51,7 +62,12 @@ def see_times(context: Context, text: str, times: int, location: ScreenLocation)
 
     Example: Then I see "Overdue" 2 times
     """
-    _at_rest(context, location, matchers.shows_times(require_text(text), times, location), absence=not times)
+    screen, check = world(context).screen, matchers.shows_times(require_text(text), times, location)
+    if times:
+        _at_rest(context, location, check)
+        screen.waiter.expected.append(("text", text))
+    else:
+        assert_that(screen.watch_text_absence(text, location, check.find_fault), check)
 
 
 @then("I see {int} {things}{where}")
@@ -60,7 +76,12 @@ def see_count(context: Context, count: int, kind: ElementKind, location: ScreenL
 
     Example: Then I see 2 list items in the "Notes" region
     """
-    _at_rest(context, location, matchers.shows_count(count, kind, location), absence=not count)
+    check = matchers.shows_count(count, kind, location)
+    if count:
+        _at_rest(context, location, check)
+        world(context).screen.waiter.expected.append((kind.noun, ""))
+    else:
+        _absent(context, location, check, kind.noun)
 
 
 @then("{string} is enabled{where}")
@@ -124,15 +145,16 @@ def dialog_is_open(context: Context, name: str, location: ScreenLocation) -> Non
     Example: Then the "Settings" dialog is open
     """
     _soon(context, location, matchers.has_dialog_open(name, location))
+    world(context).screen.waiter.expected.append(("dialog", name))
 
 
-@then("the {string} dialog is closed{where}")
-def dialog_is_closed(context: Context, name: str, location: ScreenLocation) -> None:
-    """No dialog with that label or heading shows, once the screen is at rest.
+@then("the {string} dialog is closed{where}{for_seconds}")
+def dialog_is_closed(context: Context, name: str, location: ScreenLocation, seconds: float) -> None:
+    """A dialog with that label or heading goes or stays away, and does not come before the next action.
 
     Example: Then the "Settings" dialog is closed
     """
-    _at_rest(context, location, matchers.has_dialog_closed(name, location), absence=True)
+    _absent(context, location, matchers.has_dialog_closed(name, location), "dialog", seconds)
 
 
 @then("an alert said {string}")
@@ -143,4 +165,4 @@ def alert_said(context: Context, text: str) -> None:
     """
     screen, check = world(context).screen, matchers.include_one_saying(require_text(text), "an alert")
     assert_soon(screen.waiter, lambda: tuple(screen.monitor.alerts), check)
-    screen.monitor.notices.mark_expected(text, PageSnapshot())
+    screen.waiter.expected += [("text", said) for said in screen.monitor.alerts if check.matches((said,))]

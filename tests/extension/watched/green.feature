@@ -1,0 +1,35 @@
+Feature: Odd but sound
+
+  Background:
+    Given the page "page.html" is open
+
+  Scenario: What an action takes away, progress, and a notice that was expected
+    Then I see "Timers are native"
+    When I click "Dismiss"
+    Then I do not see "Subscribe"
+    When I click "Load"
+    Then I do not see "Loading"
+    When I click "Save"
+    Then I see "Saved"
+    And I do not see "Saved"
+
+  Scenario: Clocks
+    Given the page "page.html?clocks" is open
+    Then I do not see "error"
+
+  Scenario: An action ends a check
+    Then nothing is highlighted
+    When I click "Mark faintly"
+    Then "forty trees" is highlighted
+
+  Scenario: A fault need not strike where no request is to be sent
+    Given the backend fails with status 500
+    When I click "Page sends"
+    Then I see "Sent"
+    And the extension has sent no requests
+
+  Scenario: A fault strikes a content script
+    Given the backend fails with status 503
+    When I click "Script sends"
+    Then I see "Status 503"
+    And the extension has sent 1 request to "/ping"
