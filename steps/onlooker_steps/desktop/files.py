@@ -80,7 +80,7 @@ def file_does_not_contain(context: Context, name: str, folder: AppFolder, text: 
 
 @then("the app's {folder} folder has no file {string}")
 def no_file(context: Context, folder: AppFolder, name: str) -> None:
-    """The file is not there, and is not written in the next moment.
+    """The file is not there, and is not written before the next action.
 
     Example: Then the app's Documents folder has no file "notes.txt"
     """

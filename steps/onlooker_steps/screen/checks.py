@@ -48,7 +48,7 @@ def see(context: Context, text: str, location: ScreenLocation) -> None:
 
 @then("I do not see {string}{where}{for_seconds}")
 def do_not_see(context: Context, text: str, location: ScreenLocation, seconds: float) -> None:
-    """Those words, in any case, go or stay away, and do not come between the last action and the next. It fails on a blank page.
+    """Those words, in any case, go or stay away, from the last action to the next. It fails on a blank page.
 
     Example: Then I do not see "No notes yet"
     """

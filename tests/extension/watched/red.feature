@@ -71,3 +71,4 @@ Feature: What a glance would miss
     Fails with: none was asked for
     Given I will cancel the next confirmation
     When I click "Dismiss"
+    Then I see "forty trees"
