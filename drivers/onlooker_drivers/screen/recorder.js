@@ -3,7 +3,7 @@
   if (globalThis.onlookerRecord) return;
   const kept = (window[Symbol.for("onlooker")] = { typed: new WeakMap() });
   const CHANGES = { subtree: true, childList: true, attributes: true, characterData: true };
-  let [isStale, isFirst, last, lastSignature, notBefore] = [true, true, "", "", 0];
+  let [isStale, isFirst, last, lastSignature, notBefore, notAfter] = [true, true, "", "", 0, 0];
   const markStale = () => void (isStale = true);
   const observer = new MutationObserver(markStale);
 
@@ -21,7 +21,10 @@
     if (readings !== last) onlookerReport(`${Number(window === top)}${Number(isFirst)}${readings}`);
     [last, isFirst] = [readings, false];
     // A large page keeps two thirds of its time.
-    notBefore = performance.now() + 2 * (performance.now() - began);
+    const cost = performance.now() - began;
+    notBefore = began + 3 * cost;
+    // A style sheet that an extension inserts gives no sign at all.
+    notAfter = began + Math.max(200, 30 * cost);
   }
 
   // Highlights and animations change what shows without changing the document.
@@ -29,7 +32,7 @@
     const ranges = [...(CSS.highlights ?? [])].map(([name, all]) => [name, [...all].map((range) => range.endOffset)]);
     const animations = document.getAnimations().filter((animation) => animation.playState === "running");
     const signature = `${ranges} ${animations.length && Math.floor(performance.now() / 100)}`;
-    isStale ||= signature !== lastSignature;
+    isStale ||= signature !== lastSignature || performance.now() > notAfter;
     lastSignature = signature;
     if (isStale && performance.now() >= notBefore) record();
   }
