@@ -64,8 +64,6 @@ class ExtensionDriver(Driver):
             readers={"highlights": page_content.highlights_reader(settings.marks)},
             is_hidden=lambda page: page.url.endswith(HIDDEN_PAGE_SUFFIX),
         )
-        self.expects_no_request = False
-        """Set once the scenario has said so itself. A backend fault then need not strike."""
         self._installed = InstalledExtension(browser, self._package, self._uncaught)
         self._interceptor = RequestInterceptor(
             browser.devtools, backends, self._page_server.saved_copy, self._installed.owns
@@ -120,6 +118,10 @@ class ExtensionDriver(Driver):
 
     def set_backend_fault(self, fault: BackendFault | None) -> None:
         self._interceptor.set_fault(fault)
+
+    def expect_no_request(self) -> None:
+        """The scenario has said so itself, so the backend faults that it has set need not strike."""
+        self._interceptor.excuse_unused_faults()
 
     def highlights(self) -> Highlights:
         self._highlights = page_content.highlights(self.page_at(ScreenLocation()), self._settings.marks)
@@ -189,12 +191,11 @@ class ExtensionDriver(Driver):
         self.waiter.before_step(is_check)
 
     def _report_faults_that_never_struck(self) -> None:
-        if not self.expects_no_request:
-            for fault in self.waiter.until(self._interceptor.unused_faults, lambda faults: not faults):
-                self.monitor.fault(
-                    f"The backend was to {fault}, but the extension sent no request meanwhile, so that was not "
-                    "tested. If it is right to send none, say: Then the extension has sent no requests"
-                )
+        for fault in self.waiter.until(self._interceptor.unused_faults, lambda faults: not faults):
+            self.monitor.fault(
+                f"The backend was to {fault}, but the extension sent no request meanwhile, so that was not "
+                "tested. If it is right to send none, say: Then the extension has sent no requests"
+            )
 
     def after_step(self, step: str, failed: bool) -> None:
         self._steps.append(timeline_chart.step_bar(step, self._step_began, time.monotonic(), failed))

@@ -72,6 +72,9 @@ class RequestInterceptor:
         """The faults that were set and have struck no request."""
         return list(self._unused_faults)
 
+    def excuse_unused_faults(self) -> None:
+        self._devtools.run_on_thread(lambda: self._unused_faults.clear())
+
     def set_fault(self, fault: BackendFault | None) -> None:
         def on_the_connection() -> None:
             self._fault, held, self._held = fault, self._held, []

@@ -54,9 +54,19 @@ class Screen:
         """The first snapshot that is accepted, or the last one when the step's time is up."""
         return self.waiter.until(lambda: self.snapshot(location), accept)
 
-    def snapshot_at_rest(self, location: ScreenLocation, accept: Accept, *, absence: bool = False) -> PageSnapshot:
+    def snapshot_at_rest(self, location: ScreenLocation, accept: Accept, **options: Any) -> PageSnapshot:
         """`Waiter.until_at_rest` for a page, which is not at rest while its text changes or it is marked as busy."""
-        return self.waiter.until_at_rest(lambda: self.snapshot(location), accept, absence=absence, **_PAGE_AT_REST)
+        return self.waiter.until_at_rest(lambda: self.snapshot(location), accept, **(_PAGE_AT_REST | options))
+
+    def shown_until_a_timer(self, text: str, location: ScreenLocation) -> PageSnapshot | None:
+        """The screen with words that the action brought and that left while a check waited for timers."""
+        page = self.page_at(location)
+        before, then = (
+            _readable(moment, location) if moment else None
+            for moment in (self.monitor.recording.before.get(page), self.waiter.before_timers.get(page))
+        )
+        has_come = then and then.count(text) and not (before and before.count(text))
+        return then if has_come and not self.snapshot(location).count(text) else None
 
     def watch_absence(
         self,
@@ -96,6 +106,7 @@ class Screen:
             for kind, words in self.waiter.expected
         )
         before = self.monitor.recording.before.get(page)
+        was_covered = bool(before and occurrences(text, plain_text(before.snapshot.covered_text), any_case=True))
         was_content = bool(
             before and notices.lines_with(text, before.snapshot) and not notices.notices_with(text, before.snapshot)
         )
@@ -116,7 +127,8 @@ class Screen:
             find_fault,
             seconds=seconds,
             may_pass=may_pass,
-            was_expected=was_expected,
+            # A menu or dialog that closes may uncover the words just before they go.
+            was_expected=was_expected or was_covered,
             may_open_with=lambda snapshot: was_expected or not notices.notices_with(text, snapshot),
         )
         if fault := find_alert():

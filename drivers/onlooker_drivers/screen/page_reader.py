@@ -92,7 +92,9 @@ class _FrameSnapshot:
 
     def snapshot(self) -> PageSnapshot:
         root = ScreenElement("page", text="".join(self._shown), source_text="".join(self._written))
-        snapshot = PageSnapshot(root, tuple(self._elements(None)), self._found["problem"], self._busy)
+        snapshot = PageSnapshot(
+            root, tuple(self._elements(None)), self._found["problem"], self._busy, self._found["covered"]
+        )
         has_content = root.text.strip() or self._found["pictures"] or any(t.role in CONTROLS for t in snapshot.elements)
         return snapshot if has_content or snapshot.problem else replace(snapshot, problem="the page is blank")
 

@@ -79,8 +79,11 @@ class Recording:
                 if page.is_closed():
                     del self._sessions[page]
 
+    def latest(self) -> dict[Hashable, Moment]:
+        return self.before | {moment.frame: moment for moment in self.since}
+
     def restart(self) -> None:
-        self.before |= {moment.frame: moment for moment in self.since}
+        self.before = self.latest()
         self.since, self._characters, self.is_whole = [], 0, True
 
     def _evaluate(self, page: Page, expression: str) -> None:

@@ -1,6 +1,6 @@
 // Reads one frame: its visible text, and a description of each element that can be used or named.
 // It changes nothing in the document. The elements are kept on `window`, so that an action can get one by its index.
-({ FIELDS, layoutOf, textBoxes, isLegible, isCovered }, naming) => {
+({ FIELDS, layoutOf, textBoxes, isLegible, isCovered, coveredTexts }, naming) => {
   const { roleOf, describe, valueOf, displayElementOf, sections } = naming;
   const kept = (window[Symbol.for("onlooker")] ??= { typed: new WeakMap() });
   const elements = (kept.elements = []);
@@ -123,5 +123,5 @@
     : status >= 400 ? `the page failed to load, with status ${status}`
     : document.readyState === "loading" ? "the page is still loading"
     : null;
-  return JSON.stringify({ pieces, sources, descriptions, modal, pictures, busy, problem });
+  return JSON.stringify({ pieces, sources, descriptions, modal, pictures, busy, problem, covered: coveredTexts.join(" ") });
 }

@@ -103,6 +103,8 @@ class PageSnapshot:
     """Why nothing can be judged here: the page did not load or is blank, or the wanted part is not on it."""
     busy: bool = False
     """The page says that it is working on something."""
+    covered_text: str = ""
+    """What would be seen but for something that lies over it."""
 
     @cached_property
     def texts(self) -> list[str]:

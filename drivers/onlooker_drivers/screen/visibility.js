@@ -103,6 +103,7 @@
     return layouts.get(element);
   }
 
+  const coveredTexts = [];
   const paint = paintWith({ layoutOf, overlap, VIEWPORT });
 
   // Whether letters in that style, in that box of an element's content, differ from what is behind them and lie open.
@@ -123,7 +124,9 @@
     range.setEnd(node, end);
     const boxes = [...range.getClientRects()];
     const isSeen = (box) => showsIn(parent.innerClip, box) && isLegible(parent, parent.style, overlap(parent.innerClip, box));
-    return boxes.some(isSeen) ? boxes : [];
+    if (boxes.some(isSeen)) return boxes;
+    if (boxes.length && paint.isCovered(parent, boxes[0])) coveredTexts.push(node.data);
+    return [];
   }
 
   // Whether the colours in a style's value, painted on a range in that element, differ from what is behind.
@@ -158,6 +161,6 @@
 
   return {
     FIELDS, DIALOGS, childrenOf, isClear, layoutOf, textBoxes, isRangeVisible, isVisible,
-    isLegible, isNoticeable, isCovered, colourDistance,
+    isLegible, isNoticeable, isCovered, colourDistance, coveredTexts,
   };
 }

@@ -1,7 +1,7 @@
 """How checks and actions wait on every screen target, and the one meaning of "at rest"."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -11,7 +11,7 @@ from onlooker_drivers.screen.timers import is_timer_due_script
 
 if TYPE_CHECKING:
     from onlooker_drivers.screen.page_monitor import PageMonitor
-    from onlooker_drivers.screen.recording import Absence
+    from onlooker_drivers.screen.recording import Absence, Moment
 
 T = TypeVar("T")
 
@@ -39,6 +39,8 @@ class Waiter:
         self._in_force: list[tuple[str, Callable[[], str | None]]] = []
         self.expected: list[tuple[str, str]] = []
         """The kind and name of what checks have found since the last action. A later check may wait for it to go."""
+        self.before_timers: dict[Hashable, Moment] = {}
+        """What each frame showed when a check first had only timers left to wait for."""
 
     def before_step(self, is_check: bool) -> None:
         if not is_check:
@@ -52,6 +54,7 @@ class Waiter:
         self._monitor.recording.restart()
         self._monitor.new_alerts.clear()
         self.expected.clear()
+        self.before_timers = {}
         self._last_action, self._action_ended = time.time(), None
 
     def keep_in_force(self, expected: str, find_fault: Callable[[], str | None]) -> None:
@@ -114,6 +117,7 @@ class Waiter:
         *,
         absence: bool = False,
         seconds: float = 0,
+        with_timers: bool = True,
         may_pass: Callable[[T], object] = lambda _: False,
         is_readable: Callable[[T], object] = lambda _: True,
         is_changing: Callable[[T, T], object] = lambda _before, _now: False,
@@ -122,13 +126,13 @@ class Waiter:
 
         It is for checks that could pass only because the product has yet to react. An `absence` has to hold all the
         while: the first readable observation that is not accepted ends the watch, unless it `may_pass`.
-        The watch lasts for `seconds` at least.
+        The watch lasts for `seconds` at least. A state that a timer may rightly end is judged without `with_timers`.
         """
         began = self._action_ended or time.monotonic()
         last = self.until(look, accept)
         if not accept(last):
             return last
-        still_since, was_idle = time.monotonic(), False
+        still_since, was_idle, no_timer_since = time.monotonic(), False, 0.0
         earliest = max(still_since + seconds, began + _SHORTEST_ABSENCE if absence else 0)
         timers = is_timer_due_script(self._last_action, time.time() + max(self._timeout, seconds))
 
@@ -142,14 +146,17 @@ class Waiter:
                 return True
             if is_changing(before, seen) or self._monitor.is_loading() or (absence and not accept(seen)):
                 still_since = now
-            return was_idle and now - still_since >= _STILL_FOR and now >= earliest
+            if not (was_idle and now - still_since >= _STILL_FOR and now >= earliest):
+                return False
+            self.before_timers = self.before_timers or self._monitor.recording.latest()
+            return now - no_timer_since >= _STILL_FOR
 
         def look_once_idle_is_known() -> T:
             # In this order, the last observation is from after the product's last activity.
-            nonlocal was_idle, still_since
-            if self._monitor.holds_in_a_frame(timers) or self.holds_outside_pages(timers):
+            nonlocal was_idle, no_timer_since
+            if with_timers and (self._monitor.holds_in_a_frame(timers) or self.holds_outside_pages(timers)):
                 # What the timer starts needs a moment to show.
-                still_since = time.monotonic() + _WATCH_INTERVAL
+                no_timer_since = time.monotonic() + _WATCH_INTERVAL
             was_idle = self.is_idle()
             return look()
 

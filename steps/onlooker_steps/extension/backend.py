@@ -51,7 +51,8 @@ def has_sent_requests(context: Context, count: int, address: str) -> None:
     extension = world(context).extension
     judge = assert_at_rest if count else assert_absent
     judge(extension.begin_check(), extension.requests, matchers.number_to(count, address))
-    extension.expects_no_request |= not count
+    if not count:
+        extension.expect_no_request()
 
 
 @then("the extension has sent no requests{for_seconds}")
@@ -62,7 +63,7 @@ def has_sent_nothing(context: Context, seconds: float) -> None:
     """
     extension = world(context).extension
     assert_absent(extension.begin_check(), extension.requests, matchers.are_none(), seconds)
-    extension.expects_no_request = True
+    extension.expect_no_request()
 
 
 @then("the extension has sent {string}")

@@ -21,7 +21,8 @@ def _soon(context: Context, location: ScreenLocation, check: Check[PageSnapshot]
 
 
 def _at_rest(context: Context, location: ScreenLocation, check: Check[PageSnapshot]) -> None:
-    assert_that(world(context).screen.snapshot_at_rest(location, check.matches), check)
+    """For a control's state, which a timer may rightly end."""
+    assert_that(world(context).screen.snapshot_at_rest(location, check.matches, with_timers=False), check)
 
 
 def _absent(
@@ -41,7 +42,7 @@ def see(context: Context, text: str, location: ScreenLocation) -> None:
     Example: Then I see "No notes yet"
     """
     screen, check = world(context).screen, matchers.shows(require_text(text), location)
-    snapshot = screen.snapshot_until(location, check.matches)
+    snapshot = screen.shown_until_a_timer(text, location) or screen.snapshot_until(location, check.matches)
     assert_that(snapshot, check)
     screen.waiter.expected += [("text", words) for words in [text, *notices.lines_with(text, snapshot)]]
 
@@ -64,7 +65,8 @@ def see_times(context: Context, text: str, times: int, location: ScreenLocation)
     """
     screen, check = world(context).screen, matchers.shows_times(require_text(text), times, location)
     if times:
-        _at_rest(context, location, check)
+        last = screen.shown_until_a_timer(text, location) or screen.snapshot_at_rest(location, check.matches)
+        assert_that(screen.shown_until_a_timer(text, location) or last, check)
         screen.waiter.expected.append(("text", text))
     else:
         assert_that(screen.watch_text_absence(text, location, check.find_fault), check)
@@ -78,7 +80,7 @@ def see_count(context: Context, count: int, kind: ElementKind, location: ScreenL
     """
     check = matchers.shows_count(count, kind, location)
     if count:
-        _at_rest(context, location, check)
+        assert_that(world(context).screen.snapshot_at_rest(location, check.matches), check)
         world(context).screen.waiter.expected.append((kind.noun, ""))
     else:
         _absent(context, location, check, kind.noun)

@@ -13,6 +13,17 @@ Feature: Odd but sound
     Then I see "Saved"
     And I do not see "Saved"
 
+  Scenario: Waiting for a timer does not cost a later check what the timer takes away
+    When I click "Send"
+    Then "Send" is disabled
+    And I do not see "error"
+    And I see "Delivered"
+
+  Scenario: Words that a menu covered show until the action removes them
+    When I click "More"
+    And I click "Remove"
+    Then I do not see "Subscribe"
+
   Scenario: Clocks
     Given the page "page.html?clocks" is open
     Then I do not see "error"

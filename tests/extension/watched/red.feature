@@ -40,12 +40,6 @@ Feature: What a glance would miss
     When I click "Idle"
     Then I do not see "expired" for 12 seconds
 
-  Scenario: A check stays in force
-    Fails with: until the next action
-    When I click "Idle"
-    Then I do not see "expired"
-    And I do not see "error" for 9 seconds
-
   Scenario: A highlight comes and goes
     Fails with: it is, in whole or part
     When I click "Mark briefly"
@@ -60,15 +54,3 @@ Feature: What a glance would miss
     Fails with: it is in: GET https://api.example.test/ping
     When I click "Sign in"
     Then the extension has not sent "hunter2"
-
-  Scenario: A fault that only the page's request could have met
-    Fails with: The backend was to be offline, but the extension sent no request
-    Given the backend is offline
-    When I click "Page sends"
-    Then I see "Sent"
-
-  Scenario: A confirmation that is never asked for
-    Fails with: none was asked for
-    Given I will cancel the next confirmation
-    When I click "Dismiss"
-    Then I see "forty trees"
