@@ -70,6 +70,8 @@ SOUND_WHEN_WHOLE = [
     'It draws "="*40, or adds 2%*(n + 1).',
     r"send(chat, f'Total:\n{total}')",
     "It stems from *wed- and takes a *const u8, so 3!*(n + 1). Open it (Alt + `).",
+    "Two eggs (*or three small ones)\nThe deck needs *NODE, *PART or *END.",
+    '<div class="card">\n  <div class="title">Hi</div>\n</div>',
     "The pointer *head moves on.",
     "It comes to 90 euros\n\n*Shipping is not included",
     "Two plans, Basic* and Pro**\n\n*Monthly\n\n**Yearly",

@@ -54,7 +54,8 @@ _TAG_AS_A_WORD = re.compile(r"(?:(?<=[\w,] )|^)</?\w+ ?/?>(?=,? [a-z]|[.,?](?:\s
 _TAG_PAIR = re.compile(r"<(\w+)>(?! and | or |, )[^<]++</\1>")
 _BREAK_IN_PROSE = re.compile(r"[^<]*[^\s<](?:<br ?/?>)++[^\s<.,][^<]*+(?:<br ?/?>[^<]*+)*+", re.IGNORECASE)
 _ABOUT_HTML = re.compile(
-    r"(?i)(?<![a-z./])(?:x?html|xml|jsx|svg)(?![a-z])|<(?:body|head|script|template|form|input|\?php|div id)\b"
+    r"(?i)(?<![a-z./])(?:x?html|xml|jsx|svg)(?![a-z])|<(?:body|head|script|template|form|input|button|\?php|div id)\b"
+    r"|<div\b[^<>]*+>\n[ \t]++<div"
 )
 _NAMES_A_TAG = re.compile(r"(?i)\b(?:tags?|elements?|markup|тег\w*)\b|タグ|标签")
 

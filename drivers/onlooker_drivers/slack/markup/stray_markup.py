@@ -63,7 +63,7 @@ _MEANT_BACKTICK = re.compile(
     re.VERBOSE,
 )
 _WORD_OR_CODE = re.compile(rf"[^\W_]|[{_OTHER}{_LINK}{_MENTION}]")
-_NAMED_FENCE = re.compile(r"(?<=[(\"'“‘])`{3,}+(?=[)\"'”’])|(?<=backticks )`{3,}+(?![^\s.,)])")
+_NAMED_FENCE = re.compile(rf"(?<=[(\"'“‘]){_ESCAPED}?`{{2,}}+(?=[)\"'”’])|(?<=backticks )`{{3,}}+(?![^\s.,)])")
 _OPEN_DOUBLE = re.compile(rf"{_NOT_AFTER_A_WORD}(?:\*{{2,3}}|~~){_WORD_START}")
 _OPEN_STAR = re.compile(rf"{_NOT_AFTER_A_WORD}(?<![\w:;=.{_SPAN_EDGE}{_ESCAPED}-])\*{_WORD_START}")
 _POINTER = re.compile(
@@ -77,7 +77,10 @@ _POINTER = re.compile(
     """,
     re.VERBOSE,
 )
-_ABOUT_STARS = re.compile(r"(?i)\b(?:pointers?|dereferenc\w+|asterisks?|wildcards?|unpack\w*)\b|[;{]\s*$")
+_ABOUT_STARS = re.compile(
+    r"(?i)\b(?:pointers?|dereferenc\w+|asterisks?|wildcards?|unpack\w*)\b|[;{]\s*$"
+    r"|\(\*[^*()]++\)|(?-i:\*[A-Z]{3,}+,? \*[A-Z])"  # (*an aside), and a list of *KEYWORDS
+)
 _FOOTNOTE = re.compile(r"\s*\*[^*]+\.\s*")
 # One underscore or tilde before a word is more often a name or "about", so these need a phrase after them.
 _OPEN_PHRASE = re.compile(r"(?<![^\s(])(?:(\w+) +)?(?<![^\s(])(_|__(?=[A-Z])|~)([^\W\d_]+):? +([^\W\d_]+)")
