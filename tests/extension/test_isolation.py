@@ -86,6 +86,10 @@ def leave(context):
     world(context).evidence.add_samples([seen])
     kept.append(page.context)
 
+@then("the worker cannot reach it")
+def cannot_reach(context):
+    assert world(context).extension.install().run("() => fetch('https://api.example.test/ping').then(() => 0, () => 1)")
+
 kept = []
 """
 MANIFEST = {
@@ -103,6 +107,7 @@ def test_nothing_survives_into_the_next_scenario(tmp_path, more, browsers):
     project.write("pages/site-worker.js", "")
     project.write("steps/leaving.py", STEPS.encode())
     steps = f'Given the page "{PAGE}" is open\nThen everything is left behind\nAnd the backend is offline\n'
+    steps += "And the worker cannot reach it\n"
     project.feature(f"Feature: Isolation\nScenario: First\n{steps}Scenario: Second\n{steps}")
 
     project.write("bin/xdg-desktop-menu", f"#!/bin/sh\ntouch {tmp_path}/menu-edited\n").chmod(0o755)
