@@ -229,6 +229,15 @@ def test_the_latest_cue_wins(api, scripted):
     assert api.ask(user(longer.replace("&", "&amp;")), False).text == "longer"
 
 
+def test_history_that_follows_the_question_is_not_taken_for_it(scripted, model):
+    api = Chat(model.url())
+    mine, theirs, older = scripted(Say("mine")), scripted(Say("theirs")), scripted(Say("older"))
+    assert api.ask(user(f"Prompt: {mine}\nContext: U1: {theirs}\nU2: {mine}\nU3: {older}"), False).text == "mine"
+    assert api.ask(user(f"Context: {older}\nGiven that context, answer: {theirs}"), False).text == "theirs"
+    follow_up = scripted(Say("follow-up"))
+    assert api.ask(user(f"Frage: {follow_up}\nVerlauf: {theirs}"), False).text == "follow-up"
+
+
 def test_a_cue_is_found_however_the_bot_wraps_it_but_not_inside_a_word(scripted, model):
     api, cue = Chat(model.url()), scripted(Say("found"), cue='Is *this*\n"so"?')
     scripted(Say("greeted"), cue="hi")

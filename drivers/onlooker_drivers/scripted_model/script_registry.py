@@ -24,6 +24,8 @@ _EMOJI_NAME = re.compile(r":[\w+-]+:")
 _JSON_ESCAPES = re.compile(r"(?:\\(?:u[0-9a-fA-F]{4}|[nt]))+")
 _WORD_CHARACTER = re.compile("[A-Za-z0-9]")
 _SHORT_CUE = 12
+_HEADING_REACH = 60
+_HISTORY_HEADING = re.compile(r"\b(?:context|history|conversation|thread|transcript|(?:previous|earlier|recent) \w+)\b")
 
 
 @dataclass
@@ -54,6 +56,10 @@ class RegisteredScript:
     """How many calls have reached each failure, by its index in the script."""
     forgotten: bool = False
 
+    @property
+    def answered(self) -> bool:
+        return bool(self.recorders) and self.recorders[-1].call.outcome == "answered"
+
     def record(self) -> ModelRecord:
         return ModelRecord(tuple(recorder.snapshot() for recorder in self.recorders))
 
@@ -78,6 +84,17 @@ def _end_of(cue: str, text: str) -> int:
             break
         start = text.rfind(cue, 0, end - 1)
     return start + len(cue) if start >= 0 else 0
+
+
+def _cues_in_order(cues: Iterable[str], text: str) -> list[str]:
+    """Those that the text holds, by where they last end. One that only shows inside a longer one is left out."""
+    ends = {cue: end for cue in cues if (end := _end_of(cue, text))}
+    own = [
+        cue
+        for cue, end in ends.items()
+        if not any(other != cue and ends[other] - len(other) <= end - len(cue) and end <= ends[other] for other in ends)
+    ]
+    return sorted(own, key=ends.__getitem__)
 
 
 class ScriptRegistry:
@@ -106,18 +123,29 @@ class ScriptRegistry:
                 registered.forgotten = True
 
     def match(self, messages: Sequence[ModelMessage]) -> tuple[RegisteredScript, list[ModelMessage]]:
-        """The script of the latest cue, and the tool results that follow that cue."""
+        """The script of the latest question, and the tool results that follow that cue."""
         results = []
         for message in reversed(messages):
             if message.role == "tool":
                 results.append(message)
             # An answer may quote an older prompt, so only what the model was asked counts.
-            elif message.role != "assistant":
-                text = normalize_cue(message.text)
-                found = [(end, len(cue), cue) for cue in self._by_cue if (end := _end_of(cue, text))]
-                if found:
-                    return self._by_cue[max(found)[-1]], results
+            elif message.role != "assistant" and (cue := self._question_in(normalize_cue(message.text))):
+                return self._by_cue[cue], results
         return self._default, []
+
+    def _question_in(self, text: str) -> str | None:
+        """The cue that a message asks. Any others in it are history, which bots put before the question or after it."""
+        cues = _cues_in_order(self._by_cue, text)
+        if len(cues) < 2:
+            return next(iter(cues), None)
+        first = min(cues, key=text.find)
+        before, _, after = text.partition(first)
+        between = after[: min((at for cue in cues if (at := after.find(cue)) >= 0), default=0)]
+        if _HISTORY_HEADING.search(between) and not _HISTORY_HEADING.search(before[-_HEADING_REACH:]):
+            return first
+        if self._by_cue[cues[-1]].answered and not self._by_cue[first].recorders:
+            return first
+        return cues[-1]
 
     def conversation_of(self, call_id: str) -> tuple[ModelMessage, ...] | None:
         """An earlier call's messages and answer, for a request that names it by `previous_response_id`."""
