@@ -89,11 +89,20 @@ def _validated(table: dict[str, Any], path: Path) -> Settings:
             table, context={"root": path.parent, "targets": [each.name for each in TARGETS]}
         )
     except ValidationError as invalid:
-        problems = [f"{path}: {_describe(error)}" for error in invalid.errors()]
+        errors = invalid.errors()
+        problems = [f"{path}: {_describe(each)}" for each in errors if not any(_explains(e, each) for e in errors)]
         raise SetupError("\n".join(problems)) from None
     if settings.browser and ("/" in settings.browser or os.sep in settings.browser):
         return settings.model_copy(update={"browser": str(path.parent / Path(settings.browser).expanduser())})
     return settings
+
+
+def _explains(cause: ErrorDetails, effect: ErrorDetails) -> bool:
+    """Whether one error only follows from the other: a key is missing as it is misspelt, or a list lost an item."""
+    here, there = cause["loc"], effect["loc"]
+    if (cause["type"], effect["type"]) == ("extra_forbidden", "missing"):
+        return here[:-1] == there[:-1] and bool(did_you_mean(str(here[-1]).lower(), [str(there[-1])]))
+    return effect["type"] == "too_short" and here[:-1] == there
 
 
 def _describe(error: ErrorDetails) -> str:
@@ -101,7 +110,7 @@ def _describe(error: ErrorDetails) -> str:
     key = ".".join(names)
     if error["type"] == "extra_forbidden":
         known = list(_section_at(names[:-1]).model_fields)
-        return f"`{key}` is not a setting." + (did_you_mean(names[-1], known) or f" Known here: {', '.join(known)}.")
+        return f"`{key}` is not a setting." + (did_you_mean(names[-1].lower(), known) or f" Known here: {', '.join(known)}.")
     if error["type"] == "missing":
         return f"`{key}` is missing."
     return f"`{key}`: {error['msg'].removeprefix('Value error, ')} (it is {error['input']!r})."

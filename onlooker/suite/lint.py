@@ -18,17 +18,30 @@ from onlooker_drivers.core.text import did_you_mean
 
 
 def mistakes_in(file: FeatureFile, selected: list[Scenario], config: Configuration) -> Iterator[Mistake]:
-    if not any(container.scenarios for container in [file.feature, *file.feature.rules]):
-        yield from nothing_to_run(file.path, file.feature.line, file.feature.tags, config)
-    for container in [file.feature, *file.feature.rules]:
-        yield from _misspelt_scenario_keyword(file, container)
+    """One mistake for each typo: what only follows from another mistake is left out."""
+    containers = [file.feature, *file.feature.rules]
+    found = [mistake for container in containers for mistake in _misspelt_scenario_keyword(file, container)]
+    if not found and not any(container.scenarios for container in containers):
+        found += nothing_to_run(file.path, file.feature.line, file.feature.tags, config)
+    misread: set[int] = set()
+    for container in containers:
         for item in [container.background, *container.scenarios]:
-            if item is not None:
-                yield from _misspelt_step_keywords(file, item)
+            typos = [] if item is None else list(_misspelt_step_keywords(file, item))
             if isinstance(item, ScenarioOutline):
-                yield from _outline_mistakes(file, item, config)
-    for scenario in selected:
-        yield from _scenario_mistakes(file, scenario)
+                typos += _outline_mistakes(file, item, config)
+            if typos:
+                misread |= {item.line, *(step.line for step in item.steps if _follows_from_a_typo(step, item))}
+            found += typos
+    # The rows of an outline share their steps' lines.
+    by_line = {mistake.line: mistake for scenario in selected[::-1] for mistake in _scenario_mistakes(file, scenario)}
+    yield from found
+    yield from (by_line[line] for line in by_line.keys() - misread - {mistake.line for mistake in found})
+
+
+def _follows_from_a_typo(step: Step, item: Any) -> bool:
+    """An And takes its kind from the step above it, and a name that is no column is never filled in."""
+    columns = {name for examples in getattr(item, "examples", []) for name in examples.table.headings}
+    return is_defined(step.name) or bool(set(re.findall(r"<([^<>]+)>", step.name)) - columns)
 
 
 def nothing_to_run(path: Path, line: int, tags: list[str], config: Configuration) -> Iterator[Mistake]:
@@ -90,11 +103,14 @@ def _stands_as_a_step(file: FeatureFile, item: Any, number: int, words: list[str
 
 
 def _outline_mistakes(file: FeatureFile, outline: ScenarioOutline, config: Configuration) -> Iterator[Mistake]:
+    reported: set[str] = set()
     for examples in outline.examples:
         if not config.tag_expression.check({*outline.effective_tags, *examples.tags}):
             continue
         yield from _misspelt_step_keywords(file, examples)
-        yield from _unclosed_rows(file, examples.table)
+        if unclosed := list(_unclosed_rows(file, examples.table)):
+            yield from unclosed
+            continue
         if not examples.table.rows:
             yield Mistake(file.path, examples.line, "These Examples have no rows under a heading row, so nothing runs.")
             continue
@@ -104,9 +120,10 @@ def _outline_mistakes(file: FeatureFile, outline: ScenarioOutline, config: Confi
         unused = [column for column in columns if column not in " ".join([outline.name, *written.values(), *cells])]
         for line, text in written.items():
             # Other text in angle brackets, such as <b>, may be meant as it stands, unless it is all that is quoted.
-            for name in set(re.findall(r"<[^<>]+>", text)) - set(columns):
+            for name in set(re.findall(r"<[^<>]+>", text)) - set(columns) - reported:
                 cutoff = 0 if re.search(f"[\"“'‘]{re.escape(name)}[\"”'’]", text) else 0.7
                 if hint := did_you_mean(name.lower(), unused, cutoff) or did_you_mean(name.lower(), columns, 0.85):
+                    reported.add(name)
                     yield Mistake(file.path, line, f"{name} is not a column of the Examples.{hint}")
 
 

@@ -12,12 +12,16 @@ from behave.runner import Context, Runner
 from onlooker.suite.lint import mistakes_in, nothing_to_run
 from onlooker.suite.parsing import Mistake, read_feature
 from onlooker.suite.scenarios import SelectedScenario, scenarios_in
-from onlooker.suite.selection import expand_lists, located, scenarios_at, split_line, wanted_lines, why_nothing_matches
+from onlooker.suite.selection import expand_lists, has_feature_suffix, located, scenarios_at, split_line, wanted_lines, why_nothing_matches
 from onlooker.vocabulary import registry
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.text import counted
 
 _MISTAKES_SHOWN = 50
+_MISNAMED = (
+    "This file would not run, as its name does not end in .feature. "
+    "Save it as plain text under such a name, or move it out of this folder."
+)
 
 
 class NoProject(SetupError):
@@ -57,6 +61,9 @@ class Suite(Runner):  # type: ignore[misc]
         mistakes: set[Mistake] = set()
         for path, lines in wanted_lines(self.arguments).items():
             if self.config.exclude(relpath(path)):
+                continue
+            if not has_feature_suffix(path):
+                mistakes.add(Mistake(path, 1, _MISNAMED))
                 continue
             try:
                 file = read_feature(path, self.config.lang)

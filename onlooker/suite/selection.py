@@ -3,6 +3,8 @@
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,26 @@ from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.text import did_you_mean
 
 WHOLE_FILE = 0
+
+_ADDED_BY_EDITORS = {".txt", ".text", ".rtf", ".doc", ".docx", ".odt", ".md", ".feature"}
+_OPENS_AS_A_FEATURE = re.compile(rb"(\xef\xbb\xbf)?(\s*+[#@].*+\n)*+\s*Feature:")
+
+
+def has_feature_suffix(path: Path) -> bool:
+    return path.suffix.lower() == ".feature"
+
+
+def _is_meant_as_a_feature(path: Path) -> bool:
+    """Also true of a misnamed one. A file that was set aside, such as old.feature.bak, is not."""
+    suffix = path.suffix.lower().strip()
+    if suffix in _ADDED_BY_EDITORS and ".feature" in path.name.lower():
+        return True
+    if suffix[1:].isalpha() and get_close_matches(suffix, [".feature"], cutoff=0.8):
+        return True
+    if suffix in ("", ".txt", ".gherkin") and path.is_file():
+        with suppress(OSError), path.open("rb") as file:
+            return bool(_OPENS_AS_A_FEATURE.match(file.read(2000)))
+    return False
 
 
 def split_line(argument: str) -> tuple[Path, int]:
@@ -32,7 +54,7 @@ def expand_lists(arguments: list[str]) -> Iterator[str]:
 
 
 def wanted_lines(arguments: list[str]) -> dict[Path, set[int]]:
-    """Each feature file that the arguments name, with the lines that they name in it."""
+    """Each feature file, misnamed or not, that the arguments name, with the lines that they name in it."""
     wanted: dict[Path, set[int]] = {}
     names: dict[Path, Path] = {}
     for path, line in map(split_line, arguments):
@@ -40,7 +62,7 @@ def wanted_lines(arguments: list[str]) -> dict[Path, set[int]]:
             files = sorted(_features_in(path, set()))
             if not files:
                 raise SetupError(f"There is no .feature file in {path}.")
-        elif path.is_file() and path.suffix == ".feature":
+        elif path.is_file() and _is_meant_as_a_feature(path):
             files = [path]
         else:
             known = [str(file) for file in Path("features").rglob("*.feature")]
@@ -65,7 +87,7 @@ def _features_in(folder: Path, seen: set[Path]) -> Iterator[Path]:
         raise SetupError(f"{folder} cannot be read: {error.strerror}.") from None
     for entry in entries:
         if not entry.is_dir():
-            yield from [entry] if entry.suffix == ".feature" else []
+            yield from [entry] if _is_meant_as_a_feature(entry) else []
         elif entry.resolve() not in seen:
             yield from _features_in(entry, seen)
 

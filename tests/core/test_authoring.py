@@ -41,6 +41,15 @@ MISTAKES = {
     "small-keyword": ("Scenario: s\ngiven some unheard-of thing\nThen it passes", 3, "not a known sentence"),
     "small-keyword-in-prose": ("Scenario: s\nWords.\ngiven all is redy\nThen it passes", 4, "mean: all is ready"),
     "step-under-examples": ("Scenario: s\nThen it passes\nExamples:\nThen it fails\n|a|\n|1|", 5, "under Examples"),
+    "only-heading": ("Senario: s\nThen it passes", 2, "Did you mean: Scenario:"),
+    "only-step": ("Scenario: s\nThne it passes", 3, "Did you mean: Then"),
+    "keyword-before-and": ('Scenario: s\nWehn I do "this"\nAnd I do "that"\nThen it passes', 3, "Did you mean: When"),
+    "sentence-of-rows": ('Scenario Outline: s\nThen the txet is "<a>"\nExamples:\n|a|\n|1|\n|2|', 3, "the text is"),
+    "heading-of-steps": (
+        "Scenario Outline: s\nThen it fails <count> times\nAnd it attaches <count> bytes\nExamples:\n|cuont|\n|1|\n|2|",
+        3,
+        "is not a column",
+    ),
     "table": ("Scenario: s\nThen it passes\n| a | b |\n| 1 |", 5, "Malformed table"),
 }
 TWICE = (
@@ -71,6 +80,19 @@ def refused(request, tmp_path_factory):
 def test_a_mistake_stops_the_run_with_file_line_and_hint(refused, name):
     _, line, hint = MISTAKES[name]
     assert hint in refused.partition(f"features/{name}.feature:{line}: ")[2].partition("\nfeatures/")[0], refused
+    assert refused.count(f"features/{name}.feature:") == (2 if name == "unclosed-row" else 1), refused
+
+
+def test_a_misnamed_feature_runs_or_is_refused(plain):
+    text = "# Note\n@tag\nFeature: F\nScenario: s\nThen it passes"
+    for name in ("More.FEATURE", "old.feature.bak", "old.feature~", "off.feature.disabled", "README.md"):
+        plain.write(f"features/{name}", text)
+    plain.write("features/notes.txt", "A Feature: is a file.")
+    assert_one_truth(plain.behave(), "passed")
+    misnamed = ["more.feature.txt", "a.Feature.rtf", "b.features", "c.feture", "d.feature ", "e.txt", "f"]
+    for name in misnamed:
+        plain.write(f"features/{name}", text)
+    plain.run().assert_refused(*(f"features/{name}:1: This file would not run" for name in misnamed), "7 mistakes")
 
 
 def test_prose_that_resembles_steps_is_no_mistake(plain):

@@ -8,10 +8,13 @@ from onlooker_drivers.core.errors import SetupError
     ("text", "said"),
     [
         ("[slack]\ncomand = 'x'", "`slack.comand` is not a setting. Did you mean: command"),
+        ("[desktop]\ncomand = 'x'", "Did you mean: command"),
+        ("[extension]\nPATH = 'x'", "Did you mean: path"),
+        ("[desktop]\ncommand = [1]", "valid string"),
         ("[slak]", "Did you mean: slack"),
         ("[slack.live]\nchanel = 'C1'", "Did you mean: channel"),
         ("[[services]]\ncommand = 'x'\nredy_url = 'http://127.0.0.1'", "Did you mean: ready_url"),
-        ("[[services]]\ntargets = ['slak']", "should be 'slack', 'desktop' or 'extension' (it is 'slak')"),
+        ("[[services]]\ncommand = 'x'\nready_url = 'http://127.0.0.1'\ntargets = ['slak']", "should be 'slack', 'desktop' or 'extension' (it is 'slak')"),
         ("[desktop]", "`desktop.command` is missing"),
         ("[desktop]\ncommand = ''", "`desktop.command`"),
         ("[desktop]\ncommand = 'a \"b'", "No closing quotation"),
@@ -25,6 +28,7 @@ def test_a_wrong_setting_is_named(tmp_path, text, said):
     with pytest.raises(SetupError) as refusal:
         load_settings(tmp_path)
     assert said in str(refusal.value)
+    assert "\n" not in str(refusal.value)
 
 
 @pytest.mark.parametrize(("name", "prefix"), [("onlooker.toml", ""), ("pyproject.toml", "tool.onlooker.")])
