@@ -110,7 +110,9 @@ def _describe(error: ErrorDetails) -> str:
     key = ".".join(names)
     if error["type"] == "extra_forbidden":
         known = list(_section_at(names[:-1]).model_fields)
-        return f"`{key}` is not a setting." + (did_you_mean(names[-1].lower(), known) or f" Known here: {', '.join(known)}.")
+        return f"`{key}` is not a setting." + (
+            did_you_mean(names[-1].lower(), known) or f" Known here: {', '.join(known)}."
+        )
     if error["type"] == "missing":
         return f"`{key}` is missing."
     return f"`{key}`: {error['msg'].removeprefix('Value error, ')} (it is {error['input']!r})."

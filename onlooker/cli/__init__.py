@@ -61,7 +61,7 @@ def run(
     if watch:
         from onlooker.cli.watch import watch_and_run
 
-        raise typer.Exit(watch_and_run(options, paths or [], results))
+        raise typer.Exit(watch_and_run(options, paths or []))
     from onlooker.runner.session import run_features
 
     arguments = [*options, "--", *(paths or [])]
@@ -148,8 +148,9 @@ def main() -> None:
     spell_out_unwritable_characters()
     try:
         app(prog_name="onlooker")
-    except SetupError as error:
+    except (SetupError, OSError) as error:
         from onlooker.report.record import printable
+        from onlooker.runner.disk_space import explain_write_error
 
-        print(printable(str(error)), file=sys.stderr)
+        print(printable((isinstance(error, OSError) and explain_write_error(error)) or str(error)), file=sys.stderr)
         sys.exit(2)

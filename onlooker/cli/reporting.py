@@ -1,6 +1,5 @@
 """`onlooker report`."""
 
-import tempfile
 from pathlib import Path
 
 from onlooker.report.console import ConsoleReporter
@@ -10,6 +9,7 @@ from onlooker.report.html import HtmlReport
 from onlooker.report.merging import find_runs, merge, missing_shards
 from onlooker.report.record import exit_code
 from onlooker.report.writing import write_report
+from onlooker.runner.scratch_folder import scratch_folder
 from onlooker.settings import find_settings
 from onlooker_drivers.core.errors import SetupError
 
@@ -24,11 +24,11 @@ def make_report(folders: list[Path], results: Path | None) -> int:
     runs = find_runs(folders)
     if results and results.resolve() in [run.path for run in runs]:
         raise SetupError(f"{results} is one of the runs to merge. Choose another folder for the results.")
-    in_place = len(runs) == 1 and not results and not missing_shards(runs)
+    in_place = len(runs) == 1 and not results and runs[0].is_finished and not missing_shards(runs)
     with (
         ConsoleReporter(root) as console,
-        tempfile.TemporaryDirectory() as scratch,
-        HtmlReport(Path(scratch), console.say) as html,
+        scratch_folder() as scratch,
+        HtmlReport(scratch, console.say) as html,
         open_results(runs[0].path if in_place else results or new_results_path(root), clear=not in_place) as folder,
     ):
         report = runs[0].report if in_place else merge(runs, folder)

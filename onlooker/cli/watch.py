@@ -1,6 +1,5 @@
 """`onlooker run --watch`."""
 
-import os
 import signal
 import subprocess
 import sys
@@ -9,40 +8,59 @@ from collections.abc import Iterator
 from os.path import relpath
 from pathlib import Path
 
-from watchfiles import Change, DefaultFilter, watch
+from watchfiles import Change, watch
 
 from onlooker.runner import RUNNER
-from onlooker.settings import load_settings
-from onlooker.suite.selection import split_line
+from onlooker.runner.children import STOP_SIGNALS
+from onlooker.settings import Settings, load_settings
+from onlooker.suite.selection import has_feature_suffix, split_line
 from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.settings import BuiltSection, CommandSection
+from onlooker_drivers.core.source_files import BUILD_FOLDERS, may_be_source, source_root
 
-# Only what people edit: a file that the product writes while it runs would start the next run.
-_SOURCES = {".feature", ".py", ".toml", ".ini", ".html", ".css", ".vue", ".svelte", ".yaml", ".yml"}
-_SOURCES |= {".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".tsx"}
-_NAMED_SOURCES = {"manifest.json", "package.json", ".env"}
-_PRODUCED = ["results", ".onlooker", "dist", "build", "out", ".output", ".vite", ".next"]
-
-
-class _Edits(DefaultFilter):
-    """Accepts changes to source files, outside the folders that builds and runs write to."""
-
-    def __init__(self, root: Path, ignored: list[Path]) -> None:
-        super().__init__()
-        self._root, self._ignored = root, ignored
-
-    def __call__(self, change: Change, path: str) -> bool:
-        file = Path(path)
-        is_source = file.suffix in _SOURCES or file.name in _NAMED_SOURCES
-        inside = file.relative_to(self._root)
-        produced = set(inside.parts) & set(_PRODUCED) or any(map(file.is_relative_to, self._ignored))
-        return is_source and not produced and super().__call__(change, str(inside))
+_CODE = {".feature", ".py", ".toml", ".ini", ".html", ".css", ".scss", ".less", ".vue", ".svelte", ".yaml", ".yml"}
+_CODE |= {".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"}
+_NAMED_CODE = {"manifest.json", "messages.json", "package.json", ".env"}
 
 
-def watch_and_run(options: list[str], paths: list[str], results: Path | None) -> int:
-    """A changed feature is run alone; any other change rebuilds and runs the whole selection."""
+class _Edits:
+    """Tells a person's changes from what a run writes, which would start the next run for ever."""
+
+    def __init__(self, roots: list[Path], generated: list[Path]) -> None:
+        self._roots, self._generated = roots, generated
+        self._changed_in_last_run: set[Path] = set()
+
+    def while_idle(self, changes: set[tuple[Change, str]]) -> set[Path]:
+        """Any file that may be a source, other than one that came and went, as an editor's temporary files do."""
+        added = {path for change, path in changes if change is Change.added}
+        modified = {path for change, path in changes if change is Change.modified}
+        files = (Path(path) for _, path in changes)
+        return {
+            file
+            for file in files
+            if any(file.is_relative_to(root) and may_be_source(file, root) for root in self._roots)
+            and (file.exists() or str(file) not in added or has_feature_suffix(file) or file.suffix in _CODE)
+            and not (file.is_dir() and (str(file) in modified or not any(file.iterdir())))
+        }
+
+    def during_a_run(self, changes: set[tuple[Change, str]]) -> set[Path]:
+        """Code, and any other file that was there before and did not also change during the run before."""
+        files = {file for file in self.while_idle(changes) if not self._is_generated(file)}
+        ours = self._changed_in_last_run | {Path(path) for change, path in changes if change is Change.added}
+        self._changed_in_last_run = files
+        return {file for file in files if file.suffix.lower() in _CODE or file.name in _NAMED_CODE or file not in ours}
+
+    def _is_generated(self, file: Path) -> bool:
+        root = next(filter(file.is_relative_to, self._roots))
+        return bool(BUILD_FOLDERS & {*file.relative_to(root).parts}) or any(map(file.is_relative_to, self._generated))
+
+
+def watch_and_run(options: list[str], paths: list[str]) -> int:
+    """A changed feature is run alone; any other change runs the whole selection."""
     settings, root = load_settings(Path.cwd())
     generated = [path for target, section in settings.configured() for path in target.generated_paths(section)]
-    edits = _Edits(root, [*generated, *([results.resolve()] if results else [])])
+    roots = _folders_to_watch(settings, root)
+    edits = _Edits(roots, [*generated, root / "results"])
     stop = threading.Event()
     running: list[subprocess.Popen[bytes]] = []
 
@@ -51,28 +69,38 @@ def watch_and_run(options: list[str], paths: list[str], results: Path | None) ->
         for process in running:
             process.terminate()
 
-    def run(selected: list[str], build: bool = False) -> int:
+    def run(selected: list[str]) -> int:
         command = [sys.executable, "-m", "behave", f"--runner={RUNNER}", *options, "--", *selected]
-        running[:] = [subprocess.Popen(command, env=os.environ | ({"E2E_BUILD": "1"} if build else {}))]
-        code = running[0].wait()
-        print("\nWatching for changes. Ctrl-C ends it.", flush=True)
-        return code
+        running[:] = [subprocess.Popen(command)]
+        return running[0].wait()
 
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in STOP_SIGNALS:
         signal.signal(number, end)
-    code = None
+    code, has_just_run = None, False
     # The first run waits until the watcher is listening, so that an edit made during it is not missed.
-    for changes in watch(root, watch_filter=edits, stop_event=stop, rust_timeout=100, yield_on_timeout=True):
-        files = {Path(path) for _, path in changes}
-        if code is None:
-            code = run(paths)
-        elif any(file.suffix != ".feature" for file in files):
-            code = run(paths, build=True)
+    for changes in watch(*roots, watch_filter=None, stop_event=stop, rust_timeout=100, yield_on_timeout=True):
+        files = edits.during_a_run(changes) if has_just_run else edits.while_idle(changes)
+        if code is None or not all(map(has_feature_suffix, files)):
+            code, has_just_run = run(paths), True
         elif changed := [path for file in sorted(files) if file.exists() for path in _within(file, paths)]:
-            code = run(changed)
+            code, has_just_run = run(changed), True
+        elif has_just_run:
+            has_just_run = False
+            print("\nWatching for changes. Ctrl-C ends it.", flush=True)
     if code is None:
         raise SetupError("The run was interrupted before it began.")
     return code
+
+
+def _folders_to_watch(settings: Settings, root: Path) -> list[Path]:
+    """The project, and the products that lie outside it."""
+    folders = {root}
+    for section in [*(section for _, section in settings.configured()), *settings.services]:
+        if isinstance(section, BuiltSection) and section.build:
+            folders.add(source_root(section.cwd, root))
+        elif isinstance(section, CommandSection):
+            folders |= {value for _, value in section if isinstance(value, Path)}
+    return sorted(folder for folder in folders if folder.is_dir() and not folders & {*folder.parents})
 
 
 def _within(file: Path, paths: list[str]) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """A results folder, in which Onlooker replaces or deletes only what it wrote itself."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
@@ -14,7 +14,13 @@ from onlooker_drivers.core.errors import SetupError
 ALLURE_RESULTS = "allure-results"
 _INDEX = ".onlooker-files"
 _LOCK = ".onlooker-lock"
-_FIXED_NAMES = ["report.json", "junit.xml", "report.html", f"{ALLURE_RESULTS}/environment.properties"]
+_FIXED_NAMES = [
+    "report.json",
+    "junit.xml",
+    "report.html",
+    "unfinished.jsonl",
+    f"{ALLURE_RESULTS}/environment.properties",
+]
 
 
 @dataclass(frozen=True)
@@ -26,14 +32,25 @@ class ResultsFolder:
         file = self.path / name
         while file.exists():
             file = file.with_stem(f"{file.stem}-")
-        with (self.path / _INDEX).open("a", encoding="utf-8") as index:
-            index.write(f"{file.relative_to(self.path).as_posix()}\n")
-        file.parent.mkdir(parents=True, exist_ok=True)
+        with naming_write_errors(self.path):
+            with (self.path / _INDEX).open("a", encoding="utf-8") as index:
+                index.write(f"{file.relative_to(self.path).as_posix()}\n")
+            file.parent.mkdir(parents=True, exist_ok=True)
         return file
 
     def write(self, name: str, body: bytes | str) -> Path:
+        return self.write_parts(name, [body])
+
+    def write_parts(self, name: str, parts: Iterable[bytes | str]) -> Path:
+        """A file that cannot be written whole is not left behind."""
         file = self.claim(name)
-        file.write_bytes(body.encode() if isinstance(body, str) else body)
+        with naming_write_errors(self.path):
+            try:
+                with file.open("wb") as output:
+                    output.writelines(part.encode() if isinstance(part, str) else part for part in parts)
+            except OSError:
+                file.unlink(missing_ok=True)
+                raise
         return file
 
     def own_files(self) -> list[Path]:
@@ -42,7 +59,7 @@ class ResultsFolder:
         files = (self.path / name for name in dict.fromkeys(names))
         return [file for file in files if file.is_file() and file.resolve().is_relative_to(self.path)]
 
-    def _clear(self) -> None:
+    def clear(self) -> None:
         ours = self.own_files()
         for name in _FIXED_NAMES:
             if (self.path / name).exists() and self.path / name not in ours:
@@ -53,6 +70,15 @@ class ResultsFolder:
             with suppress(OSError):
                 folder.rmdir()
         (self.path / _INDEX).unlink(missing_ok=True)
+
+
+@contextmanager
+def naming_write_errors(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        fix = "Make room there, or choose another folder with --results."
+        raise SetupError(f"The results cannot be written to {folder}: {error.strerror}. {fix}") from None
 
 
 @contextmanager
@@ -68,7 +94,7 @@ def open_results(path: Path, *, clear: bool = True) -> Iterator[ResultsFolder]:
         raise SetupError(f"The results cannot be written to {path}: {error.strerror}.") from None
     try:
         if clear:
-            folder._clear()
+            folder.clear()
         yield folder
     finally:
         lock.release()

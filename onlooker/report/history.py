@@ -39,6 +39,11 @@ class History:
     def last_results(self) -> Path | None:
         return Path(self._last_results.read_text(encoding="utf-8")) if self._last_results.exists() else None
 
+    def remember_start(self, results: Path) -> None:
+        """A run that is killed is still the last one."""
+        with suppress(OSError), self.locked():
+            self._last_results.write_text(str(results), encoding="utf-8")
+
     def remember(self, report: Report, results: Path) -> None:
         # A skip does not undo a failure, and of a scenario's repetitions a bad one is the one to remember.
         judged = [entry for entry in report["scenarios"] if entry["status"] != "skipped"]

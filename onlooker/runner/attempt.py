@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 from behave.formatter.base import Formatter
 from behave.model import Step
@@ -15,7 +16,9 @@ from behave.model import Step
 from onlooker.behave_internals import scenario_attributes, undo_autoretry
 from onlooker.report.allure_results import AllureResult, result_path
 from onlooker.report.record import Attempt, Status, StepResult, printable
+from onlooker.report.unfinished import NO_RESULT
 from onlooker.runner.children import Stopped
+from onlooker.runner.disk_space import lack_of_room
 from onlooker.runner.evidence_recorder import EvidenceRecorder
 from onlooker.runner.plan import RunPlan
 from onlooker.runner.verdict import Verdict, describe_status, overall
@@ -80,10 +83,10 @@ class ScenarioAttempt(Formatter):  # type: ignore[misc]
 
     def run(self, report: Callable[[AttemptEnded], None]) -> None:
         started = time.time()
-        self._scenario_context.folder.mkdir()
         self._scenario_context.cleanups.callback(shutil.rmtree, self._scenario_context.folder, ignore_errors=True)
         with self._scenario_context.cleanups:
             try:
+                self._scenario_context.folder.mkdir()
                 with self._alone_in_its_feature():
                     self._run_and_finish()
                 with self._recording_errors():
@@ -96,7 +99,8 @@ class ScenarioAttempt(Formatter):  # type: ignore[misc]
                 if isinstance(error, Stopped):
                     raise
             finally:
-                samples_file(self._plan, self._scenario_context.key).write_text(json.dumps(self._recorder.samples))
+                with self._recording_errors():
+                    self._save_samples()
                 outcome = _outcome(self._case, self._recorder, overall(self.problems), started, self._steps)
                 in_doubt = any(driver.needs_confirming_alone for driver in self._world.drivers)
                 report(replace(outcome, needs_confirming_alone=in_doubt))
@@ -113,8 +117,19 @@ class ScenarioAttempt(Formatter):  # type: ignore[misc]
         for driver in reversed(self._world.drivers):
             with self._recording_errors():
                 driver.finish(self._has_fault)
+        # Before the cleanups, which make room again.
+        failed = any(problem.status == "failed" for problem in self.problems)
+        causes = [lack_of_room(self._plan.run.scratch, failed=failed)]
+        causes += [driver.setup_fault() for driver in self._world.drivers]
+        self.problems[:0] = [Verdict("broken", cause) for cause in causes if cause]
         if self._has_fault and (printed := self._captured_output()):
             self._recorder.attach("Printed by the steps", printed, Media.TEXT)
+
+    def _save_samples(self) -> None:
+        if self._recorder.samples:
+            draft = samples_file(self._plan, f"{self._scenario_context.key}-draft")
+            draft.write_text(json.dumps(self._recorder.samples))
+            draft.replace(samples_file(self._plan, self._scenario_context.key))
 
     def _captured_output(self) -> str:
         captured = self._case.scenario.captured
@@ -172,6 +187,19 @@ class ScenarioAttempt(Formatter):  # type: ignore[misc]
         status = overall(self.problems[self._before_step :]).status
         self._steps.append(_step_result(step, "skipped" if step.status.name == "skipped" else status))
         self._recorder.stop_step(self._steps[-1]["status"])
+
+
+def attempt_without_result(case: SelectedScenario, started_ms: int) -> Attempt:
+    """What stands for a scenario if the run dies before it has ended."""
+    return Attempt(
+        status="broken",
+        message=NO_RESULT,
+        started_ms=started_ms,
+        duration_ms=0,
+        steps=[_step_result(step, "skipped") for step in case.scenario.all_steps],
+        attachments=[],
+        allure=result_path({"uuid": str(uuid4())}),
+    )
 
 
 def _step_result(step: Step, status: Status) -> StepResult:

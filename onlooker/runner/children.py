@@ -9,13 +9,18 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import Any
 
 import psutil
 
+from onlooker.runner.scratch_folder import register_child
 from onlooker_drivers.core import process_tree
 
-STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+STOP_SIGNALS = [signal.SIGINT, signal.SIGTERM]
+# Under nohup a run goes on when its terminal closes.
+if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+    STOP_SIGNALS.append(signal.SIGHUP)
 STOP_TIMEOUT = 5.0
 
 
@@ -26,7 +31,7 @@ class Stopped(SystemExit):
 class ChildProcess:
     """A child process, with a pipe to it."""
 
-    def __init__(self, start_method: str, main: Callable[..., None], *args: Any) -> None:
+    def __init__(self, start_method: str, scratch: Path, main: Callable[..., None], *args: Any) -> None:
         """Calls `main(pipe, *args)` in a new process."""
         context: Any = multiprocessing.get_context(start_method)
         self.pipe: Connection
@@ -36,6 +41,7 @@ class ChildProcess:
         self._process = context.Process(target=_child_main, args=(os.getpid(), self._mark, main, theirs, *args))
         self._process.start()
         theirs.close()
+        register_child(scratch, self._process.pid)
 
     @property
     def sentinel(self) -> int:
@@ -111,7 +117,7 @@ def _stop(*_: object) -> None:
 
 
 def _exit_with_parent(parent: int, mark: str) -> None:
-    """A runner that was killed outright can clean up nothing, so each child does it for itself."""
+    """Ends a child whose runner was killed together with the watchdog."""
     with suppress(psutil.Error):
         runner = psutil.Process(parent)
         while process_tree.is_alive(runner):

@@ -10,6 +10,7 @@ from multiprocessing.connection import wait
 from onlooker.report.console import ConsoleReporter
 from onlooker.runner.attempt import AttemptEnded, result_without_worker
 from onlooker.runner.children import STOP_TIMEOUT, ChildProcess
+from onlooker.runner.disk_space import lack_of_room
 from onlooker.runner.plan import RunPlan
 from onlooker.runner.resource_hosts import ResourceHosts, ResourceRequest
 from onlooker.runner.results import RunResults
@@ -116,9 +117,8 @@ class Pool:
         if fitting or (idle and len(usable) >= self._limits.total):
             return (fitting or idle)[0]
         start_method = self._plan.options.start_method
-        worker = _WorkerHandle(
-            start_method, run_worker, self._plan, (self._suite, self._cases) if start_method == "fork" else None
-        )
+        inherited = (self._suite, self._cases) if start_method == "fork" else None
+        worker = _WorkerHandle(start_method, self._plan.run.scratch, run_worker, self._plan, inherited)
         worker.waits_only = waits_only
         self._workers.append(worker)
         return worker
@@ -182,7 +182,8 @@ class Pool:
         worker.kill_and_join()
         death = f"{worker.exit_description}."
         if worker.index is not None:
-            why = worker.stopped_because or Verdict("broken", f"The worker that ran this scenario {death}")
+            cause = lack_of_room(self._plan.run.scratch) or f"The worker that ran this scenario {death}"
+            why = worker.stopped_because or Verdict("broken", cause)
             case, job = self._cases[worker.index], worker.job
             outcome = result_without_worker(
                 self._plan, self._suite, case, job.key, why, job.started, worker.steps_begun

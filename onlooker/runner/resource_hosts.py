@@ -1,5 +1,6 @@
 """Resources that start once a run. Each lives in a host process of its own, and workers call it through a proxy."""
 
+import os
 import pickle
 import threading
 import traceback
@@ -9,6 +10,7 @@ from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import dataclass
 from multiprocessing import AuthenticationError
 from multiprocessing.connection import Client, Connection, Listener
+from pathlib import Path
 from typing import Any, cast
 
 from onlooker.runner.children import STOP_TIMEOUT, ChildProcess
@@ -31,14 +33,14 @@ class ResourceRequest:
 class ResourceHosts:
     """The runner's host processes, one for each shared resource."""
 
-    def __init__(self, start_method: str, address_for: Callable[[int], str], key: bytes) -> None:
-        self._start_method, self._address_for, self._key = start_method, address_for, key
+    def __init__(self, start_method: str, scratch: Path, key: bytes) -> None:
+        self._start_method, self._scratch, self._key = start_method, scratch, key
         self._hosts: dict[str, tuple[ChildProcess, str, str]] = {}
 
     def address(self, request: ResourceRequest) -> str:
         if request.identity not in self._hosts:
-            address = self._address_for(len(self._hosts))
-            child = ChildProcess(self._start_method, _host, address, self._key, request.pickled_start)
+            address = _address(self._scratch, len(self._hosts))
+            child = ChildProcess(self._start_method, self._scratch, _host, address, self._key, request.pickled_start)
             self._hosts[request.identity] = child, address, request.name
             # It listens before it starts anything, so this wait is short.
             child.pipe.poll(None)
@@ -67,6 +69,10 @@ class ResourceHosts:
             child.join(STOP_TIMEOUT)
             child.kill_and_join()
         self._hosts.clear()
+
+
+def _address(scratch: Path, number: int) -> str:
+    return rf"\\.\pipe\{scratch.name}-{number}" if os.name == "nt" else str(scratch / f"host{number}")
 
 
 def _host(pipe: Connection, address: str, key: bytes, pickled_start: bytes) -> None:

@@ -8,8 +8,18 @@ from typing import Any
 
 from onlooker.report.allure_results import amend_attempt, write_attempt
 from onlooker.report.console import ConsoleReporter
-from onlooker.report.record import FAULTS, Attempt, ScenarioResult, escape_control_characters, printable, printable_tree
-from onlooker.runner.attempt import AttemptEnded, result_without_worker, samples_file
+from onlooker.report.folder import naming_write_errors
+from onlooker.report.record import (
+    FAULTS,
+    Attempt,
+    Report,
+    ScenarioResult,
+    escape_control_characters,
+    printable,
+    printable_tree,
+)
+from onlooker.report.unfinished import UnfinishedRecord
+from onlooker.runner.attempt import AttemptEnded, attempt_without_result, result_without_worker, samples_file
 from onlooker.runner.evidence_recorder import slug
 from onlooker.runner.plan import RunPlan
 from onlooker.runner.verdict import Verdict
@@ -19,7 +29,9 @@ from onlooker_drivers.core.shared_resources import LateFault
 
 
 class RunResults:
-    def __init__(self, plan: RunPlan, suite: Suite, cases: list[SelectedScenario], console: ConsoleReporter) -> None:
+    def __init__(
+        self, plan: RunPlan, suite: Suite, cases: list[SelectedScenario], console: ConsoleReporter, report: Report
+    ) -> None:
         self._plan, self._suite, self._cases, self._console = plan, suite, cases, console
         self._numbers = count(1)
         self._attempts: list[list[Attempt]] = [[] for _ in cases]
@@ -29,6 +41,8 @@ class RunResults:
         self.final: set[int] = set()
         self.notes: dict[str, str] = {}
         self.errors: list[str] = []
+        pending = [_entry(case, [attempt_without_result(case, report["started_ms"])]) for case in cases]
+        self.unfinished = UnfinishedRecord(plan.folder, report | {"scenarios": pending})
 
     def new_key(self, index: int) -> str:
         """A name for one attempt that is unique in the run, and safe in a path."""
@@ -48,6 +62,7 @@ class RunResults:
         self.notes |= outcome.notes
         entry = self._entry(index)
         write_attempt(self._plan.folder, entry, outcome.attempt, outcome.allure)
+        self.unfinished.update(index, entry)
         again = may_retry and entry["status"] in FAULTS and len(attempts) <= self._plan.options.retries
         if not again:
             self.final.add(index)
@@ -82,7 +97,9 @@ class RunResults:
             self._console.result(self._entry(index), "  (after it was judged)")
         elif attempt["status"] != "skipped":
             attempt["message"] += f"\n\nAlso: {printable(fault.message)}"
-        amend_attempt(self._plan.folder, attempt)
+        with naming_write_errors(self._plan.folder.path):
+            amend_attempt(self._plan.folder, attempt)
+        self.unfinished.update(index, self._entry(index))
 
     def has_failure(self) -> bool:
         return any(self._attempts[index][-1]["status"] in FAULTS for index in self.final)
@@ -95,18 +112,21 @@ class RunResults:
         return list(json.loads(file.read_bytes() or b"[]")) if file.exists() else []
 
     def _entry(self, index: int) -> ScenarioResult:
-        case, attempts = self._cases[index], self._attempts[index]
-        about = {
-            "name": case.name,
-            "target": case.target_title,
-            "feature": case.feature,
-            "rule": case.rule.name if case.rule else None,
-            "tags": sorted(case.scenario.effective_tags),
-            "description": case.scenario.description,
-            "repetition": case.repetition,
-            "flaky": len(attempts) > 1 and attempts[-1]["status"] == "passed",
-        }
-        # A secret may be an ordinary word, and these two have to lead back to the scenario.
-        address = {"id": escape_control_characters(case.id), "location": escape_control_characters(case.location)}
-        entry: ScenarioResult = address | printable_tree(about) | attempts[-1] | {"attempts": attempts}
-        return entry
+        return _entry(self._cases[index], self._attempts[index])
+
+
+def _entry(case: SelectedScenario, attempts: list[Attempt]) -> ScenarioResult:
+    about = {
+        "name": case.name,
+        "target": case.target_title,
+        "feature": case.feature,
+        "rule": case.rule.name if case.rule else None,
+        "tags": sorted(case.scenario.effective_tags),
+        "description": case.scenario.description,
+        "repetition": case.repetition,
+        "flaky": len(attempts) > 1 and attempts[-1]["status"] == "passed",
+    }
+    # A secret may be an ordinary word, and these two have to lead back to the scenario.
+    address = {"id": escape_control_characters(case.id), "location": escape_control_characters(case.location)}
+    entry: ScenarioResult = address | printable_tree(about) | attempts[-1] | {"attempts": attempts}
+    return entry

@@ -1,13 +1,13 @@
 """One run, from the command line to the exit code."""
 
 import gc
-import os
 import platform
 import secrets
 import signal
 import time
+import traceback
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from hashlib import sha256
 from importlib.metadata import version
@@ -20,10 +20,13 @@ from onlooker.report.console import ConsoleReporter
 from onlooker.report.folder import new_results_path, open_results
 from onlooker.report.history import History
 from onlooker.report.html import HtmlReport
+from onlooker.report.merging import find_runs
 from onlooker.report.record import FAULTS, FORMAT_VERSION, Report, Shard, exit_code, printable
+from onlooker.report.unfinished import UNFINISHED
 from onlooker.report.writing import write_report
 from onlooker.runner.behave_outputs import dry_run, write_behave_outputs
 from onlooker.runner.children import STOP_SIGNALS
+from onlooker.runner.disk_space import explain_write_error, lack_of_room
 from onlooker.runner.options import Options
 from onlooker.runner.plan import RunPlan
 from onlooker.runner.pool import Pool
@@ -32,7 +35,7 @@ from onlooker.runner.results import RunResults
 from onlooker.runner.run_context import open_run
 from onlooker.runner.schedule import Limits, Schedule, usable_cores
 from onlooker.runner.verdict import Verdict
-from onlooker.settings import load_settings
+from onlooker.settings import find_settings, load_settings
 from onlooker.suite.loading import Suite
 from onlooker.suite.scenarios import SelectedScenario
 from onlooker_drivers.core.errors import SetupError
@@ -41,13 +44,22 @@ from onlooker_drivers.core.text import counted
 _LONGEST_LOG = 20_000_000
 
 
+class _NothingToRerun(SetupError):
+    """`--failed` found no failure."""
+
+
 def run_features(config: Configuration, arguments: list[str]) -> int:
     started = time.time()
     try:
         with ExitStack() as stack:
             options = Options.parse(config.userdata)
-            # First of all, so that the report of an earlier run never outlives a run that could not start.
-            folder = stack.enter_context(open_results(options.results)) if options.results else None
+            if (settings_file := find_settings(Path.cwd())) and not config.dry_run:
+                _remember_a_killed_run(History(settings_file.parent))
+            # Early, so that the report of an earlier run never outlives a run that could not start.
+            # A dry run leaves the results alone, and so does `--failed` until it has found something to do.
+            folder = None
+            if options.results and not config.dry_run:
+                folder = stack.enter_context(open_results(options.results, clear=not options.failed))
             try:
                 suite = Suite(config)
                 suite.load_code()
@@ -57,10 +69,17 @@ def run_features(config: Configuration, arguments: list[str]) -> int:
                 cases, shard = _apply_options(suite.select(root), options, History(root))
                 flags = {"live": options.live, "headed": options.headed, "approve": options.approve}
                 run = stack.enter_context(open_run(settings, root, **flags))
+                if no_room := lack_of_room(run.scratch):
+                    raise SetupError(no_room)
+            except _NothingToRerun:
+                raise
             except SetupError as error:
                 if folder:
+                    folder.clear()
                     write_report(folder, _empty_report(started) | {"errors": [printable(str(error))]})
                 raise
+            if folder and options.failed:
+                folder.clear()
             folder = folder or stack.enter_context(open_results(new_results_path(root)))
             interrupted = stack.enter_context(_catching_stop_signals())
             plan = RunPlan(arguments, options, settings, run, folder, secrets.token_bytes(32))
@@ -69,9 +88,20 @@ def run_features(config: Configuration, arguments: list[str]) -> int:
             )
     except SetupError as error:
         print(printable(str(error)))
+    except OSError as error:
+        # Not left to Python, whose exit code of 1 would blame the product.
+        print(printable(explain_write_error(error) or traceback.format_exc()))
     except KeyboardInterrupt:
         print("The run was interrupted before it began.")
     return 2
+
+
+def _remember_a_killed_run(history: History) -> None:
+    """Adds the last run to the history if it died, so that `--failed` takes up what it left."""
+    with suppress(SetupError, OSError):
+        if (last := history.last_results()) and (last / UNFINISHED).exists():
+            with open_results(last, clear=False):
+                history.remember(find_runs([last])[0].report, last)
 
 
 def _apply_options(
@@ -90,7 +120,9 @@ def _apply_options(
         bad = {name for name, last in history.scenarios().items() if last["status"] in FAULTS}
         cases = [case for case in cases if case.id in bad]
         if not cases:
-            raise SetupError("No scenario is selected: none of these failed the last time that it ran.")
+            raise _NothingToRerun(
+                "There is nothing to rerun: none of these failed the last time that it ran. The last results are kept."
+            )
     if options.repeat > 1:
         cases = [replace(case, repetition=number + 1) for case in cases for number in range(options.repeat)]
     return cases, shard
@@ -104,17 +136,23 @@ def _run(
     flags = [f"--{name}" for name in ("live", "headed") if getattr(plan.options, name)]
     with ConsoleReporter(plan.run.root, flags) as console, ExitStack() as stack:
         html = stack.enter_context(HtmlReport(plan.run.scratch, console.say)) if plan.options.html else None
-        results = RunResults(plan, suite, cases, console)
+        results = RunResults(plan, suite, cases, console, report)
+        history.remember_start(plan.folder.path)
         _execute(plan, suite, cases, results, console, interrupted)
         report["scenarios"], report["errors"] = results.entries(), results.errors
         report["environment"] |= results.notes
         report["duration_ms"] = round(time.time() * 1000) - report["started_ms"]
         _copy_logs(plan)
         write_report(plan.folder, report, results.samples_of)
+        results.unfinished.remove()
         write_behave_outputs(suite, cases, report, plan.folder)
         history.remember(report, plan.folder.path)
         console.summary(report)
-        page = html.write(plan.folder, report, history) if html else None
+        page = None
+        try:
+            page = html.write(plan.folder, report, history) if html else None
+        except (SetupError, OSError) as error:
+            console.say(f"There is no report.html; `onlooker report` can make it later. {error}")
         console.say(f"Report: {page}" if page else f"Results: {plan.folder.path}")
     return exit_code(report)
 
@@ -142,7 +180,7 @@ def _execute(
     else:
         waiting = {name: min(limit, 4 * usable_cores()) for name, limit in waiting.items()}
     limits = Limits.for_run(suite.config.jobs, waiting)
-    hosts = ResourceHosts(plan.options.start_method, lambda number: _address(plan.run.scratch, number), plan.key)
+    hosts = ResourceHosts(plan.options.start_method, plan.run.scratch, plan.key)
     pool = Pool(plan, suite, cases, limits, results, hosts, console)
     try:
         pool.run(Schedule(limits, [case.needs for case in cases], runnable), interrupted)
@@ -164,10 +202,6 @@ def _import_drivers(needs: Need) -> None:
     for target in needs.targets:
         target.driver_type()
     gc.freeze()
-
-
-def _address(scratch: Path, number: int) -> str:
-    return rf"\\.\pipe\{scratch.name}-{number}" if os.name == "nt" else str(scratch / f"host{number}")
 
 
 def _empty_report(started: float) -> Report:

@@ -8,6 +8,7 @@ from behave.model import Step
 
 from onlooker.behave_internals import failed_sub_step
 from onlooker.report.record import Status, printable
+from onlooker.runner.disk_space import explain_write_error
 from onlooker_drivers.core.errors import ProductFault, SetupError, Unavailable
 from onlooker_drivers.core.text import shorten
 
@@ -33,7 +34,9 @@ class Verdict:
         trace = "".join(traceback.format_exception(error))
         if isinstance(error, AssertionError) and not place and not _is_our_own_assertion(error):
             return cls("failed", said or f"This was not true: {_last_line(error)}", trace)
-        if not isinstance(error, SetupError):
+        if isinstance(error, OSError) and (no_room := explain_write_error(error)):
+            said = no_room
+        elif not isinstance(error, SetupError):
             said = f"{type(error).__name__}: {said}".removesuffix(": ")
         return cls("broken", f"{place} raised {said}" if place else said, trace)
 

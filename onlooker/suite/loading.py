@@ -12,7 +12,15 @@ from behave.runner import Context, Runner
 from onlooker.suite.lint import mistakes_in, nothing_to_run
 from onlooker.suite.parsing import Mistake, read_feature
 from onlooker.suite.scenarios import SelectedScenario, scenarios_in
-from onlooker.suite.selection import expand_lists, has_feature_suffix, located, scenarios_at, split_line, wanted_lines, why_nothing_matches
+from onlooker.suite.selection import (
+    expand_lists,
+    has_feature_suffix,
+    located,
+    scenarios_at,
+    split_line,
+    wanted_lines,
+    why_nothing_matches,
+)
 from onlooker.vocabulary import registry
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.text import counted

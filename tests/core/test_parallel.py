@@ -1,6 +1,7 @@
 import os
 import signal
 
+import psutil
 import pytest
 
 from onlooker.needs import Need
@@ -83,7 +84,7 @@ def test_a_scenario_past_its_time_limit_is_broken_even_if_it_will_not_stop(plain
 HANGING = "Then it uses the shared thing; When it starts a process that leaves its group; And it hangs; Then it passes"
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_stops_everything_and_keeps_what_finished(plain, number):
     plain.scenarios("Then it passes", HANGING, "Then it passes")
     running = plain.start("--jobs", "1", "--retries", "2", html=True)
@@ -103,13 +104,40 @@ def test_a_worker_that_somebody_terminates_is_replaced(plain):
     assert_one_truth(running.wait(), "broken", "passed")
 
 
-def test_nothing_outlives_a_runner_that_is_killed_outright(plain, tmp_path_factory):
+@pytest.mark.parametrize("kill", [os.kill, os.killpg])
+def test_nothing_outlives_a_runner_that_is_killed_outright(plain, tmp_path_factory, kill):
     plain.scenarios(HANGING)
-    running = plain.start(html=True, env={"TMPDIR": str(tmp_path_factory.mktemp("t"))})
+    temporary = tmp_path_factory.mktemp("t")
+    running = plain.start(html=True, env={"TMPDIR": str(temporary)})
     plain.wait_for("hanging")
-    running.process.kill()
+    assert list(temporary.glob("*/logs/server.log"))
+    # A worker that is stuck cannot clean up for itself.
+    os.kill(int(plain.lines("hanging")[0]), signal.SIGSTOP)
+    kill(running.process.pid, signal.SIGKILL)
     assert eventually(lambda: not process_tree.marked(running.mark), timeout=60)
+    assert not list(temporary.iterdir())
     assert not (running.wait().results / "report.json").exists()
+
+
+def test_the_next_run_cleans_up_when_the_watchdog_was_killed_too_and_leaves_a_living_run_alone(plain, tmp_path_factory):
+    plain.scenarios(HANGING)
+    plain.scenarios("Then it passes", name="short")
+    temporary = tmp_path_factory.mktemp("t")
+    env = {"TMPDIR": str(temporary)}
+    running = plain.start("features/check.feature", env=env)
+    plain.wait_for("hanging")
+    plain.run("features/short.feature", env=env).assert_passed()
+    assert list(temporary.glob("*/logs/server.log"))
+    runner = psutil.Process(running.process.pid)
+    ours = [runner, *runner.children()]
+    for number in (signal.SIGSTOP, signal.SIGKILL):
+        for process in ours:
+            process.send_signal(number)
+    assert eventually(lambda: not any(map(process_tree.is_alive, ours)), timeout=60)
+    assert process_tree.marked(running.mark)
+    plain.run("features/short.feature", env=env).assert_passed()
+    assert not running.wait().survivors
+    assert not list(temporary.iterdir())
 
 
 def test_two_runs_at_once_do_not_collide(plain):

@@ -75,6 +75,51 @@ def test_shards_split_alike_everywhere_and_merge_into_one_truth(plain, tmp_path)
     assert "Shard 2 of 3 is missing" in partial.output
 
 
+def test_a_shard_counts_once_however_often_it_is_given(plain):
+    plain.scenarios("Then it fails 1 time", "Then it passes")
+    for folder, shard in [("one", "1/2"), ("two", "2/2"), ("again", "1/2")]:
+        run_into(plain, f"shards/{folder}", "--shard", shard)
+    shutil.copytree(plain.root / "shards/two", plain.root / "shards/copy")
+    assert_one_truth(merged(plain, "shards"), "failed", "passed")
+    shutil.move(plain.root / "merged", plain.root / "whole")
+    assert_one_truth(merged(plain, "whole", "shards/one", "shards/two"), "failed", "passed")
+
+
+def test_a_killed_run_keeps_what_finished_and_names_what_did_not(plain):
+    plain.scenarios("Then it passes", "Then it passes", "When it hangs; Then it passes", *["Then it passes"] * 2)
+    killed = plain.start("--shard", "1/2", "--jobs", "1")
+    plain.wait_for("hanging")
+    plain.wait_for(killed.results / "unfinished.jsonl", 2)
+    killed.process.kill()
+    killed.wait()
+    assert_one_truth(merged(plain), "passed", "broken", "broken", run_error=True)
+    plain.scenarios(*["Then it passes"] * 5)
+    assert list(run_into(plain, "rerun", "--failed").statuses) == ["s3", "s5"]
+
+    other = run_into(plain, killed.results.with_name("other"), "--shard", "2/2")
+    assert not (other.results / "unfinished.jsonl").exists()
+    whole = merged(plain, "results")
+    assert_one_truth(whole, "passed", "passed", "broken", "passed", "broken", run_error=True)
+    assert "killed" in whole.scenario("s3")["message"]
+    assert (whole.results / "report.html").exists()
+    run_into(plain, "results/again", "--shard", "1/2")
+    assert_one_truth(merged(plain, "results"), *["passed"] * 5)
+
+
+def test_a_run_that_is_asked_to_run_nothing_keeps_the_last_results(plain):
+    def files():
+        return {file: file.read_bytes() for file in plain.root.glob("out/**/[!.]*") if file.is_file()}
+
+    plain.scenarios("Then it passes")
+    run_into(plain, "out").assert_passed()
+    before = files()
+    run_into(plain, "out", "--failed").assert_refused("nothing to rerun", "results are kept")
+    assert plain.behave("--dry-run", "-D", "results=out").exit_code == 0
+    plain.scenarios("Then it pases")
+    plain.behave("--dry-run", "-D", "results=out").assert_refused("not a known sentence")
+    assert files() == before
+
+
 def test_only_a_rerun_of_failures_can_turn_a_failure_flaky(plain):
     plain.scenarios("Then it fails 1 time", "Then it passes")
     run_into(plain, "first")

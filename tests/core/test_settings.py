@@ -14,7 +14,10 @@ from onlooker_drivers.core.errors import SetupError
         ("[slak]", "Did you mean: slack"),
         ("[slack.live]\nchanel = 'C1'", "Did you mean: channel"),
         ("[[services]]\ncommand = 'x'\nredy_url = 'http://127.0.0.1'", "Did you mean: ready_url"),
-        ("[[services]]\ncommand = 'x'\nready_url = 'http://127.0.0.1'\ntargets = ['slak']", "should be 'slack', 'desktop' or 'extension' (it is 'slak')"),
+        (
+            "[[services]]\ncommand = 'x'\nready_url = 'http://127.0.0.1'\ntargets = ['slak']",
+            "should be 'slack', 'desktop' or 'extension' (it is 'slak')",
+        ),
         ("[desktop]", "`desktop.command` is missing"),
         ("[desktop]\ncommand = ''", "`desktop.command`"),
         ("[desktop]\ncommand = 'a \"b'", "No closing quotation"),

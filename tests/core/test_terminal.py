@@ -42,6 +42,10 @@ def test_watch_reruns_a_changed_feature_alone_and_everything_after_a_change_of_c
         assert ran_after(None) == ["a", "b"]
         assert ran_after(["features/b.feature", "Feature: B\nScenario: new\nThen it passes"]) == ["new"]
         assert ran_after(["bot.py", "changed = True"]) == ["a", "new"]
+        assert ran_after(["prompts/system.md", "Be brief."]) == ["a", "new"]
+        done = len(plain.lines("ran"))
+        (plain.root / "prompts").rename(plain.root / "words")
+        assert len(ran_after(None)) == done + 2
     finally:
         running.process.terminate()
         finished = running.wait()

@@ -195,3 +195,26 @@ def test_devtools_are_not_taken_for_a_window(make):
     context = driver.page.context
     assert driver.waiter.until(lambda: [page for page in context.pages if page.url.startswith("devtools:")], bool)
     assert [window.title for window in driver.windows()] == ["Mail"]
+
+
+def test_the_death_of_our_own_display_is_not_blamed_on_the_app(tmp_path):
+    project = Project(tmp_path, settings([SHELL, "data:text/html,Hello"], "start_timeout = 120", step_timeout=5))
+    project.write(
+        "steps/display.py",
+        """
+        import psutil
+        from onlooker import when
+
+        @when("the display dies")
+        def dies(context):
+            [xvfb] = [child for child in psutil.Process().children() if child.name() == "Xvfb"]
+            xvfb.kill()
+        """,
+    )
+    scenario = "Scenario: {}\nGiven the desktop app is open\n{}\nThen I see '{}'\n"
+    project.feature(
+        "Feature: F\n" + scenario.format("a", "When the display dies", "Bye") + scenario.format("b", "", "Hello")
+    )
+    run = project.run("--jobs", "1")
+    run.assert_refused("The virtual display exited", "killed by SIGKILL")
+    assert run.statuses == {"a": "broken", "b": "passed"}

@@ -135,6 +135,15 @@ def hangs(context):
     time.sleep(600)
 
 
+@when("it fills the {word} folder")
+def fills(context, which):
+    scenario = world(context).scenario
+    folder = scenario.folder if which == "temporary" else Path(context.config.userdata["results"])
+    with contextlib.suppress(OSError), open(folder / "filler", "wb", buffering=0) as file:
+        for _ in range(1000):
+            file.write(bytes(65536))
+
+
 @when("it hangs deaf")
 def hangs_deaf(context):
     signal.signal(signal.SIGTERM, signal.SIG_IGN)

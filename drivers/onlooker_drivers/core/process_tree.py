@@ -5,6 +5,7 @@ overwrites its environment, so an app also gets the marks as a switch.
 """
 
 import os
+import re
 import secrets
 from collections.abc import Iterable, MutableMapping
 from contextlib import suppress
@@ -19,6 +20,10 @@ _KILL_ROUNDS = 5
 
 def new_mark() -> str:
     return secrets.token_hex(8)
+
+
+def is_mark(text: str) -> bool:
+    return bool(re.fullmatch("[0-9a-f]{16}", text))
 
 
 def add_mark(environment: MutableMapping[str, str], mark: str) -> None:

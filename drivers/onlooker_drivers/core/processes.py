@@ -17,6 +17,7 @@ import psutil
 from onlooker_drivers.core import process_tree
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.node import NODE
+from onlooker_drivers.core.process_states import explain_exit_code, explain_silence
 from onlooker_drivers.core.redaction import redact
 from onlooker_drivers.core.waiting import eventually
 
@@ -38,7 +39,9 @@ def fill(template: str, **values: object) -> str:
 
 def child_environment(overrides: Mapping[str, str], **values: object) -> dict[str, str]:
     """Our own environment, under a section's `env` with its placeholders filled."""
-    return {**os.environ, **{name: fill(value, **values) for name, value in overrides.items()}}
+    # Python holds its output back when it has no terminal, so one that hangs would seem to have printed nothing.
+    filled = {name: fill(value, **values) for name, value in overrides.items()}
+    return {"PYTHONUNBUFFERED": "1", **os.environ, **filled}
 
 
 class Process(AbstractContextManager["Process"]):
@@ -114,8 +117,10 @@ class Process(AbstractContextManager["Process"]):
     def explain(self, what_happened: str, fix: str = "") -> str:
         """A message with the command and its last output. `what_happened` follows the name: "exited with code 1"."""
         last = "\n".join(self.output(4000).strip().splitlines()[-20:])
-        printed = f"Its last output:\n{indent(last, '  | ', lambda _: True)}" if last else "It printed nothing."
-        return f"{self.name} {what_happened}.\nCommand: {shlex.join(self.command)}\n{printed}\n{fix}".strip()
+        printed = f"Its last output:\n{indent(last, '  | ', lambda _: True)}" if last else ""
+        printed = printed or f"It printed nothing. {explain_silence(self.exit_code, self.family())}".strip()
+        opening = f"{self.name} {what_happened}. {explain_exit_code(self.exit_code or 0)}".strip()
+        return f"{opening}\nCommand: {shlex.join(self.command)}\n{printed}\n{fix}".strip()
 
     def wait_until(self, ready: Callable[[], T | None], *, doing: str, timeout: float, fix: str = "") -> T:
         """Returns what `ready` first gives, or raises SetupError. `doing` follows "before": "opening a window"."""

@@ -64,5 +64,9 @@ class Driver:
     def after_step(self, step: str, failed: bool) -> None:
         """Called after each step. Evidence attached here belongs to that step."""
 
+    def setup_fault(self) -> str | None:
+        """Why nothing that it saw can be trusted, such as the death of its display. The scenario is then broken."""
+        return None
+
     def finish(self, failed: bool) -> None:
         """Attaches the closing evidence. Raises ProductFault for a fault that no step saw, such as a crash."""

@@ -7,6 +7,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
 
+from onlooker_drivers.core.source_files import BUILD_FOLDERS
+
 _SHELL_OPERATORS = {"&&", "||", "|", "&", ";", ">", ">>", "<", "2>&1"}
 
 
@@ -57,6 +59,10 @@ class BuiltSection(CommandSection):
     build_timeout: Seconds = 600
 
     def output_folders(self) -> list[Path]:
-        """The entries directly in `cwd` that are, or hold, the outputs."""
+        """For each output, the folder with a name such as `dist` that holds it, or else the entry in `cwd`."""
         inside = [output.relative_to(self.cwd) for output in self.outputs if output.is_relative_to(self.cwd)]
-        return [self.cwd / path.parts[0] for path in inside if path.parts]
+        folders = []
+        for parts in (path.parts for path in inside if path.parts):
+            last = next((index for index, part in enumerate(parts) if part in BUILD_FOLDERS), 0)
+            folders.append(self.cwd.joinpath(*parts[: last + 1]))
+        return folders

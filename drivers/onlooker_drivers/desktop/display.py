@@ -3,8 +3,7 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack
 
 from onlooker_drivers.browser.launch import has_real_display
 from onlooker_drivers.core.errors import SetupError
@@ -25,15 +24,44 @@ def virtual_display(scenario: ScenarioContext) -> str | None:
         raise SetupError("The desktop app has no display to draw on. Run `onlooker setup`, or install Xvfb.")
     if sys.platform != "linux" or not shutil.which("Xvfb") or (scenario.run.headed and has_real_display()):
         return None
-    return scenario.worker.once(_xvfb, scenario.run)
+    return scenario.worker.once(_VirtualDisplay, scenario.run).name(scenario.key)
 
 
-@contextmanager
-def _xvfb(run: RunContext) -> Iterator[str]:
-    # Xvfb picks a free number and prints it. Without -noreset it would start afresh each time that an app ends.
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", _SIZE, "-nolisten", "tcp", "-noreset"]
-    number = run.scratch / f"display-{os.getpid()}"
-    errors = number.with_suffix(".log")
-    with Process("The virtual display", command, cwd=run.root, env=os.environ, log=number, error_log=errors) as xvfb:
+def display_fault(scenario: ScenarioContext) -> str | None:
+    """The message if the display that this scenario used has died."""
+    return scenario.worker.once(_VirtualDisplay, scenario.run).fault(scenario.key)
+
+
+class _VirtualDisplay(ExitStack):
+    """Starts when it is first needed, and again for the next scenario if it dies."""
+
+    def __init__(self, run: RunContext) -> None:
+        super().__init__()
+        self._run = run
+        self._xvfb: Process | None = None
+        self._name = self._used_by = ""
+
+    def name(self, scenario_key: str) -> str:
+        if not self._xvfb or (self._xvfb.exit_code is not None and self._used_by != scenario_key):
+            self._start()
+        self._used_by = scenario_key
+        return self._name
+
+    def fault(self, scenario_key: str) -> str | None:
+        if not self._xvfb or self._used_by != scenario_key or self._xvfb.exit_code is None:
+            return None
+        died = f"exited with code {self._xvfb.exit_code} during the scenario, so the app could not be judged"
+        return self._xvfb.explain(died, "It is Onlooker's own, and starts again for the next scenario.")
+
+    def _start(self) -> None:
+        self.close()
+        self._xvfb = None
+        # Xvfb picks a free number and prints it. Without -noreset it would start afresh each time that an app ends.
+        command = ["Xvfb", "-displayfd", "1", "-screen", "0", _SIZE, "-nolisten", "tcp", "-noreset"]
+        number = self._run.scratch / f"display-{os.getpid()}"
+        number.unlink(missing_ok=True)
+        errors = number.with_suffix(".log")
+        xvfb = Process("The virtual display", command, cwd=self._run.root, env=os.environ, log=number, error_log=errors)
+        self.enter_context(xvfb)
         xvfb.wait_until(lambda: number.read_bytes().endswith(b"\n"), doing="opening a display", timeout=60)
-        yield f":{int(number.read_bytes())}"
+        self._xvfb, self._name = xvfb, f":{int(number.read_bytes())}"

@@ -8,6 +8,7 @@ from onlooker_drivers.core.evidence import Media
 from onlooker_drivers.core.processes import read_tail
 from onlooker_drivers.core.scenario_context import Driver, ScenarioContext
 from onlooker_drivers.desktop.app_home import AppHome
+from onlooker_drivers.desktop.display import display_fault
 from onlooker_drivers.desktop.launch import AppLaunch, NeverReady, SandboxFailed, may_sandbox
 from onlooker_drivers.desktop.main_process import MainProcess
 from onlooker_drivers.desktop.menu import MenuItem, find_item
@@ -104,6 +105,9 @@ class DesktopDriver(Driver):
 
         for answer in self.waiter.until(unused, lambda answers: not answers):
             self.monitor.fault(f"The scenario had an answer for {answer}, but the app never opened that dialog.")
+
+    def setup_fault(self) -> str | None:
+        return display_fault(self._scenario)
 
     def finish(self, failed: bool) -> None:
         if self._app:

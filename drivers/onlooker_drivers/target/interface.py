@@ -85,7 +85,7 @@ class Target(ABC, Generic[S, D]):
         return settings.env
 
     def generated_paths(self, settings: S) -> Iterable[Path]:
-        """What its build writes, which `--watch` ignores."""
+        """What its build writes, which `--watch` ignores during a run."""
         return ()
 
     def programs(self) -> Iterable[Program]:
