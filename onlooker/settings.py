@@ -4,6 +4,7 @@ import os
 import tomllib
 import typing
 from collections.abc import Iterator
+from contextlib import suppress
 from io import StringIO
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from pydantic_core import ErrorDetails
 
 from onlooker.targets import TARGETS
 from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.secret_variables import keep_secrets_among
 from onlooker_drivers.core.settings import Seconds, SettingsSection
 from onlooker_drivers.core.text import did_you_mean
 from onlooker_drivers.services.settings import ServiceSettings
@@ -56,14 +58,44 @@ def load_settings(start: Path) -> tuple[Settings, Path]:
     path = find_settings(start)
     if path is None:
         raise SetupError(f"There is no onlooker.toml in or above {start}. Run `onlooker init` to write one.")
+    keep_project_secrets(start)
     table = _read(path)
     return _validated(table.get("tool", {}).get("onlooker", table), path), path.parent
 
 
 def load_variables(root: Path) -> dict[str, str]:
-    file = root / ".env"
+    return {**_saved_variables(root), **os.environ}
+
+
+def keep_project_secrets(start: Path) -> None:
+    """Has this process redact the secrets of the environment, of .env files and of the settings, even faulty ones."""
+    keep_secrets_among(os.environ)
+    if not (path := find_settings(start)):
+        return
+    folders = {path.parent}
+    with suppress(SetupError):
+        table = _read(path)
+        for section in _tables_in(table.get("tool", {}).get("onlooker", table)):
+            keep_secrets_among({key: value for key, value in section.items() if isinstance(value, str | int)})
+            # A product reads its own .env, and may print what it found there.
+            folders.add(path.parent / str(section.get("cwd", "")))
+    for folder in folders:
+        with suppress(SetupError, OSError):
+            keep_secrets_among(_saved_variables(folder))
+
+
+def _tables_in(value: object) -> Iterator[dict[str, Any]]:
+    if isinstance(value, dict):
+        yield value
+        value = list(value.values())
+    for item in value if isinstance(value, list) else []:
+        yield from _tables_in(item)
+
+
+def _saved_variables(folder: Path) -> dict[str, str]:
+    file = folder / ".env"
     saved = dotenv_values(stream=StringIO(_text_of(file))) if file.is_file() else {}
-    return {**{name: value for name, value in saved.items() if value is not None}, **os.environ}
+    return {name: value for name, value in saved.items() if value is not None}
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -7,9 +7,10 @@ from typing import Annotated
 import typer
 
 from onlooker.cli.target_commands import add_target_commands
-from onlooker.report.stdout import spell_out_unwritable_characters
+from onlooker.report.stdout import SafeStdout, redact_standard_streams, spell_out_unwritable_characters
 from onlooker.targets import TARGETS
 from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.redaction import redact_address
 
 _LIVE = " and ".join(target.live_service for target in TARGETS if target.live_service)
 
@@ -75,6 +76,7 @@ def lint(paths: Paths = None, tags: Tags = None, name: Names = None) -> None:
     from onlooker.suite.loading import Suite
     from onlooker_drivers.core.text import counted
 
+    redact_standard_streams()
     suite = Suite(configuration([*selecting(tags, name), "--", *(paths or [])]))
     suite.load_code()
     print(f"No mistakes in {counted(len(suite.select(suite.base)), 'scenario')}.")
@@ -89,6 +91,7 @@ def steps(
     """List the sentences by subject, each with its meaning and an example."""
     from onlooker.cli.catalog import as_markdown, as_text, load_catalog
 
+    redact_standard_streams()
     catalog = load_catalog(words or [])
     if editor:
         from onlooker.cli.editor import prepare_editor
@@ -96,7 +99,7 @@ def steps(
 
         print(prepare_editor(History(Path.cwd())))
     else:
-        print(as_markdown(catalog) if markdown else as_text(catalog))
+        SafeStdout().write(redact_address(as_markdown(catalog) if markdown else as_text(catalog)) + "\n")
 
 
 @app.command()

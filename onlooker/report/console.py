@@ -22,10 +22,12 @@ from onlooker.report.record import (
     file_and_line,
     headline,
     printable,
+    printable_address,
     run_errors,
     title,
 )
 from onlooker.report.stdout import SafeStdout
+from onlooker_drivers.core.redaction import MARKER
 from onlooker_drivers.core.text import counted
 
 _COLOURS = {"passed": "green", "failed": "red", "broken": "yellow", "skipped": "dim", "flaky": "magenta"}
@@ -45,7 +47,7 @@ class ConsoleReporter(AbstractContextManager["ConsoleReporter"]):
         )
 
     def say(self, text: str, style: str = "") -> None:
-        self._console.print(Text(printable(text), style))
+        self._console.print(Text(printable_address(text), style))
 
     def progress(self, done: int, total: int, running: Sequence[tuple[str, float]]) -> None:
         if not self._console.is_interactive:
@@ -88,7 +90,7 @@ class ConsoleReporter(AbstractContextManager["ConsoleReporter"]):
             self.say(f"\n{status:<8}{title(first)}{also}", f"bold {_COLOURS[status]}")
             step = next((step for step in first["steps"] if step["status"] == status), None)
             where = f"{self._location(first, step['line'])}: {step['text']}" if step else self._location(first)
-            rerun = shlex.join(["onlooker", "run", *self._rerun_flags, "--failed" if others else self._location(first)])
+            rerun = shlex.join(["onlooker", "run", *self._rerun_flags, self._selector(first, bool(others))])
             self.say(indent(f"{where}\n{message}\nRerun: {rerun}", "  "))
 
     def _repetitions(self, entries: list[ScenarioResult]) -> None:
@@ -101,6 +103,10 @@ class ConsoleReporter(AbstractContextManager["ConsoleReporter"]):
         for repeated in runs.values():
             passed = sum(entry["status"] == "passed" and not entry["flaky"] for entry in repeated)
             self.say(f"passed {passed} of {len(repeated)} times: {repeated[0]['name']}")
+
+    def _selector(self, entry: ScenarioResult, with_others: bool) -> str:
+        """What selects the scenario again. A path from which a secret was removed leads nowhere."""
+        return "--failed" if with_others or MARKER in entry["location"] else self._location(entry)
 
     def _location(self, entry: ScenarioResult, line: int | None = None) -> str:
         file, own_line = file_and_line(entry)

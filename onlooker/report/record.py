@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import Any, Literal, NotRequired, TypedDict
 
-from onlooker_drivers.core.redaction import redact
+from onlooker_drivers.core.redaction import map_strings, redact, redact_address
 
 FORMAT_VERSION = 1
 Status = Literal["passed", "failed", "broken", "skipped"]
@@ -116,13 +116,19 @@ def escape_control_characters(text: str) -> str:
 
 def printable(text: str) -> str:
     """The text as it may be printed or stored: no colour codes, secrets or control characters."""
-    return escape_control_characters(redact(_COLOUR.sub("", text)))
+    return printable_text(redact(text))
+
+
+def printable_text(redacted: str) -> str:
+    """`printable` for text that is redacted already."""
+    return escape_control_characters(_COLOUR.sub("", redacted))
 
 
 def printable_tree(value: Any) -> Any:
     """Applies `printable` to every string in JSON data."""
-    if isinstance(value, dict):
-        return {key: printable_tree(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [printable_tree(item) for item in value]
-    return printable(value) if isinstance(value, str) else value
+    return map_strings(value, printable)
+
+
+def printable_address(text: str) -> str:
+    """`printable` for a path, an id or a command, which a weak secret such as `test` must leave whole."""
+    return escape_control_characters(redact_address(text))

@@ -1,10 +1,14 @@
 """What behave's own options ask for: --dry-run, --junit, and formatters given with --format."""
 
 import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from itertools import groupby
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from behave.formatter.base import Formatter
+from behave.formatter.base import Formatter, StreamOpener
+from behave.formatter.rerun import RerunFormatter
 from behave.model import Status
 
 from onlooker.behave_internals import make_formatters, select_formatter_class
@@ -13,6 +17,8 @@ from onlooker.report.junit import junit_xml
 from onlooker.report.record import FAULTS, Report, ScenarioResult, printable
 from onlooker.suite.loading import Suite
 from onlooker.suite.scenarios import SelectedScenario
+from onlooker_drivers.core.redacted_files import redact_file
+from onlooker_drivers.core.redaction import redact, redact_address
 
 _STATUSES = {"passed": Status.passed, "failed": Status.failed, "broken": Status.error, "skipped": Status.skipped}
 
@@ -23,8 +29,33 @@ def dry_run(suite: Suite) -> int:
         for scenario in feature.walk_scenarios():
             if id(scenario) not in selected:
                 scenario.mark_skipped()
-    suite.formatters = make_formatters(suite.config, suite.config.outputs)
-    return 2 if suite.run_model() else 0
+    with ExitStack() as stack:
+        # Those without a file print to the console, which is redacted as a whole.
+        outputs = [
+            stack.enter_context(_redacted(output, select_formatter_class(name))) if output.name else output
+            for name, output in zip(suite.config.format or [], suite.config.outputs, strict=False)
+        ]
+        suite.formatters = make_formatters(suite.config, outputs)
+        return 2 if suite.run_model() else 0
+
+
+@contextmanager
+def _redacted(output: StreamOpener, formatter: type[Formatter]) -> Iterator[StreamOpener]:
+    """Has a formatter write its file or folder in private, and then puts a redacted copy where it was asked for."""
+    target = Path(output.name)
+    redacting = redact_address if issubclass(formatter, RerunFormatter) else redact
+    with TemporaryDirectory() as private:
+        draft = Path(private, target.name)
+        opener = StreamOpener(str(draft), encoding=output.encoding)
+        yield opener
+        opener.close()
+        # The rerun formatter leaves no file when nothing failed.
+        if not draft.exists() and target.is_file():
+            target.unlink()
+        for file in filter(Path.is_file, Path(private).rglob("*")):
+            copy = target.parent / redact_address(str(file.relative_to(private)))
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(redact_file(file.read_bytes(), redacting))
 
 
 def write_behave_outputs(suite: Suite, cases: list[SelectedScenario], report: Report, folder: ResultsFolder) -> None:
@@ -40,7 +71,7 @@ def _write(suite: Suite, cases: list[SelectedScenario], report: Report, folder: 
     if config.junit:
         Path(config.junit_directory).mkdir(parents=True, exist_ok=True)
         Path(config.junit_directory, "TESTS-onlooker.xml").write_bytes(junit_xml(report))
-    formatters = []
+    results = list(zip(cases, report["scenarios"], strict=True))
     # Formatters that would print to the console are left out: the runner has printed its results there.
     for name, output in zip(config.format or [], config.outputs, strict=False):
         if not output.name:
@@ -50,9 +81,8 @@ def _write(suite: Suite, cases: list[SelectedScenario], report: Report, folder: 
             if Path(output.name).resolve() != folder.path / ALLURE_RESULTS:
                 shutil.copytree(folder.path / ALLURE_RESULTS, output.name, dirs_exist_ok=True)
         else:
-            formatters.append(formatter(output, config))
-    for formatter in formatters:
-        _replay(formatter, suite, list(zip(cases, report["scenarios"], strict=True)))
+            with _redacted(output, formatter) as draft:
+                _replay(formatter(draft, config), suite, results)
 
 
 def _replay(formatter: Formatter, suite: Suite, results: list[tuple[SelectedScenario, ScenarioResult]]) -> None:

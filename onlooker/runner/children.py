@@ -16,6 +16,7 @@ import psutil
 
 from onlooker.runner.scratch_folder import register_child
 from onlooker_drivers.core import process_tree
+from onlooker_drivers.core.redaction import keep_secret, kept_secrets
 
 STOP_SIGNALS = [signal.SIGINT, signal.SIGTERM]
 # Under nohup a run goes on when its terminal closes.
@@ -38,7 +39,8 @@ class ChildProcess:
         self.pipe, theirs = context.Pipe()
         self._mark = process_tree.new_mark()
         sys.stdout.flush()
-        self._process = context.Process(target=_child_main, args=(os.getpid(), self._mark, main, theirs, *args))
+        arguments = (os.getpid(), self._mark, kept_secrets(), main, theirs, *args)
+        self._process = context.Process(target=_child_main, args=arguments)
         self._process.start()
         theirs.close()
         register_child(scratch, self._process.pid)
@@ -86,7 +88,9 @@ class ChildProcess:
         return f"was killed by {signal.Signals(-code).name}" if code < 0 else f"exited with code {code}"
 
 
-def _child_main(parent: int, mark: str, main: Callable[..., None], *args: Any) -> None:
+def _child_main(parent: int, mark: str, secrets: dict[str, str], main: Callable[..., None], *args: Any) -> None:
+    for value, name in secrets.items():
+        keep_secret(value, name)
     if hasattr(os, "setsid"):
         # Ctrl-C then reaches the runner alone, which stops things in order.
         os.setsid()

@@ -10,14 +10,20 @@ from behave.model import Step
 
 from onlooker.report.allure_results import AllureResult, attachment_names
 from onlooker.report.folder import ALLURE_RESULTS, ResultsFolder
-from onlooker.report.record import FAULTS, Attachment, Status, printable, printable_tree
+from onlooker.report.record import FAULTS, Attachment, Status, printable, printable_text, printable_tree
 from onlooker.runner.allure_internals import AllureScenario
 from onlooker.suite.scenarios import SelectedScenario
 from onlooker_drivers.core.evidence import Media
+from onlooker_drivers.core.redacted_files import redact_file
+from onlooker_drivers.core.redaction import redact
 
 _PICTURES = (Media.PNG, Media.JPEG, Media.SVG)
 _MOST_HEADLINES = 3
 _FITTED = 'style="max-width:100%"'
+
+
+class _Redacted(bytes):
+    """A driver's attachment, which comes back through allure-behave and needs no second look."""
 
 
 class EvidenceRecorder:
@@ -34,9 +40,9 @@ class EvidenceRecorder:
         self._steps = list(case.scenario.all_steps)
 
     def attach(self, name: str, body: bytes | str, media: Media, *, headline: bool = False) -> None:
-        data = printable(body).encode() if isinstance(body, str) else body
+        data = _storable(body, media)
         media_type, extension = media.value
-        self._allure.attach(name, data, media_type, extension)
+        self._allure.attach(name, _Redacted(data), media_type, extension)
         if media in _PICTURES:
             self._pictures += 1
             self._folder.write(f"screenshots/{self._key}/{self._pictures:02}-{slug(name)}.{extension}", data)
@@ -51,7 +57,7 @@ class EvidenceRecorder:
         self.notes[printable(name)] = printable(value)
 
     def _save_attachment(self, file_name: str, body: bytes | str) -> None:
-        self._folder.write(f"{ALLURE_RESULTS}/{file_name}", printable(body) if isinstance(body, str) else body)
+        self._folder.write(f"{ALLURE_RESULTS}/{file_name}", _storable(body))
 
     def start_step(self) -> Step:
         step = self._steps.pop(0)
@@ -88,5 +94,15 @@ class EvidenceRecorder:
         return "".join([*parts, "<p>", "<br>".join(escape(printable(line)) for line in lines), "</p>"])
 
 
+def _storable(body: bytes | str, media: Media | None = None) -> bytes:
+    if isinstance(body, _Redacted):
+        return body
+    if isinstance(body, bytes):
+        return redact_file(body)
+    if media is Media.IMAGE_DIFF:
+        return body.encode()
+    return printable_text(redact_file(body.encode(errors="backslashreplace")).decode()).encode()
+
+
 def slug(text: str) -> str:
-    return re.sub(r"[^a-z0-9]+", "-", text.lower())[:50].strip("-")
+    return re.sub(r"[^a-z0-9]+", "-", redact(text).lower())[:50].strip("-")

@@ -14,8 +14,8 @@ from onlooker.report.record import (
     Attempt,
     Report,
     ScenarioResult,
-    escape_control_characters,
     printable,
+    printable_address,
     printable_tree,
 )
 from onlooker.report.unfinished import UnfinishedRecord
@@ -127,6 +127,6 @@ def _entry(case: SelectedScenario, attempts: list[Attempt]) -> ScenarioResult:
         "flaky": len(attempts) > 1 and attempts[-1]["status"] == "passed",
     }
     # A secret may be an ordinary word, and these two have to lead back to the scenario.
-    address = {"id": escape_control_characters(case.id), "location": escape_control_characters(case.location)}
+    address = {"id": printable_address(case.id), "location": printable_address(case.location)}
     entry: ScenarioResult = address | printable_tree(about) | attempts[-1] | {"attempts": attempts}
     return entry

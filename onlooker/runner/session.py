@@ -22,6 +22,7 @@ from onlooker.report.history import History
 from onlooker.report.html import HtmlReport
 from onlooker.report.merging import find_runs
 from onlooker.report.record import FAULTS, FORMAT_VERSION, Report, Shard, exit_code, printable
+from onlooker.report.stdout import redact_standard_streams
 from onlooker.report.unfinished import UNFINISHED
 from onlooker.report.writing import write_report
 from onlooker.runner.behave_outputs import dry_run, write_behave_outputs
@@ -50,6 +51,7 @@ class _NothingToRerun(SetupError):
 
 def run_features(config: Configuration, arguments: list[str]) -> int:
     started = time.time()
+    redact_standard_streams()
     try:
         with ExitStack() as stack:
             options = Options.parse(config.userdata)
@@ -131,7 +133,6 @@ def _apply_options(
 def _run(
     plan: RunPlan, suite: Suite, cases: list[SelectedScenario], report: Report, interrupted: Callable[[], bool]
 ) -> int:
-    plan.keep_secrets()
     history = History(plan.run.root)
     flags = [f"--{name}" for name in ("live", "headed") if getattr(plan.options, name)]
     with ConsoleReporter(plan.run.root, flags) as console, ExitStack() as stack:

@@ -42,7 +42,6 @@ class WorkerFinished:
 def run_worker(pipe: Connection, plan: RunPlan, inherited: tuple[Suite, list[SelectedScenario]] | None) -> None:
     """A forked worker inherits the loaded project. A spawned one loads it again."""
     if inherited is None:
-        plan.keep_secrets()
         suite = Suite(Configuration(plan.arguments))
         suite.load_code()
         inherited = suite, suite.select(plan.run.root)

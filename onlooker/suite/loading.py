@@ -1,5 +1,6 @@
 """Loads a project's hooks, steps and features into one of behave's runners."""
 
+import os
 import sys
 import traceback
 from collections.abc import Iterable
@@ -9,6 +10,7 @@ from pathlib import Path
 from behave.configuration import Configuration
 from behave.runner import Context, Runner
 
+from onlooker.settings import keep_project_secrets
 from onlooker.suite.lint import mistakes_in, nothing_to_run
 from onlooker.suite.parsing import Mistake, read_feature
 from onlooker.suite.scenarios import SelectedScenario, scenarios_in
@@ -23,6 +25,7 @@ from onlooker.suite.selection import (
 )
 from onlooker.vocabulary import registry
 from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.secret_variables import keep_secrets_among
 from onlooker_drivers.core.text import counted
 
 _MISTAKES_SHOWN = 50
@@ -57,11 +60,16 @@ class Suite(Runner):  # type: ignore[misc]
         self.base_dir = self.config.base_dir = str(self.base)
         sys.path[:0] = [self.base_dir, str(Path.cwd())]
         self.context = Context(self)
+        keep_project_secrets(self.base)
+        keep_secrets_among(self.config.userdata)
         try:
             self.load_hooks()
             self.load_step_definitions()
         except Exception as error:
             raise SetupError(f"The steps could not be loaded.\n{_where_and_what(error, self.base)}") from None
+        finally:
+            # environment.py may have loaded more.
+            keep_secrets_among(os.environ)
 
     def select(self, root: Path) -> list[SelectedScenario]:
         """The selected scenarios, in file order. Raises SetupError with every mistake found."""

@@ -13,6 +13,7 @@ from onlooker.needs import TAGS, Need, combined
 from onlooker.suite.definitions import definitions_of
 from onlooker.suite.parsing import FeatureFile
 from onlooker.vocabulary import Sentence
+from onlooker_drivers.core.redaction import public_id
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def scenarios_in(file: FeatureFile, root: Path) -> Iterator[SelectedScenario]:
         rule = _rule_of(scenario)
         name = " > ".join([path, *([rule.name] if rule else []), scenario.name.strip()])
         seen[name] += 1
-        yield SelectedScenario(name if seen[name] == 1 else f"{name} ({seen[name]})", path, file, scenario)
+        yield SelectedScenario(public_id(name if seen[name] == 1 else f"{name} ({seen[name]})"), path, file, scenario)
 
 
 def _rule_of(scenario: Scenario) -> Rule | None:

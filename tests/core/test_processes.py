@@ -6,7 +6,7 @@ import pytest
 
 from onlooker_drivers.core import process_tree
 from onlooker_drivers.core.errors import SetupError
-from onlooker_drivers.core.processes import Process, child_environment, read_tail
+from onlooker_drivers.core.processes import Process, child_environment
 from onlooker_drivers.core.waiting import eventually
 
 HANG = "import time; open('hangs', 'w'); time.sleep(600)"
@@ -65,8 +65,3 @@ def test_a_command_that_says_nothing_is_still_explained(tmp_path, script, said):
 def test_a_command_written_for_a_shell_is_explained(tmp_path):
     with pytest.raises(SetupError, match="Variables go in `env`"):
         start(tmp_path, "PORT=1", "node")
-
-
-def test_the_tail_of_a_log_never_starts_inside_a_token(tmp_path):
-    (tmp_path / "log").write_text("token xoxb-1111-secretsecret then more")
-    assert read_tail(tmp_path / "log", 20) == "then more"

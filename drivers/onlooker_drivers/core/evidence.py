@@ -21,7 +21,10 @@ class Media(Enum):
 
 
 class Evidence(Protocol):
-    """Call it from the scenario's own thread. Text is redacted on its way in; bytes are stored as they are."""
+    """Call it from the scenario's own thread. All is redacted on its way in, but for pictures.
+
+    Whoever draws text into a picture redacts it first, as `shorten` does before it cuts.
+    """
 
     def attach(self, name: str, body: bytes | str, media: Media, *, headline: bool = False) -> None:
         """Adds a file to the running step, or to the scenario after its last step.

@@ -6,7 +6,10 @@ import shutil
 import socket
 import subprocess
 import sys
-from collections.abc import Callable, Mapping, Sequence
+import tempfile
+import threading
+import weakref
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from textwrap import indent
@@ -18,6 +21,7 @@ from onlooker_drivers.core import process_tree
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.node import NODE
 from onlooker_drivers.core.process_states import explain_exit_code, explain_silence
+from onlooker_drivers.core.redacting_pipe import RedactingPipe
 from onlooker_drivers.core.redaction import redact
 from onlooker_drivers.core.waiting import eventually
 
@@ -44,6 +48,44 @@ def child_environment(overrides: Mapping[str, str], **values: object) -> dict[st
     return {"PYTHONUNBUFFERED": "1", **os.environ, **filled}
 
 
+class _Log:
+    """One stream of a command's output. Its file is redacted as it is written."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        path.touch()
+        # It has no name, so it is gone however the run ends.
+        self._original = tempfile.TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, self._original.close)
+        self._lock = threading.Lock()
+        self.pipe = RedactingPipe(self._append, self._append_original)
+
+    def _append(self, data: bytes) -> None:
+        with self._path.open("ab") as file:
+            file.write(data)
+
+    def _append_original(self, data: bytes) -> None:
+        with self._lock:
+            self._original.seek(0, os.SEEK_END)
+            self._original.write(data)
+
+    def tail(self, limit: int) -> str:
+        self.pipe.catch_up()
+        return (read_tail(self._path, limit) + redact(self.pipe.unfinished_line.decode(errors="replace")))[-limit:]
+
+    def unredacted_lines(self) -> Iterator[str]:
+        self.pipe.catch_up()
+        position = 0
+        while True:
+            with self._lock:
+                self._original.seek(position)
+                lines = self._original.readlines(1 << 20)
+                position = self._original.tell()
+            yield from (line.decode(errors="replace") for line in lines or [self.pipe.unfinished_line])
+            if not lines:
+                return
+
+
 class Process(AbstractContextManager["Process"]):
     """A running command. Stopping it stops all that it started."""
 
@@ -60,7 +102,6 @@ class Process(AbstractContextManager["Process"]):
     ) -> None:
         """`name` opens a sentence: "The app". Errors go to `log` too, unless they get their own file."""
         self.name = name
-        self._logs = [log, error_log] if error_log else [log]
         self._mark = process_tree.new_mark()
         environment = dict(env)
         process_tree.add_mark(environment, self._mark)
@@ -68,20 +109,22 @@ class Process(AbstractContextManager["Process"]):
         if not cwd.is_dir():
             raise SetupError(f"{name} cannot start in {cwd}: there is no such folder. Correct `cwd` in the settings.")
         log.parent.mkdir(parents=True, exist_ok=True)
+        program = self._program(cwd, environment)
+        self._logs = [_Log(path) for path in (log, error_log) if path]
         try:
-            with log.open("ab") as output, self._logs[-1].open("ab") as errors:
-                self._child = psutil.Popen(
-                    [self._program(cwd, environment), *self.command[1:]],
-                    cwd=cwd,
-                    env=environment,
-                    stdin=subprocess.DEVNULL,
-                    stdout=output,
-                    stderr=errors,
-                    pass_fds=pass_fds,
-                    # Ctrl-C then reaches the runner alone, which stops things in order.
-                    start_new_session=True,
-                )
+            self._child = psutil.Popen(
+                [program, *self.command[1:]],
+                cwd=cwd,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=self._logs[0].pipe.descriptor,
+                stderr=self._logs[-1].pipe.descriptor,
+                pass_fds=pass_fds,
+                # Ctrl-C then reaches the runner alone, which stops things in order.
+                start_new_session=True,
+            )
         except OSError as error:
+            self._close_logs()
             raise SetupError(f"{name} could not start: {shlex.join(self.command)}: {error.strerror}.") from None
 
     def _program(self, cwd: Path, env: Mapping[str, str]) -> str:
@@ -111,8 +154,17 @@ class Process(AbstractContextManager["Process"]):
         return process_tree.marked(self._mark)
 
     def output(self, limit: int = 64_000) -> str:
-        """The end of what it has printed."""
-        return "".join(read_tail(log, limit) for log in self._logs)
+        """The end of what it has printed, redacted."""
+        return "".join(log.tail(limit) for log in self._logs)
+
+    def log_texts(self) -> list[str]:
+        """The redacted end of each of its logs."""
+        return [log.tail(64_000) for log in self._logs]
+
+    def unredacted_lines(self, *, errors_only: bool = False) -> Iterator[str]:
+        """What it has printed, for a verdict, which must not depend on what is secret. Errors come first."""
+        for log in self._logs[-1:] if errors_only else reversed(self._logs):
+            yield from log.unredacted_lines()
 
     def explain(self, what_happened: str, fix: str = "") -> str:
         """A message with the command and its last output. `what_happened` follows the name: "exited with code 1"."""
@@ -135,6 +187,11 @@ class Process(AbstractContextManager["Process"]):
         """With no grace, it is killed at once, as in a crash."""
         process_tree.end_all(self._mark, [self._child] if self.exit_code is None else [], grace=grace)
         self._child.poll()
+        self._close_logs()
+
+    def _close_logs(self) -> None:
+        for log in self._logs:
+            log.pipe.catch_up(close=True)
 
     def __exit__(self, *_: object) -> None:
         self.stop()
@@ -142,7 +199,5 @@ class Process(AbstractContextManager["Process"]):
 
 def read_tail(log: Path, limit: int = 64_000) -> str:
     with log.open("rb") as file:
-        start = file.seek(max(0, log.stat().st_size - limit))
-        text = file.read().decode(errors="replace")
-    # A credential cut in half would not be recognised, so a cut drops the rest of its word.
-    return redact("".join(text.split(None, 1)[1:]) if start else text)
+        file.seek(max(0, log.stat().st_size - limit))
+        return file.read().decode(errors="replace")

@@ -26,7 +26,7 @@ class RunContext:
     approve: bool = False
 
     def log(self, name: str) -> Path:
-        """A log file that is copied, redacted, into the results when the run ends."""
+        """A log file that is copied into the results when the run ends."""
         return self.scratch / "logs" / f"{name}.log"
 
 

@@ -2,6 +2,8 @@
 
 from unicodedata import normalize
 
+from onlooker_drivers.core.redaction import redact
+
 _PLAIN_QUOTES = str.maketrans("“”„‘’", '"""\'\'')
 
 
@@ -11,7 +13,11 @@ def fold(text: str) -> str:
 
 
 def shorten(text: str, limit: int = 200) -> str:
-    """Cuts out the middle of a long text. Both ends stay, as that is where a cut-off or a stray marker shows."""
+    """The text for a message: redacted, and without its middle if it is long.
+
+    Both ends stay, as that is where a cut-off or a stray marker shows.
+    """
+    text = redact(text)
     if len(text) <= limit:
         return text
     half = (limit - 3) // 2

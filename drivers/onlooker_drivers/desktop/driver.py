@@ -5,7 +5,6 @@ from playwright.sync_api import Page
 from onlooker_drivers.core.build import ensure_built
 from onlooker_drivers.core.errors import ProductFault, SetupError
 from onlooker_drivers.core.evidence import Media
-from onlooker_drivers.core.processes import read_tail
 from onlooker_drivers.core.scenario_context import Driver, ScenarioContext
 from onlooker_drivers.desktop.app_home import AppHome
 from onlooker_drivers.desktop.display import display_fault
@@ -127,8 +126,8 @@ class DesktopDriver(Driver):
             self.monitor.attach_screenshot(name, page)
 
     def _attach_output(self) -> None:
-        for name in ("stdout", "stderr"):
-            logs = [read_tail(getattr(app.launch, name)) for app in self._launched]
+        for index, name in enumerate(("stdout", "stderr")):
+            logs = [app.launch.process.log_texts()[index] for app in self._launched]
             if any(logs):
                 self._scenario.evidence.attach(f"App {name}", "\n--- started again ---\n".join(logs), Media.TEXT)
 

@@ -133,11 +133,8 @@ class AppLaunch:
         raise NeverReady(self.process.explain(f"ran for {self._timeout:g} s without {doing}", f"{advice()}\n{cause}"))
 
     def _printed(self, pattern: re.Pattern[str]) -> str | None:
-        for log in (self.stderr, self.stdout):
-            with log.open(encoding="utf-8", errors="replace") as lines:
-                if found := next(filter(None, map(pattern.search, lines)), None):
-                    return found[1]
-        return None
+        found = next(filter(None, map(pattern.search, self.process.unredacted_lines())), None)
+        return found[1] if found else None
 
 
 def may_sandbox(settings: DesktopSettings) -> bool:

@@ -178,10 +178,8 @@ class RunningApp:
         if process.exit_code and not self._was_killed:
             self._monitor.fault(process.explain(f"crashed, with exit code {process.exit_code}"))
         events = self.main_process.events() if self.main_process else []
-        with self.launch.stderr.open(encoding="utf-8", errors="replace") as lines:
-            events += [
-                ("uncaught", found[1]) for found in map(error_patterns.UNHANDLED_REJECTION.search, lines) if found
-            ]
+        rejections = map(error_patterns.UNHANDLED_REJECTION.search, process.unredacted_lines(errors_only=True))
+        events += [("uncaught", found[1]) for found in rejections if found]
         for kind, text in events:
             if kind == "fault":
                 self._monitor.fault(text)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from textwrap import indent
 
+from onlooker_drivers.core.redaction import redact
 from onlooker_drivers.core.text import counted, shorten
 from onlooker_drivers.reply.document import FlawKind
 from onlooker_drivers.reply.timeline import AnyReply, Frame
@@ -37,6 +38,7 @@ def excerpt(text: str, limit: int = 400) -> str:
 
 
 def ending(text: str, length: int = 120) -> str:
+    text = redact(text)
     return excerpt(text if len(text) <= length else f"…{text[-length:]}")
 
 

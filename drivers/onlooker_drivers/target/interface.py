@@ -80,10 +80,6 @@ class Target(ABC, Generic[S, D]):
         """How many of its scenarios may run at once, if they mostly wait. With None, the cores limit them."""
         return None
 
-    def secret_variables(self, settings: S) -> Mapping[str, str]:
-        """Variables whose values are redacted if their names look secret."""
-        return settings.env
-
     def generated_paths(self, settings: S) -> Iterable[Path]:
         """What its build writes, which `--watch` ignores during a run."""
         return ()

@@ -8,7 +8,6 @@ import psutil
 
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.process_tree import with_descendants
-from onlooker_drivers.core.redaction import keep_secret
 from onlooker_drivers.core.scenario_context import RunContext
 from onlooker_drivers.slack.bot.access import SlackAccess
 from onlooker_drivers.slack.bot.bot_host import BotHost
@@ -26,8 +25,6 @@ def bot_access(settings: SlackSettings, run: RunContext) -> SlackAccess:
             "environment or in .env. To test a bot that is running already, remove `command` from [slack]."
         )
     secrets = [run.variables.get(name, "").strip() for name in (BOT_TOKEN, "SLACK_APP_TOKEN", "SLACK_SIGNING_SECRET")]
-    for secret in secrets:
-        keep_secret(secret)
     bot_token, app_token, signing_secret = secrets
     return SlackAccess(settings.live.api_url, bot_token, app_token, signing_secret)
 
@@ -37,16 +34,12 @@ class LiveBotHost(BotHost):
         super().__init__(settings, run, bot_access(settings, run), self._seems_connected)
         self._ready_output = settings.live.ready_output
         self._first_seen: dict[object, float] = {}
-        self._printed_by_earlier_starts = 0
 
     def _seems_connected(self) -> bool:
         """Slack does not say who is connected, so this is inferred from the bot's output or else from its sockets."""
         process = self.bot.process
         if self._ready_output:
-            printed = process.output(1_000_000).count(self._ready_output)
-            if process.exit_code is not None:
-                self._printed_by_earlier_starts = printed
-            return printed > self._printed_by_earlier_starts
+            return process.exit_code is None and self._ready_output in "".join(process.unredacted_lines())
         sockets = []
         with suppress(psutil.Error):
             processes = with_descendants([psutil.Process(process.pid)])

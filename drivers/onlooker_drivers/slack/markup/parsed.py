@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from onlooker_drivers.core.redaction import redact
 from onlooker_drivers.core.text import shorten
 from onlooker_drivers.reply.document import FlawKind, Node, NodeKind
 from onlooker_drivers.reply.reading import Dialect, Flaw
@@ -78,7 +77,7 @@ def _flaw(kind: FlawKind, node: Node, lines: Sequence[str], index: int, path: st
             has_body = not _TAG_ALONE.fullmatch("\n".join([node.shown.partition("```")[2], *lines[index + 1 :]]))
     elif kind is FlawKind.OPEN_CODE:
         has_body = index < len(lines) - 1 or not _JUST_OPENED.search(node.shown) or "`" in node.prose.rstrip("`")
-    excerpt = "\n".join(shorten(redact(line), 160) for line in lines[index : index + shown]).rstrip()
+    excerpt = "\n".join(shorten(line, 160) for line in lines[index : index + shown]).rstrip()
     return Flaw(kind, path, index + 1, excerpt, has_body)
 
 

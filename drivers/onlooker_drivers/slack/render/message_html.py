@@ -7,7 +7,6 @@ from html import escape
 from importlib.resources import files
 from zlib import crc32
 
-from onlooker_drivers.core.redaction import redact
 from onlooker_drivers.core.text import shorten
 from onlooker_drivers.reply.reading import Flaw
 from onlooker_drivers.slack.markup.parsed import readable
@@ -113,9 +112,7 @@ def draw_modal(view: ViewVersion, names: Mapping[str, str]) -> str:
 def _file(file: SharedFile) -> str:
     label = tag("b", "", escape_text(file.title or file.name)) + tag("span", "aside", f"{file.size:,} bytes")
     start = "\n".join(file.text.split("\n", 6)[:6])
-    return tag(
-        "div", "file", label + (tag("div", "preview", escape_text(shorten(redact(start), 400))) if start else "")
-    )
+    return tag("div", "file", label + (tag("div", "preview", escape_text(shorten(start, 400))) if start else ""))
 
 
 def _reaction(reaction: Reaction) -> str:

@@ -1,9 +1,9 @@
 """The page that shows a conversation as it stood at any recorded moment."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 
-from onlooker_drivers.core.redaction import redact
+from onlooker_drivers.core.redaction import map_strings, redact
 from onlooker_drivers.core.text import counted
 from onlooker_drivers.slack.model.journal import (
     MessageVersion,
@@ -135,7 +135,7 @@ def _rows(reply: SlackReply, state: _ConversationState, blamed: SlackFrame | Non
     rows = [tag("div", "rule", counted(first, "earlier message"))] if first else []
     for version in shown[first:last]:
         flaws = blamed.flaws if blamed and version is blamed_version else ()
-        row = draw_message(version, reply.names, {reply.bot_user}, flaws=flaws)
+        row = draw_message(_without_secrets(version), reply.names, {reply.bot_user}, flaws=flaws)
         if note := "Deleted" if version.deleted else state.elsewhere(version):
             rows.append(tag("div", "rule", note))
         rows.append(tag("div", "broken", row) if version is blamed_version else row)
@@ -143,6 +143,12 @@ def _rows(reply: SlackReply, state: _ConversationState, blamed: SlackFrame | Non
             replies = sum(each.thread_ts == version.ts for each in shown)
             rows.append(tag("div", "rule", counted(replies, "reply", "replies") if replies else "No replies"))
     return rows
+
+
+def _without_secrets(version: MessageVersion) -> MessageVersion:
+    """Redacted before it is read, as a secret's stars and underscores would break it up."""
+    text, blocks, attachments = map_strings([version.text, version.blocks, version.attachments], redact)
+    return replace(version, text=text, blocks=tuple(blocks), attachments=tuple(attachments))
 
 
 def _flaw_footer(blamed: SlackFrame | None) -> str:
