@@ -35,6 +35,9 @@ class AllureEvidence:
     def add_samples(self, samples: Sequence[Mapping[str, object]]) -> None:
         """behavex has no report.json of ours to put them in."""
 
+    def add_replay(self, replay: object) -> None:
+        """Nor a replay."""
+
     def note(self, name: str, value: str) -> None:
         """Nor an environment."""
 

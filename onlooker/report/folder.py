@@ -18,6 +18,7 @@ _FIXED_NAMES = [
     "report.json",
     "junit.xml",
     "report.html",
+    "replay.html",
     "unfinished.jsonl",
     f"{ALLURE_RESULTS}/environment.properties",
 ]

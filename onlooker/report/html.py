@@ -14,6 +14,7 @@ from onlooker.report.allure_results import ENVIRONMENT, RUN_RESULT, with_steps
 from onlooker.report.folder import ResultsFolder, stored_file
 from onlooker.report.history import History
 from onlooker.report.record import Report
+from onlooker.report.replay_page import link_from_report, write_replay_page
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.node import NODE
 
@@ -59,6 +60,8 @@ class HtmlReport(AbstractContextManager["HtmlReport"]):
         )
 
     def write(self, folder: ResultsFolder, report: Report, history: History) -> Path | None:
+        if replay := write_replay_page(folder, report):
+            self._say(f"Replay: {replay}")
         if self._node is None:
             return None
         output = self._scratch / "allure-report"
@@ -81,7 +84,7 @@ class HtmlReport(AbstractContextManager["HtmlReport"]):
         html = _ANALYTICS.sub(b"", page.read_bytes()).replace(b"<head>", b"<head>" + _NO_REQUESTS, 1)
         if again:
             (folder.path / "report.html").unlink()
-        return folder.write("report.html", html)
+        return folder.write("report.html", html + link_from_report(replay, report) if replay else html)
 
     def __exit__(self, *_: object) -> None:
         if self._node and self._node.returncode is None:

@@ -153,8 +153,8 @@ def _copy_attempt(run: StoredRun, entry: ScenarioResult, attempt: Attempt, folde
         recorded = {"uuid": Path(attempt["allure"]).name.removesuffix("-result.json"), "labels": []}
     else:
         recorded = json.loads(run.read(attempt["allure"]))
-    for name in attachment_names(recorded):
-        path = f"{ALLURE_RESULTS}/{Path(name).name}"
+    attached = [f"{ALLURE_RESULTS}/{Path(name).name}" for name in attachment_names(recorded)]
+    for path in [*attached, *(f"replays/{Path(name).name}" for name in attempt.get("replays", []))]:
         if not (folder.path / path).exists():
             folder.write(path, run.read(path))
     write_attempt(folder, entry, attempt, recorded)

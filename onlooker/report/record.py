@@ -36,6 +36,8 @@ class Attempt(TypedDict):
     attachments: list[Attachment]
     allure: str
     """The path of its result file for Allure."""
+    replays: NotRequired[list[str]]
+    """The path of each reply's recording, for replay.html."""
 
 
 class ScenarioResult(Attempt):

@@ -221,4 +221,6 @@ def _outcome(
         attachments=attachments,
         allure=result_path(allure),
     )
+    if recorder.replays:
+        attempt["replays"] = recorder.replays
     return AttemptEnded(attempt, allure, recorder.notes)

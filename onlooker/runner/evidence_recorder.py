@@ -1,9 +1,11 @@
 """Records one attempt's steps and evidence through allure-behave, so that `allure.attach` works in any step."""
 
 import base64
+import json
 import re
 from collections.abc import Mapping, Sequence
 from html import escape
+from uuid import uuid4
 
 from behave.configuration import Configuration
 from behave.model import Step
@@ -11,11 +13,13 @@ from behave.model import Step
 from onlooker.report.allure_results import AllureResult, attachment_names
 from onlooker.report.folder import ALLURE_RESULTS, ResultsFolder
 from onlooker.report.record import FAULTS, Attachment, Status, printable, printable_text, printable_tree
+from onlooker.report.replay_file import stored_form
 from onlooker.runner.allure_internals import AllureScenario
 from onlooker.suite.scenarios import SelectedScenario
 from onlooker_drivers.core.evidence import Media
 from onlooker_drivers.core.redacted_files import redact_file
 from onlooker_drivers.core.redaction import redact
+from onlooker_drivers.core.replay import Replay
 
 _PICTURES = (Media.PNG, Media.JPEG, Media.SVG)
 _MOST_HEADLINES = 3
@@ -32,6 +36,7 @@ class EvidenceRecorder:
     def __init__(self, case: SelectedScenario, key: str, config: Configuration, folder: ResultsFolder) -> None:
         self._case, self._key, self._folder = case, key, folder
         self.samples: list[Mapping[str, object]] = []
+        self.replays: list[str] = []
         self.notes: dict[str, str] = {}
         self._headlines: list[tuple[str, Media, bytes]] = []
         self._last_picture: list[tuple[str, Media, bytes]] = []
@@ -52,6 +57,11 @@ class EvidenceRecorder:
 
     def add_samples(self, samples: Sequence[Mapping[str, object]]) -> None:
         self.samples += printable_tree([dict(sample) for sample in samples])
+
+    def add_replay(self, replay: Replay) -> None:
+        path = f"replays/{uuid4()}.json"
+        self._folder.write(path, json.dumps(stored_form(replay), separators=(",", ":")))
+        self.replays.append(path)
 
     def note(self, name: str, value: str) -> None:
         self.notes[printable(name)] = printable(value)

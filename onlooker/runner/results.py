@@ -74,6 +74,8 @@ class RunResults:
         self._discarded.add(key)
         for attachment in outcome.attempt["attachments"]:
             (self._plan.folder.path / attachment["path"]).unlink(missing_ok=True)
+        for path in outcome.attempt.get("replays", []):
+            (self._plan.folder.path / path).unlink(missing_ok=True)
         shutil.rmtree(self._plan.folder.path / "screenshots" / key, ignore_errors=True)
 
     def record_without_running(self, index: int, why: Verdict) -> None:

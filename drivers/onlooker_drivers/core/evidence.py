@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from enum import Enum
 from typing import Protocol
 
+from onlooker_drivers.core.replay import Replay
+
 
 class Media(Enum):
     """A file's media type and extension."""
@@ -34,6 +36,9 @@ class Evidence(Protocol):
 
     def add_samples(self, samples: Sequence[Mapping[str, object]]) -> None:
         """Adds rows to the scenario's `samples` in report.json: `elapsed_ms`, `text`, `balanced` and any others."""
+
+    def add_replay(self, replay: Replay) -> None:
+        """Adds one reply to what replay.html can play of this attempt."""
 
     def note(self, name: str, value: str) -> None:
         """States a fact of the set-up, such as the browser's version, in the report's environment."""

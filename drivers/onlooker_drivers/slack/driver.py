@@ -355,7 +355,7 @@ class SlackDriver(Driver):
         if not self._evidence_attached:
             self._evidence_attached = True
             replies = [self._freeze(each) for each in self._exchanges]
-            attach_replies(self._scenario, self.workspace, replies, failed, self.broken_frame)
+            attach_replies(self._scenario, self.workspace, replies, failed, self.broken_frame, self.settings.ignore)
 
     def _clean_up(self) -> None:
         if not self._closed:

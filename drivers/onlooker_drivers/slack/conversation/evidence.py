@@ -1,11 +1,13 @@
 """Attaches a scenario's replies to the report: timelines, screenshots and the bot's output."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from onlooker_drivers.core.evidence import Media
 from onlooker_drivers.core.scenario_context import ScenarioContext
+from onlooker_drivers.reply.replay import BrokenVersions
 from onlooker_drivers.reply.timeline import Frame
 from onlooker_drivers.slack.model.timeline import SlackReply
+from onlooker_drivers.slack.render.replay import replay_of
 from onlooker_drivers.slack.render.reply_evidence import attach_reply
 from onlooker_drivers.slack.workspace import Workspace
 
@@ -18,6 +20,7 @@ def attach_replies(
     replies: Sequence[SlackReply],
     failed: bool,
     broken_frame: Frame | None,
+    ignored_checks: Collection[str],
 ) -> None:
     """`broken_frame` is the version that a check blamed, if it blamed one."""
     refusals = workspace.unattributed_refusals()
@@ -29,6 +32,9 @@ def attach_replies(
         scenario.evidence.attach("The bot's output", workspace.bot_host.output() or "(none)", Media.TEXT)
     blamed = _reply_to_blame(replies, broken_frame) if failed and replies else None
     for number, reply in enumerate(replies, 1):
+        to_blame = broken_frame if reply is blamed else None
+        broken = BrokenVersions(reply, ignored_checks, failed=reply is blamed, blamed_frame=to_blame)
+        scenario.evidence.add_replay(replay_of(reply, broken))
         title = f"Reply {number}" if len(replies) > 1 else ""
         screenshots_of_client = workspace.screenshots_of_client(reply.prompt)
         for screenshot in screenshots_of_client:

@@ -43,10 +43,16 @@ def draw_message(
     *,
     flaws: Sequence[Flaw] = (),
     footer: str = "",
+    content: str | None = None,
 ) -> str:
-    """`names` holds users and channels by id. The lines with `flaws` are marked. `footer` is HTML."""
+    """`names` holds users and channels by id. The lines with `flaws` are marked.
+
+    `footer` is HTML. So is `content`, for a caller that has drawn the message's text already.
+    """
     name = names.get(version.user, version.user)
-    renderer = HtmlRenderer(names, frozenset(flaw.kind for flaw in flaws))
+    if content is None:
+        renderer = HtmlRenderer(names, frozenset(flaw.kind for flaw in flaws))
+        content = readable(renderer.draw(read_version(version).nodes))
     head = [
         tag("b", "", escape_text(name), data_qa="message_sender_name", data_message_sender=version.user),
         tag("span", "badge", "APP") if version.user in bots else "",
@@ -56,9 +62,7 @@ def draw_message(
     ]
     body = [
         tag("div", "head", "".join(head)),
-        tag(
-            "div", "c-message_kit__blocks", readable(renderer.draw(read_version(version).nodes)), data_qa="message-text"
-        ),
+        tag("div", "c-message_kit__blocks", content, data_qa="message-text"),
         tag("span", "aside c-message__edited_label", "(edited)") if version.edited else "",
         tag("span", "streaming", "", title="Still streaming") if version.stream == "open" else "",
         *map(_file, version.files),

@@ -6,6 +6,7 @@ from importlib.resources import files
 from onlooker_drivers.core.redaction import map_strings, redact
 from onlooker_drivers.core.text import counted
 from onlooker_drivers.slack.model.journal import (
+    JournalEntry,
     MessageVersion,
     SuggestedPrompts,
     ThreadStatus,
@@ -45,7 +46,7 @@ class ScreenshotTime:
     """Whether `frame` failed a check, and is to be marked."""
 
 
-class _ConversationState:
+class ConversationState:
     """The messages, modals, status and title of a conversation at one time."""
 
     def __init__(self, reply: SlackReply, time: ScreenshotTime) -> None:
@@ -55,24 +56,34 @@ class _ConversationState:
         self.status: ThreadStatus | None = None
         self.prompts: SuggestedPrompts | None = None
         self.title = ""
-        own = {(frame.version.channel, frame.version.ts) for frame in reply.frames}
+        self._reply = reply
+        self._own = {(frame.version.channel, frame.version.ts) for frame in reply.frames}
         for entry in reply.journal:
-            if entry.at > time.at:
-                continue
-            match entry:
-                case MessageVersion() if not self.elsewhere(entry) or (entry.channel, entry.ts) in own:
-                    self.messages[entry.channel, entry.ts] = entry
-                    self.prompts = self.prompts if entry.user == reply.bot_user else None
-                case ViewVersion():
-                    self.views[entry.id] = entry
-                case ThreadStatus() if entry.channel == self.channel and entry.thread_ts == reply.prompt.root:
-                    self.status = entry
-                case ThreadTitle() if (entry.channel, entry.thread_ts) == (self.channel, self.thread_ts):
-                    self.title = entry.text
-                case SuggestedPrompts() if (entry.channel, entry.thread_ts) == (self.channel, self.thread_ts):
-                    self.prompts = entry
+            if entry.at <= time.at:
+                self.apply(entry)
         if time.frame:
             self.messages[time.frame.version.channel, time.frame.version.ts] = time.frame.version
+
+    def apply(self, entry: JournalEntry) -> None:
+        match entry:
+            case MessageVersion() if not self.elsewhere(entry) or (entry.channel, entry.ts) in self._own:
+                self.messages[entry.channel, entry.ts] = entry
+                self.prompts = self.prompts if entry.user == self._reply.bot_user else None
+            case ViewVersion():
+                self.views[entry.id] = entry
+            case ThreadStatus() if entry.channel == self.channel and entry.thread_ts == self._reply.prompt.root:
+                self.status = entry
+            case ThreadTitle() if (entry.channel, entry.thread_ts) == (self.channel, self.thread_ts):
+                self.title = entry.text
+            case SuggestedPrompts() if (entry.channel, entry.thread_ts) == (self.channel, self.thread_ts):
+                self.prompts = entry
+
+    def heading(self) -> str:
+        """The HTML of its title, and of where it is."""
+        channel_name = self._reply.names.get(self.channel)
+        where = "Direct message" if self.channel.startswith("D") else f"#{channel_name}" if channel_name else ""
+        title = self.title or ("Thread" if self.thread_ts else "Conversation")
+        return tag("b", "", escape_text(title)) + tag("span", "aside", escape_text(where))
 
     def elsewhere(self, version: MessageVersion) -> str:
         """A label that says where a message is. Empty if it is in this conversation."""
@@ -94,7 +105,7 @@ def _thread_of(reply: SlackReply) -> str | None:
 
 def draw_pane(reply: SlackReply, time: ScreenshotTime) -> str:
     """The HTML of the conversation at that time, for the body of `EMPTY_PAGE`."""
-    state = _ConversationState(reply, time)
+    state = ConversationState(reply, time)
     blamed = time.frame if time.blamed else None
     rows = _rows(reply, state, blamed)
     if state.prompts:
@@ -104,11 +115,8 @@ def draw_pane(reply: SlackReply, time: ScreenshotTime) -> str:
     views = [view for view in state.views.values() if not view.closed]
     if views and not blamed:
         rows.append(tag("div", "overlay", draw_modal(views[-1], reply.names)))
-    channel_name = reply.names.get(state.channel)
-    where = "Direct message" if state.channel.startswith("D") else f"#{channel_name}" if channel_name else ""
     head = [
-        tag("b", "", escape_text(state.title or ("Thread" if state.thread_ts else "Conversation"))),
-        tag("span", "aside", escape_text(where)),
+        state.heading(),
         tag("span", "when", escape_text(f"{reply.elapsed(time.at):.2f} s · {time.caption}")),
         tag("span", "simulated", "Simulated"),
     ]
@@ -127,7 +135,7 @@ def draw_pane(reply: SlackReply, time: ScreenshotTime) -> str:
     return redact(tag("div", "pane failed" if blamed else "pane", "".join(parts)))
 
 
-def _rows(reply: SlackReply, state: _ConversationState, blamed: SlackFrame | None) -> list[str]:
+def _rows(reply: SlackReply, state: ConversationState, blamed: SlackFrame | None) -> list[str]:
     blamed_version = blamed.version if blamed else None
     shown = [version for version in state.messages.values() if not version.deleted or version is blamed_version]
     last = next((at + 3 for at, version in enumerate(shown) if version is blamed_version), len(shown))
