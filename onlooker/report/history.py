@@ -3,7 +3,7 @@
 import json
 from contextlib import suppress
 from pathlib import Path
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from filelock import FileLock
 
@@ -13,6 +13,8 @@ from onlooker.report.record import FORMAT_VERSION, Report
 class LastResult(TypedDict):
     status: str
     duration_ms: int
+    late_ms: NotRequired[int]
+    """Kept until the scenario passes."""
 
 
 class History:
@@ -49,6 +51,12 @@ class History:
         judged = [entry for entry in report["scenarios"] if entry["status"] != "skipped"]
         entries = sorted(judged, key=lambda entry: entry["status"] != "passed")
         ran = {e["id"]: {"status": e["status"], "duration_ms": e["duration_ms"]} for e in entries}
+        before = {name: last.get("late_ms", 0) for name, last in self.scenarios().items()}
+        for entry in entries:
+            name = entry["id"]
+            before[name] = max([before.get(name, 0), *(each.get("late_ms", 0) for each in entry.get("attempts", []))])
+            if before[name] and entry["status"] != "passed":
+                ran[name]["late_ms"] = before[name]
         # A project folder that cannot be written to still gets its verdict.
         with suppress(OSError), self.locked():
             draft = self._scenarios.with_suffix(".new")

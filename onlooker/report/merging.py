@@ -9,7 +9,7 @@ from typing import Any
 
 from onlooker.report.allure_results import attachment_names, write_attempt
 from onlooker.report.folder import ALLURE_RESULTS, ResultsFolder, stored_file
-from onlooker.report.record import FAULTS, FORMAT_VERSION, Attempt, Report, ScenarioResult, file_and_line
+from onlooker.report.record import FAULTS, FORMAT_VERSION, Attempt, Report, ScenarioResult, file_and_line, late_ms
 from onlooker.report.unfinished import NO_RESULT, UNFINISHED, read_unfinished
 from onlooker_drivers.core.errors import SetupError
 
@@ -116,7 +116,9 @@ def _joined_entries(runs: list[StoredRun]) -> list[ScenarioResult]:
         for entry in entries:
             earlier = by_id[entry["id"]]
             continues = run.report["rerun"] and len(earlier) == 1 and earlier[0]["status"] in FAULTS
-            if continues and entry["status"] != "skipped" and not entry["repetition"]:
+            # A pass says nothing of a failure that came later than the rerun watched.
+            too_short = continues and entry["status"] == "passed" and entry.get("watched_ms", 0) < late_ms(earlier[0])
+            if continues and not too_short and entry["status"] != "skipped" and not entry["repetition"]:
                 attempts = earlier.pop()["attempts"] + entry["attempts"]
                 entry = {**entry, "attempts": attempts, "flaky": entry["status"] == "passed"}
             earlier.append(entry)

@@ -38,6 +38,10 @@ class Attempt(TypedDict):
     """The path of its result file for Allure."""
     replays: NotRequired[list[str]]
     """The path of each reply's recording, for replay.html."""
+    late_ms: NotRequired[int]
+    """For a failure that came after the verdict: how long after."""
+    watched_ms: NotRequired[int]
+    """For a pass: how long after its end the run still watched the product."""
 
 
 class ScenarioResult(Attempt):
@@ -92,6 +96,11 @@ def exit_code(report: Report) -> int:
     if counts["failed"]:
         return 1
     return 2 if counts["broken"] or run_errors(report) else 0
+
+
+def late_ms(entry: ScenarioResult) -> int:
+    """The longest that a failure of this scenario took to show after its verdict."""
+    return max(attempt.get("late_ms", 0) for attempt in entry["attempts"])
 
 
 def file_and_line(entry: ScenarioResult) -> tuple[str, int]:

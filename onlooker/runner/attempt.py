@@ -39,6 +39,7 @@ class AttemptEnded:
     allure: AllureResult
     notes: dict[str, str]
     needs_confirming_alone: bool = False
+    watch_until: float = 0
 
 
 def samples_file(plan: RunPlan, key: str) -> Path:
@@ -103,7 +104,10 @@ class ScenarioAttempt(Formatter):  # type: ignore[misc]
                     self._save_samples()
                 outcome = _outcome(self._case, self._recorder, overall(self.problems), started, self._steps)
                 in_doubt = any(driver.needs_confirming_alone for driver in self._world.drivers)
-                report(replace(outcome, needs_confirming_alone=in_doubt))
+                if delay := max((driver.late_fault_delay for driver in self._world.drivers), default=0):
+                    outcome.attempt["late_ms"] = round(delay * 1000)
+                until = max((driver.watch_until for driver in self._world.drivers), default=0)
+                report(replace(outcome, needs_confirming_alone=in_doubt, watch_until=until))
 
     def _run_and_finish(self) -> None:
         scenario = self._case.scenario

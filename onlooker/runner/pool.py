@@ -95,7 +95,8 @@ class Pool:
 
     def _start_one(self) -> bool:
         """Starts at most one scenario, so that workers' requests are answered between forks."""
-        index = self._schedule.take([worker.index for worker in self._workers if worker.index is not None])
+        running = [worker.index for worker in self._workers if worker.index is not None]
+        index = self._schedule.take(running, watching=bool(self._results.watch.seconds_left))
         if index is None:
             return False
         case = self._cases[index]

@@ -9,6 +9,7 @@ from typing import Any
 from onlooker.report.allure_results import amend_attempt, write_attempt
 from onlooker.report.console import ConsoleReporter
 from onlooker.report.folder import naming_write_errors
+from onlooker.report.history import History
 from onlooker.report.record import (
     FAULTS,
     Attempt,
@@ -21,6 +22,7 @@ from onlooker.report.record import (
 from onlooker.report.unfinished import UnfinishedRecord
 from onlooker.runner.attempt import AttemptEnded, attempt_without_result, result_without_worker, samples_file
 from onlooker.runner.evidence_recorder import slug
+from onlooker.runner.late_watch import LateWatch
 from onlooker.runner.plan import RunPlan
 from onlooker.runner.verdict import Verdict
 from onlooker.suite.loading import Suite
@@ -38,6 +40,9 @@ class RunResults:
         self._last_keys: dict[int, str] = {}
         self._by_key: dict[str, tuple[int, Attempt]] = {}
         self._discarded: set[str] = set()
+        self._late_faults: set[LateFault] = set()
+        last = History(plan.run.root).scenarios()
+        self.watch = LateWatch({name: each.get("late_ms", 0) for name, each in last.items()})
         self.final: set[int] = set()
         self.notes: dict[str, str] = {}
         self.errors: list[str] = []
@@ -60,6 +65,7 @@ class RunResults:
         self._last_keys[index] = key
         self._by_key[key] = index, outcome.attempt
         self.notes |= outcome.notes
+        self.watch.add(self._cases[index].id, outcome.attempt, outcome.watch_until)
         entry = self._entry(index)
         write_attempt(self._plan.folder, entry, outcome.attempt, outcome.allure)
         self.unfinished.update(index, entry)
@@ -87,16 +93,32 @@ class RunResults:
         outcome = result_without_worker(self._plan, self._suite, self._cases[index], key, why, time.time(), 0)
         self.record(index, key, outcome, may_retry=False)
 
-    def add_late_fault(self, fault: LateFault) -> None:
-        if fault.scenario_key in self._discarded:
-            return
+    def add_late_faults(self, faults: list[LateFault]) -> list[int]:
+        """Takes all that the product has done late so far. Returns the scenarios that are to be tried again."""
+        now = round(time.time() * 1000)
+        for _, attempt in self._by_key.values():
+            if attempt["status"] == "passed":
+                attempt["watched_ms"] = now - attempt["started_ms"] - attempt["duration_ms"]
+        before = set(self.final)
+        for fault in faults:
+            if fault not in self._late_faults and fault.scenario_key not in self._discarded:
+                self._late_faults.add(fault)
+                self._add_late_fault(fault)
+        return sorted(before - self.final)
+
+    def _add_late_fault(self, fault: LateFault) -> None:
         if fault.scenario_key not in self._by_key:
             self.errors.append(printable(fault.message))
             return
         index, attempt = self._by_key[fault.scenario_key]
         if attempt["status"] == "passed":
             attempt.update({"status": "failed", "message": printable(fault.message)})
-            self._console.result(self._entry(index), "  (after it was judged)")
+            attempt["late_ms"] = round(fault.delay * 1000)
+            del attempt["watched_ms"]
+            self.watch.add(self._cases[index].id, attempt, 0)
+            if again := len(self._attempts[index]) <= self._plan.options.retries:
+                self.final.discard(index)
+            self._console.result(self._entry(index), f"  (after it was judged{'; will be tried again' * again})")
         elif attempt["status"] != "skipped":
             attempt["message"] += f"\n\nAlso: {printable(fault.message)}"
         with naming_write_errors(self._plan.folder.path):

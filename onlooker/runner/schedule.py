@@ -58,10 +58,14 @@ class Schedule:
     def __bool__(self) -> bool:
         return any(self._queues.values())
 
-    def take(self, running: Sequence[int]) -> int | None:
-        """Removes and returns the next scenario that may run beside these, if there is one."""
+    def take(self, running: Sequence[int], *, watching: bool = False) -> int | None:
+        """Removes and returns the next scenario that may run beside these, if there is one.
+
+        While `watching` for late faults, none starts that takes the product for itself: a restart would hide them.
+        """
         others = [self._needs[index] for index in running]
         ready = [needs for needs, queue in self._queues.items() if queue and self._admits(needs, others)]
+        ready = [needs for needs in ready if not (watching and _takes_the_product(needs))]
         if not ready:
             return None
         # Those that keep others waiting go last, when few are left to wait.
@@ -90,4 +94,8 @@ def _clash(one: Need, other: Need) -> bool:
 
 
 def _exclusiveness(needs: Need) -> tuple[bool, ...]:
-    return Need.ALONE in needs, Need.CALM in needs, any(each.exclusive_need in needs.names for each in needs.targets)
+    return Need.ALONE in needs, Need.CALM in needs, _takes_the_product(needs)
+
+
+def _takes_the_product(needs: Need) -> bool:
+    return any(each.exclusive_need in needs.names for each in needs.targets)

@@ -184,13 +184,15 @@ def _execute(
     hosts = ResourceHosts(plan.options.start_method, plan.run.scratch, plan.key)
     pool = Pool(plan, suite, cases, limits, results, hosts, console)
     try:
-        pool.run(Schedule(limits, [case.needs for case in cases], runnable), interrupted)
-        if not interrupted():
-            faults, errors = hosts.late_faults()
-            results.errors += map(printable, errors)
-            for fault in faults:
-                results.add_late_fault(fault)
-        else:
+        while runnable:
+            pool.run(Schedule(limits, [case.needs for case in cases], runnable), interrupted)
+            runnable = []
+            results.watch.wait(interrupted, console.say)
+            if not interrupted():
+                faults, errors = hosts.late_faults()
+                results.errors += [error for error in map(printable, errors) if error not in results.errors]
+                runnable = results.add_late_faults(faults)
+        if interrupted():
             results.errors.append("The run was interrupted.")
         pool.shut_down(interrupted)
     finally:

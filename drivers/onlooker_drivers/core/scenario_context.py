@@ -57,6 +57,10 @@ class Driver:
 
     needs_confirming_alone = False
     """Other scenarios may have swayed this verdict. If any ran meanwhile, it is dropped and the scenario runs alone."""
+    watch_until = 0.0
+    """The `time.time()` before which the run must not end, so that its shared resource can see a late fault."""
+    late_fault_delay = 0.0
+    """As `LateFault.delay`, for a late fault that it saw itself."""
 
     def before_step(self, is_check: bool) -> None:
         """Called before each step. One that is no check is an action."""

@@ -20,6 +20,8 @@ class LateFault:
 
     scenario_key: str
     message: str
+    delay: float = 0
+    """Seconds from the verdict to the fault. A rerun watches for at least as long."""
 
 
 @runtime_checkable

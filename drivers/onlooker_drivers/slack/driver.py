@@ -344,8 +344,11 @@ class SlackDriver(Driver):
         any_judged = any(each.judged for each in self._exchanges)
         all_finished = all(each.wait.settled_frames is not None for each in self._exchanges)
         self._conversation.add_entries(self.workspace.close(report_late_writes=any_judged and all_finished))
+        if any_judged and all_finished:
+            self.watch_until = max(each.wait.active_at for each in self._exchanges) + self.settings.quiet_time
         if late := next(closing_checks.find_late_writes(self._exchanges), None):
             message, self.broken_frame = late
+            self.late_fault_delay = time.time() - min(each.judged.at for each in self._exchanges if each.judged)
             raise ProductFault(message)
         replies = [self._freeze(each) for each in self._exchanges]
         if missed := next(self._arranged.find_unmet(unfired, replies), None):

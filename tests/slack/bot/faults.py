@@ -339,6 +339,22 @@ async def crash(turn):
     os._exit(3)
 
 
+@behaviour
+async def post_again(turn):
+    """The prompt ends with the seconds to wait."""
+    answer = await turn.answer()
+    await turn.post(answer)
+    await asyncio.sleep(float(turn.text.split()[-1]))
+    await turn.post(answer)
+
+
+@behaviour
+async def crash_later(turn):
+    await turn.post(await turn.answer())
+    await asyncio.sleep(1.5)
+    os._exit(3)
+
+
 JUDGED = []
 
 

@@ -1,12 +1,14 @@
 """The bot and its scripted model, started once a run for whichever workspace it uses."""
 
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import Concatenate, ParamSpec, TypeVar
 
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.scenario_context import RunContext
+from onlooker_drivers.core.shared_resources import LateFault
 from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.scripted_model.model import ScriptedModel, scripted_model
 from onlooker_drivers.scripted_model.prompt_reservations import PromptReservations
@@ -39,6 +41,7 @@ class BotHost(ExitStack):
         self._start_number = 0
         self._crashes: dict[int, str] = {}
         self._start_error: SetupError | None = None
+        self._last_ended: tuple[str, float] | None = None
 
     def ensure_started(self) -> int:
         """Starts the bot unless it is running, and returns the number of that start."""
@@ -71,6 +74,17 @@ class BotHost(ExitStack):
 
     def release_prompts(self, scenario_key: str) -> None:
         self._reservations.release(scenario_key)
+        self._last_ended = scenario_key, time.time()
+
+    def late_faults(self) -> Sequence[LateFault]:
+        """A crash that came too late for any scenario to see. It goes to the scenario that ended last."""
+        with self._lock:
+            is_known = self._start_error or self._start_number in self._crashes
+            if is_known or not (self._last_ended and self._start_number):
+                return []
+            crash = self._check_for_crash(self._start_number, "after this scenario, the last to end")
+        key, ended = self._last_ended
+        return [LateFault(key, crash, time.time() - ended)] if crash else []
 
     def on_model(self, method: Callable[Concatenate[ScriptedModel, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Calls a method of the scripted model, for a worker that has only a proxy for this object."""
@@ -87,8 +101,8 @@ class BotHost(ExitStack):
             raise
         self._start_number += 1
 
-    def _check_for_crash(self, start_number: int) -> str | None:
+    def _check_for_crash(self, start_number: int, when: str = "during the scenario") -> str | None:
         process = self.bot.process
         if start_number == self._start_number and start_number not in self._crashes and process.exit_code is not None:
-            self._crashes[start_number] = process.explain(f"exited with code {process.exit_code} during the scenario")
+            self._crashes[start_number] = process.explain(f"exited with code {process.exit_code} {when}")
         return self._crashes.get(start_number)

@@ -73,7 +73,8 @@ class LiveRunState(ReadRateLimit):
         for message in self._messages("conversations.replies", **span):
             version = version_from_api(message, thread.channel, float(message["ts"]))
             if version.user == bot_user and version.ts > thread.newest and is_visible_write(version, {}):
-                return LateFault(thread.scenario_key, describe_late_write(version, thread.judged_at))
+                delay = max(0, version.at - thread.judged_at)
+                return LateFault(thread.scenario_key, describe_late_write(version, thread.judged_at), delay)
         return None
 
     def _messages(self, method: str, **arguments: object) -> Iterator[Json]:

@@ -37,7 +37,7 @@ class LocalBotHost(BotHost):
         return method(self.slack, *args, **kwargs)
 
     def late_faults(self) -> Sequence[LateFault]:
-        return self.slack.late_faults()
+        return [*self.slack.late_faults(), *super().late_faults()]
 
 
 @contextmanager

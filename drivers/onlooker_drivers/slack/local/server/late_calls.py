@@ -23,7 +23,8 @@ def answer_late(server: ServerState, number: str, method: str, arguments: CallAr
     if (closed := server.closed[number]) and closed.key not in server.late_faults:
         write = _as_journal_entry(closed, method, arguments)
         if write and is_visible_write(write, closed.fingerprints, closed.loading_forms):
-            server.late_faults[closed.key] = LateFault(closed.key, describe_late_write(write, closed.closed_at))
+            message = describe_late_write(write, closed.closed_at)
+            server.late_faults[closed.key] = LateFault(closed.key, message, write.at - closed.closed_at)
     ts = fields.get("ts") or server.new_ts()
     channel = fields.get("channel") or f"D{number}00000"
     user = user_json(SlackUser(str(fields.get("user")), "Someone"))
