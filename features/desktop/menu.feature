@@ -1,5 +1,4 @@
 Feature: The menu of the desktop app
-  These need Electron's main process. Where Electron is not installed they are skipped.
 
   Scenario: There is nothing to export at first
     Given the desktop app is open

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from support.desktop import NO_DISPLAY, SAMPLE, on_stand_in, settings
+from support.desktop import NO_DISPLAY, SAMPLE, on_electron, settings
 from support.projects import REPO, Project
 
 CATALOG = REPO / "features" / "desktop"
@@ -26,7 +26,7 @@ def test_a_copy_of_the_sample_runs_in_a_chromium_window_with_no_display(tmp_path
 
 
 def test_the_samples_main_script_serves_the_menu_scenarios_on_real_node(tmp_path):
-    project = on_stand_in(tmp_path)
+    project = on_electron(tmp_path)
     project.add_features(CATALOG / "menu.feature")
 
     run = project.run("--jobs", "2")

@@ -11,9 +11,9 @@ import pytest
 
 from onlooker_drivers.browser.launch import find_browser
 from onlooker_drivers.core import process_tree
-from onlooker_drivers.core.node import NODE, NPM
+from onlooker_drivers.core.node import NPM
 from onlooker_drivers.core.waiting import eventually
-from support.desktop import NO_DISPLAY, STAND_IN, on_stand_in, settings
+from support.desktop import NO_DISPLAY, electron, on_electron, settings
 from support.projects import Project
 
 FAULTY_APP = Path(__file__).parent / "faulty_app"
@@ -79,7 +79,7 @@ def test_through_npx_the_real_home_is_untouched_and_nothing_survives(tmp_path):
     npx = [NPM[0], NPM[1].replace("npm-cli", "npx-cli"), "--offline", "electron", FAULTY_APP]
     project = Project(tmp_path / "project", settings(npx, "start_timeout = 120"))
     project.write("package.json", "{}")
-    project.write("node_modules/.bin/electron", f'#!/bin/sh\n"{NODE}" "{STAND_IN}" "$@"\n').chmod(0o755)
+    project.write("node_modules/.bin/electron", f'#!/bin/sh\n"{electron()}" "$@"\n').chmod(0o755)
     before = set(home.rglob("*"))
     places = {"HOME": home, "XDG_CONFIG_HOME": home / ".config", "XDG_CACHE_HOME": home / ".cache"}
     saved = [
@@ -97,14 +97,14 @@ def test_through_npx_the_real_home_is_untouched_and_nothing_survives(tmp_path):
 
 
 def test_nothing_survives_a_failure(tmp_path):
-    running, facts = start(on_stand_in(tmp_path, FAULTY_APP, "", step_timeout=0.5), 'And I see "Goodbye"')
+    running, facts = start(on_electron(tmp_path, FAULTY_APP, "", step_timeout=0.5), 'And I see "Goodbye"')
     run = running.wait()
     assert run.exit_code == 1, run.output
     assert_nothing_left(run, facts)
 
 
 def test_nothing_survives_a_hang(tmp_path):
-    project = on_stand_in(tmp_path, FAULTY_APP, "")
+    project = on_electron(tmp_path, FAULTY_APP, "")
     project.write("onlooker.toml", "scenario_timeout = 15\n" + (tmp_path / "onlooker.toml").read_text())
     running, facts = start(project, "And the scenario hangs")
     run = running.wait()
@@ -113,7 +113,7 @@ def test_nothing_survives_a_hang(tmp_path):
 
 
 def test_nothing_survives_ctrl_c(tmp_path):
-    running, facts = start(on_stand_in(tmp_path, FAULTY_APP, ""), "And the scenario hangs")
+    running, facts = start(on_electron(tmp_path, FAULTY_APP, ""), "And the scenario hangs")
     os.killpg(running.process.pid, signal.SIGINT)
     run = running.wait()
     assert run.exit_code != 0

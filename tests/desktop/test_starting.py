@@ -16,7 +16,7 @@ from onlooker_drivers.core.shared_resources import WorkerResources
 from onlooker_drivers.desktop import display
 from onlooker_drivers.desktop.driver import DesktopDriver
 from onlooker_drivers.desktop.settings import DesktopSettings
-from support.desktop import SHELL, STAND_IN, settings
+from support.desktop import SHELL, electron, settings
 from support.projects import Project
 
 OPEN = """
@@ -56,7 +56,7 @@ def app(tmp_path, make):
     def app(script, **settings):
         (tmp_path / "package.json").write_text('{"main": "main.js"}')
         (tmp_path / "main.js").write_text(f"{OPEN} app.whenReady().then(async () => {{ {script} }})")
-        return make(["{node}", STAND_IN, "."], **settings)
+        return make([electron(), "."], **settings)
 
     return app
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from support.desktop import on_stand_in
+from support.desktop import on_electron
 
 HERE = Path(__file__).parent
 OWN_STEPS = """
@@ -38,7 +38,7 @@ OWN_STEPS = """
 
 
 def faulty(root, step_timeout, extra=""):
-    project = on_stand_in(root, HERE / "faulty_app", extra, step_timeout)
+    project = on_electron(root, HERE / "faulty_app", extra, step_timeout)
     project.write("steps/own.py", OWN_STEPS)
     return project
 

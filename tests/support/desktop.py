@@ -1,16 +1,18 @@
 """Settings for the apps that the desktop and screen tests run."""
 
 import json
-import os
 from types import SimpleNamespace
 
+import pytest
+
 from onlooker_drivers.browser.launch import find_light_browser
+from onlooker_drivers.desktop.runtime import find_electron
 from onlooker_drivers.screen.recording import Recording
 from support.projects import REPO, Project
 
 SAMPLE = REPO / "samples" / "desktop"
-STAND_IN = REPO / "tests" / "desktop" / "stand_in" / "electron.js"
-SHELL = os.environ["STAND_IN_CHROMIUM"] = find_light_browser()
+ELECTRON = find_electron(SAMPLE)
+SHELL = find_light_browser()
 NO_DISPLAY = {"DISPLAY": "", "WAYLAND_DISPLAY": ""}
 
 
@@ -25,9 +27,14 @@ def settings(command, extra="", step_timeout=60):
     return f"step_timeout = {step_timeout}\n[desktop]\ncommand = {json.dumps(list(map(str, command)))}\n{extra}\n"
 
 
-def on_stand_in(root, app=SAMPLE, extra='window = { title = "Notes" }', step_timeout=60):
-    """A project whose app is a real Node process, with a stand-in for the electron module."""
-    return Project(root, settings(["{node}", STAND_IN, app], f"start_timeout = 120\n{extra}", step_timeout))
+def electron():
+    """Electron's program. Without one, the test is skipped."""
+    return ELECTRON or pytest.skip("Electron is not installed: run `make electron`, or set ELECTRON_OVERRIDE_DIST_PATH")
+
+
+def on_electron(root, app=SAMPLE, extra='window = { title = "Notes" }', step_timeout=60):
+    """A project whose app is the folder `app`, on Electron."""
+    return Project(root, settings([electron(), app], f"start_timeout = 120\n{extra}", step_timeout))
 
 
 def on_one_page(root, step_timeout=60):

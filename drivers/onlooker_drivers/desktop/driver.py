@@ -9,7 +9,7 @@ from onlooker_drivers.core.scenario_context import Driver, ScenarioContext
 from onlooker_drivers.desktop.app_home import AppHome
 from onlooker_drivers.desktop.display import display_fault
 from onlooker_drivers.desktop.launch import AppLaunch, NeverReady, SandboxFailed, may_sandbox
-from onlooker_drivers.desktop.main_process import MainProcess
+from onlooker_drivers.desktop.main_process import Call, MainProcess
 from onlooker_drivers.desktop.menu import MenuItem, find_item
 from onlooker_drivers.desktop.running_app import RunningApp
 from onlooker_drivers.desktop.settings import DesktopSettings, WindowSettings
@@ -28,6 +28,7 @@ class DesktopDriver(Driver):
         self._scenario = scenario
         self._launched: list[RunningApp] = []
         self._app: RunningApp | None = None
+        self._first_calls: list[Call] = []
         self.app_home = AppHome(scenario)
         self.monitor = PageMonitor(scenario, self._is_ours)
         self.waiter = DesktopWaiter(scenario.run.step_timeout, self.open, self.monitor)
@@ -73,8 +74,18 @@ class DesktopDriver(Driver):
 
     @property
     def main_process(self) -> MainProcess:
-        if found := self.open().main_process:
-            return found
+        return self._require_main_process(self.open())
+
+    def arrange(self, method: str, *arguments: object) -> None:
+        """Calls a method of main_process_scripts/: now, or before the app's first line if it has not started yet."""
+        if self._app:
+            self.main_process.call(method, *arguments)
+        else:
+            self._first_calls.append((method, arguments))
+
+    def _require_main_process(self, app: RunningApp) -> MainProcess:
+        if app.main_process:
+            return app.main_process
         raise SetupError(
             "This step needs Electron's main process, which did not answer --inspect. If the app does not run on "
             "Electron, or its nodeCliInspect fuse is off, set inspect = false in [desktop] to skip such scenarios."
@@ -109,6 +120,8 @@ class DesktopDriver(Driver):
         return display_fault(self._scenario)
 
     def finish(self, failed: bool) -> None:
+        if self._first_calls and not failed:
+            self.open()
         if self._app:
             self.waiter.finish(failed)
             if not failed:
@@ -138,7 +151,7 @@ class DesktopDriver(Driver):
         """Starts the app, or fails at once if it timed out in an earlier scenario and has never started."""
         has_started = self._scenario.run.scratch / "desktop-has-started"
         never_ready = self._scenario.run.scratch / "desktop-never-ready"
-        is_unseeded = not self.app_home.is_seeded
+        is_unseeded = not (self.app_home.is_seeded or self._first_calls)
         if is_unseeded and not has_started.exists() and never_ready.exists():
             raise SetupError(never_ready.read_text(encoding="utf-8"))
         try:
@@ -171,5 +184,8 @@ class DesktopDriver(Driver):
         app = RunningApp(launch, self._settings, self._scenario, self.monitor)
         self._scenario.cleanups.callback(app.close)
         self._launched.append(app)
-        app.attach()
+        app.attach(self._first_calls)
+        if self._first_calls:
+            self._first_calls = []
+            self._require_main_process(app)
         return app

@@ -20,6 +20,7 @@ from onlooker_drivers.desktop.app_home import AppHome
 from onlooker_drivers.desktop.display import virtual_display
 from onlooker_drivers.desktop.error_patterns import SANDBOX, STUCK, likely_cause
 from onlooker_drivers.desktop.folders import AppFolder
+from onlooker_drivers.desktop.runtime import require_electron
 from onlooker_drivers.desktop.settings import DesktopSettings
 
 T = TypeVar("T")
@@ -67,10 +68,12 @@ class AppLaunch:
         self.stdout, self.stderr = logs / "stdout.log", logs / "stderr.log"
         display = virtual_display(scenario)
         values = {"home": app_home.home, "port": free_port()}
+        if any("{electron}" in word for word in settings.command):
+            values["electron"] = require_electron(settings.cwd)
         switches = [
             *_SWITCHES,
             f"--user-data-dir={data}",
-            *(["--inspect=127.0.0.1:0"] if settings.inspect else []),
+            *(["--inspect-brk=127.0.0.1:0"] if settings.inspect else []),
             *(_WITHOUT_GRAPHICS_CARD if display else []),
             *([] if sandbox else ["--no-sandbox"]),
         ]
@@ -93,9 +96,10 @@ class AppLaunch:
         with suppress(OSError, ValueError):
             port, path = self._port_file.read_text().split()
             return f"ws://127.0.0.1:{int(port)}{path}"
-        return self._printed(_DEVTOOLS)
+        return next(iter(self._printed(_DEVTOOLS)), None)
 
-    def inspector_address(self) -> str | None:
+    def inspector_addresses(self) -> list[str]:
+        """Those of the app, and of any launcher that has an inspector of its own."""
         return self._printed(_INSPECTOR)
 
     def has_ended(self) -> bool:
@@ -132,9 +136,10 @@ class AppLaunch:
             raise SetupError(self.process.explain(f"stopped at an error before {doing}", cause))
         raise NeverReady(self.process.explain(f"ran for {self._timeout:g} s without {doing}", f"{advice()}\n{cause}"))
 
-    def _printed(self, pattern: re.Pattern[str]) -> str | None:
-        found = next(filter(None, map(pattern.search, self.process.unredacted_lines())), None)
-        return found[1] if found else None
+    def _printed(self, pattern: re.Pattern[str]) -> list[str]:
+        return [
+            each for log in (self.stderr, self.stdout) for each in pattern.findall(log.read_text("utf-8", "replace"))
+        ]
 
 
 def may_sandbox(settings: DesktopSettings) -> bool:

@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+from collections.abc import Sequence
+from concurrent.futures import Future
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,9 +14,14 @@ from onlooker_drivers.core.errors import ProductFault
 from onlooker_drivers.desktop.menu import MenuItem
 from onlooker_drivers.screen.timers import NOTE_TIMERS
 
-_SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+_LOADER = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+_SCRIPTS = [
+    path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parent.glob("main_process_scripts/*.js"))
+]
 
 NativeDialog = Literal["open", "save", "message"]
+Call = tuple[str, tuple[object, ...]]
+"""A method of the scripts in main_process_scripts/, and its arguments."""
 
 
 class MainProcess:
@@ -23,30 +30,35 @@ class MainProcess:
         self._loop = loop
         self._event_file = event_file
         self._timeout = timeout
-        self._answers: list[tuple[NativeDialog, str]] = []
+        self._answers: list[tuple[object, ...]] = []
 
-    def install(self, timeout: float) -> str | None:
-        """Puts main_process.js in place, and returns Electron's version."""
-        script = f"{NOTE_TIMERS}, ({_SCRIPT})(require, {json.dumps(str(self._event_file))})"
-        version: str | None = self.evaluate(script, timeout)
-        return version
+    def install(self, first_calls: Sequence[Call], **options: object) -> Future[str | None]:
+        """Lets the process run to the app's first line, and puts the scripts in place there.
+
+        The result is Electron's version, or None if this is plain Node, as a launcher is. It never comes from a process
+        that was not told to stop at its first line.
+        """
+        self._answers += [arguments for method, arguments in first_calls if method == "answer"]
+        values = json.dumps({"eventFile": str(self._event_file), "firstCalls": first_calls, **options})
+        script = f"process.versions.electron && ({NOTE_TIMERS}, ({_LOADER})(require, [{','.join(_SCRIPTS)}], {values}))"
+        return asyncio.run_coroutine_threadsafe(self._ask(script, at_first_line=True), self._loop.loop)
 
     def evaluate(self, expression: str, timeout: float | None = None) -> Any:
         """The value of a JavaScript expression, as JSON. It can use `require`, even if the app is an ES module."""
         timeout = timeout or self._timeout
         try:
-            reply = self._loop.run(asyncio.wait_for(self._ask(expression), timeout))
+            return self._loop.run(asyncio.wait_for(self._ask(expression), timeout))
         except TimeoutError:
             raise ProductFault(f"The app's main process gave no answer for {timeout:g} s.") from None
         except aiohttp.ClientError:
             raise ProductFault("The app's main process has ended.") from None
-        if thrown := reply.get("exceptionDetails"):
-            raise ProductFault(f"The app's main process threw: {thrown['exception'].get('description', thrown)}")
-        return reply["result"].get("value")
 
-    def answer(self, dialog: NativeDialog, answer: str) -> None:
-        self._call("answer", dialog, answer)
-        self._answers.append((dialog, answer))
+    def call(self, method: str, *arguments: object) -> Any:
+        """Calls a method of the scripts in main_process_scripts/."""
+        result = self.evaluate(f"globalThis[Symbol.for('onlooker')].{method}(...{json.dumps(arguments)})")
+        if method == "answer":
+            self._answers.append(arguments)
+        return result
 
     def unused_answers(self) -> list[str]:
         left = list(self._answers)
@@ -55,30 +67,39 @@ class MainProcess:
         return [f'the {dialog} dialog ("{answer}")' for dialog, answer in left]
 
     def menu(self) -> tuple[MenuItem, ...]:
-        return tuple(MenuItem(tuple(item["path"]), item["enabled"], item["ticked"]) for item in self._call("menu"))
+        return tuple(MenuItem(tuple(item["path"]), item["enabled"], item["ticked"]) for item in self.call("menu"))
 
     def choose(self, index: int, window_address: str) -> None:
-        self._call("choose", index, window_address)
+        self.call("choose", index, window_address)
 
     def hidden_addresses(self) -> list[str]:
-        return list(self._call("hiddenAddresses"))
+        return list(self.call("hiddenAddresses"))
 
     def events(self) -> list[tuple[str, str]]:
         """What has happened there so far: each is a kind (message, answered, log, uncaught or fault) and its text."""
         lines = self._event_file.read_text(encoding="utf-8").split("\n")[:-1] if self._event_file.exists() else []
         return [(note["kind"], note["text"]) for note in map(json.loads, lines)]
 
-    def _call(self, method: str, *arguments: object) -> Any:
-        return self.evaluate(f"globalThis[Symbol.for('onlooker')].{method}(...{json.dumps(arguments)})")
-
-    async def _ask(self, expression: str) -> dict[str, Any]:
+    async def _ask(self, expression: str, *, at_first_line: bool = False) -> Any:
         # A connection for each question, because Node does not exit while a debugger is attached.
+        # Closing it also lets a paused process go on.
         async with aiohttp.ClientSession() as session, session.ws_connect(self._address, max_msg_size=0) as socket:
+            if at_first_line:
+                await socket.send_json({"id": 2, "method": "Debugger.enable"})
+                await socket.send_json({"id": 3, "method": "Runtime.runIfWaitingForDebugger"})
+                await _receive(socket, "method", "Debugger.paused")
             parameters = {"expression": expression, "includeCommandLineAPI": True, "returnByValue": True}
             await socket.send_json({"id": 1, "method": "Runtime.evaluate", "params": parameters})
-            async for message in socket:
-                if message.type is aiohttp.WSMsgType.TEXT and (reply := message.json()).get("id") == 1:
-                    if "error" in reply:
-                        raise ProductFault(f"The app's main process refused: {reply['error']['message']}")
-                    return dict(reply["result"])
-        raise aiohttp.ClientConnectionError
+            reply = await _receive(socket, "id", 1)
+        if "error" in reply:
+            raise ProductFault(f"The app's main process refused: {reply['error']['message']}")
+        if thrown := reply["result"].get("exceptionDetails"):
+            raise ProductFault(f"The app's main process threw: {thrown['exception'].get('description', thrown)}")
+        return reply["result"]["result"].get("value")
+
+
+async def _receive(socket: aiohttp.ClientWebSocketResponse, key: str, value: object) -> dict[str, Any]:
+    async for message in socket:
+        if message.type is aiohttp.WSMsgType.TEXT and (content := message.json()).get(key) == value:
+            return dict(content)
+    raise aiohttp.ClientConnectionError

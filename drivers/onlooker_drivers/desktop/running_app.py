@@ -1,10 +1,12 @@
 """One running copy of the app, from its start to its end."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
 
+import aiohttp
 from playwright.sync_api import Browser, Error, Page
 
 from onlooker_drivers.browser import launch, playwright_internals
@@ -14,7 +16,7 @@ from onlooker_drivers.core.scenario_context import ScenarioContext
 from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.desktop import error_patterns, window_search
 from onlooker_drivers.desktop.launch import AppLaunch
-from onlooker_drivers.desktop.main_process import MainProcess
+from onlooker_drivers.desktop.main_process import Call, MainProcess
 from onlooker_drivers.desktop.settings import DesktopSettings, WindowSettings
 from onlooker_drivers.desktop.window import AppWindow, listed
 from onlooker_drivers.screen.page_monitor import PageMonitor
@@ -40,9 +42,15 @@ class RunningApp:
         self._main: Page | None = None
         self._was_killed = False
         self._why_not_attached = _NO_PORT
+        self._runtime: str | None = None
+        self._inspectors: dict[str, tuple[MainProcess, Future[str | None]]] = {}
 
-    def attach(self) -> None:
-        """Returns when the main window shows. Raises SetupError if it does not."""
+    def attach(self, first_calls: Sequence[Call] = ()) -> None:
+        """Returns when the main window shows. Raises SetupError if it does not.
+
+        `first_calls` are made in the main process before the app's first line.
+        """
+        self._first_calls = first_calls
         # The first time, Playwright starts while the app does.
         self._scenario.worker.once(launch.playwright)
         self._browser = self.launch.wait_for(
@@ -50,12 +58,12 @@ class RunningApp:
         )
         self._context = self._browser.contexts[0]
         self._monitor.watch(self._context, catch_up=True)
-        self._scenario.evidence.note(
-            "Desktop app runs on", self._attach_inspector() or f"Chromium {self._browser.version}"
-        )
+        self._enter_main_process()
+        self._scenario.evidence.note("Desktop app runs on", self._runtime or f"Chromium {self._browser.version}")
         self._main = self._wait_for_main_window()
 
     def _connect(self) -> Browser | None:
+        self._enter_main_process()
         if address := self.launch.devtools_address():
             try:
                 # Playwright's defaults use browser-wide commands that some Electron builds refuse.
@@ -71,21 +79,21 @@ class RunningApp:
                 self._why_not_attached = f"It named a port, but attaching failed, as with a frozen window: {reason}"
         return None
 
-    def _attach_inspector(self) -> str | None:
-        if not (address := self.launch.inspector_address()):
-            return None
-        event_file = self.launch.stdout.with_name("main-process.jsonl")
-        main_process = MainProcess(
-            address, self._scenario.worker.once(BackgroundLoop), event_file, self._answer_timeout
-        )
-        try:
-            version = main_process.install(self.launch.time_left)
-        except ProductFault as fault:
-            # The inspector may be a launcher's own. The windows can be driven without it.
-            self._monitor.log("main process", "warning", str(fault))
-            return None
-        self.main_process = main_process
-        return version and f"Electron {version}"
+    def _enter_main_process(self) -> None:
+        """Lets each process that waits at its first line go on, and keeps the one that is Electron."""
+        for address in set(self.launch.inspector_addresses()) - self._inspectors.keys():
+            event_file = self.launch.stdout.with_name("main-process.jsonl")
+            process = MainProcess(address, self._scenario.worker.once(BackgroundLoop), event_file, self._answer_timeout)
+            self._inspectors[address] = process, process.install(self._first_calls)
+        for process, version in self._inspectors.values():
+            if not self.main_process and version.done():
+                try:
+                    if version.result():
+                        self.main_process, self._runtime = process, f"Electron {version.result()}"
+                except ProductFault as error:
+                    raise SetupError(f"Onlooker's scripts could not be loaded into the app. {error}") from None
+                except aiohttp.ClientError:
+                    pass  # It has ended.
 
     def _wait_for_main_window(self) -> Page:
         wanted = self._settings.window
@@ -93,6 +101,7 @@ class RunningApp:
 
         def only_match() -> Page | None:
             nonlocal first_match
+            self._enter_main_process()
             now_open = self.windows()
             if not (found := window_search.matching(now_open, wanted, self._answer_timeout)):
                 first_match = None

@@ -1,27 +1,49 @@
-"""Tells from the app's files, before it starts, whether its runtime offers a main process."""
+"""Finds Electron, and tells from its files whether it offers a way into the main process."""
 
 import mmap
+import os
 import shutil
+import sys
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.desktop.settings import DesktopSettings
 
 # In Electron's binary this is followed by a version, a length, and then "0" or "1" for each fuse.
 _FUSE_SENTINEL = b"dL7pKGdnNz796PbbjQWNKmHBZaB9tsX"
 _NODE_CLI_INSPECT = 3
+_PROGRAM = {"darwin": "Electron.app/Contents/MacOS/Electron", "win32": "electron.exe"}.get(sys.platform, "electron")
+
+
+def find_electron(folder: Path) -> Path | None:
+    """The program that npm's `electron` package would start for the app in that folder."""
+    if override := os.environ.get("ELECTRON_OVERRIDE_DIST_PATH"):
+        places = [Path(override).absolute()]
+    else:
+        places = [each / "node_modules" / "electron" / "dist" for each in [folder, *folder.parents]]
+    return next((place / _PROGRAM for place in places if (place / _PROGRAM).is_file()), None)
+
+
+def require_electron(folder: Path) -> Path:
+    if found := find_electron(folder):
+        return found
+    if override := os.environ.get("ELECTRON_OVERRIDE_DIST_PATH"):
+        raise SetupError(
+            f"ELECTRON_OVERRIDE_DIST_PATH is {override}, which holds no `{_PROGRAM}`. Correct or unset it."
+        )
+    raise SetupError(
+        f"Electron is not installed. Run `npm install` and `npx install-electron` in {folder}, "
+        "or set ELECTRON_OVERRIDE_DIST_PATH to a folder that holds it."
+    )
 
 
 def why_no_main_process(settings: DesktopSettings) -> str | None:
     if not settings.inspect:
         return "[desktop] has inspect = false"
     folder, program = Path(settings.cwd or "."), settings.command[0]
-    if Path(program).name.strip("{").startswith("python"):
-        folders = [folder, *((folder / word).parent for word in settings.command[1:])]
-        if not (shutil.which("electron") or any((each / "node_modules" / "electron").is_dir() for each in folders)):
-            return "the app is a Python program with no Electron installed for it"
-    elif _is_inspect_fuse_off(Path(shutil.which(program) or folder / program)):
+    if _is_inspect_fuse_off(Path(shutil.which(program) or folder / program)):
         return "the app's nodeCliInspect fuse is off"
     return None
 

@@ -45,10 +45,10 @@ def will_open(context: Context, name: str, folder: AppFolder) -> None:
     Example: Given I will pick "list.txt" from the app's Documents folder in the open dialog
     """
     desktop = world(context).desktop
-    main_process, path = desktop.main_process, desktop.app_home.path(folder, name)
+    path = desktop.app_home.path(folder, name)
     if not path.exists():
         raise ProductFault(f'There is no "{name}" to pick in the app\'s {folder.value} folder.')
-    main_process.answer("open", str(path))
+    desktop.arrange("answer", "open", str(path))
 
 
 @given("I will save as {string} in the app's {folder} folder in the save dialog")
@@ -58,7 +58,7 @@ def will_save(context: Context, name: str, folder: AppFolder) -> None:
     Example: Given I will save as "notes.txt" in the app's Documents folder in the save dialog
     """
     desktop = world(context).desktop
-    desktop.main_process.answer("save", str(desktop.app_home.path(folder, name)))
+    desktop.arrange("answer", "save", str(desktop.app_home.path(folder, name)))
 
 
 @given("I will answer {string} in the message dialog")
@@ -67,7 +67,7 @@ def will_answer(context: Context, button: str) -> None:
 
     Example: Given I will answer "Delete" in the message dialog
     """
-    world(context).desktop.main_process.answer("message", button)
+    world(context).desktop.arrange("answer", "message", button)
 
 
 @then("a message dialog said {string}")

@@ -1,11 +1,10 @@
-// An app with a menu item for each thing that can go wrong. Its main script is an ES module.
-import { spawn } from "node:child_process";
-import fs from "node:fs";
-import { createRequire } from "node:module";
-import os from "node:os";
-import path from "node:path";
+// An app with a menu item for each thing that can go wrong.
+const { app, BrowserWindow, Menu, dialog } = require("electron");
+const { spawn } = require("node:child_process");
+const fs = require("node:fs");
+const os = require("node:os");
+const path = require("node:path");
 
-const { app, BrowserWindow, Menu, dialog } = createRequire(import.meta.url)("electron");
 const open = (html, options) => new BrowserWindow(options).loadURL(`data:text/html,${encodeURIComponent(html)}`);
 const documents = (name) => path.join(app.getPath("documents"), name);
 
@@ -31,7 +30,6 @@ for (const folder of [os.homedir(), os.tmpdir(), XDG_CONFIG_HOME, XDG_CACHE_HOME
 spawn("sh", ["-c", "sleep 1000 &"], { detached: true, stdio: "ignore" });
 console.log("the app says hello");
 
-await app.whenReady();
-await open(`<title>Faulty</title><h1>Welcome</h1>
+app.whenReady().then(() => open(`<title>Faulty</title><h1>Welcome</h1>
   <button onclick="console.log('about to throw'); missing()">Throw</button>
-  <button onclick="setTimeout(() => { for (;;); }, 50)">Freeze</button>`);
+  <button onclick="setTimeout(() => { for (;;); }, 50)">Freeze</button>`));
