@@ -5,6 +5,7 @@ import tomllib
 import typing
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from io import StringIO
 from pathlib import Path
 from typing import Any
@@ -94,7 +95,13 @@ def _tables_in(value: object) -> Iterator[dict[str, Any]]:
 
 def _saved_variables(folder: Path) -> dict[str, str]:
     file = folder / ".env"
-    saved = dotenv_values(stream=StringIO(_text_of(file))) if file.is_file() else {}
+    return _parsed_variables(_text_of(file)) if file.is_file() else {}
+
+
+@cache
+def _parsed_variables(text: str) -> dict[str, str]:
+    """Cached, so that a line that cannot be read is reported once."""
+    saved = dotenv_values(stream=StringIO(text))
     return {name: value for name, value in saved.items() if value is not None}
 
 

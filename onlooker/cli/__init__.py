@@ -140,6 +140,7 @@ def doctor(live: Annotated[bool, typer.Option("--live", help=f"Check {_LIVE} too
     """Check the machine and the settings, and give the fix for each problem."""
     from onlooker.machine.doctor import examine
 
+    redact_standard_streams()
     healthy = True
     for finding in examine(live=live):
         print(finding, flush=True)

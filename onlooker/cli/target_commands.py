@@ -10,6 +10,7 @@ from typing import Any
 
 from typer import Typer
 
+from onlooker.report.stdout import redact_standard_streams
 from onlooker.targets import TARGETS
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.scenario_context import RunContext
@@ -29,6 +30,7 @@ def _open_project(target: Target[S, Any], exit_code_on_signal: int) -> Iterator[
     from onlooker.runner.run_context import open_run
     from onlooker.settings import load_settings
 
+    redact_standard_streams()
     settings, root = load_settings(Path.cwd())
     if (section := settings.section(target)) is None:
         raise SetupError(f"The settings in {root} have no [{target.name}] section. Add one.")

@@ -8,6 +8,7 @@ from typing import NotRequired, TypedDict
 from filelock import FileLock
 
 from onlooker.report.record import FORMAT_VERSION, Report
+from onlooker_drivers.core.redaction import public_id
 
 
 class LastResult(TypedDict):
@@ -35,7 +36,9 @@ class History:
     def scenarios(self) -> dict[str, LastResult]:
         """How each scenario, by its id, ended the last time that it ran."""
         with suppress(OSError, ValueError, KeyError, TypeError):
-            return dict(json.loads(self._scenarios.read_bytes())["scenarios"])
+            stored = dict(json.loads(self._scenarios.read_bytes())["scenarios"])
+            # An id may have been stored before its secret was known.
+            return {public_id(name): last for name, last in stored.items()}
         return {}
 
     def last_results(self) -> Path | None:

@@ -1,5 +1,6 @@
 """A worker process: it runs the scenarios that it is fed, one at a time."""
 
+import os
 import threading
 from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection
@@ -15,6 +16,7 @@ from onlooker.runner.resource_hosts import ResourceRequest, SharedResources
 from onlooker.runner.verdict import Verdict, overall
 from onlooker.suite.loading import Suite
 from onlooker.suite.scenarios import SelectedScenario
+from onlooker_drivers.core.secret_variables import keep_secrets_among
 from onlooker_drivers.core.shared_resources import WorkerResources
 
 
@@ -96,6 +98,8 @@ class _WorkerLoop:
                 if statement is not None and hasattr(statement, "hook_failed"):
                     statement.hook_failed = True
                     break
+        # A hook or a step may have fetched a secret.
+        keep_secrets_among(os.environ)
         return True
 
     def _step_began(self) -> None:

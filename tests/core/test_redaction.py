@@ -89,6 +89,8 @@ def test_only_the_secret_part_of_an_address_or_a_document_is_one(name, value, se
         "SSH_AUTH_SOCK=/tmp/ssh-x7Kq9/agent.12",
         "PWD=/home/ada/project",
         "USE_TOKEN=true",
+        "BOT_TOKEN={slack_bot_token}",
+        "DATABASE_URL=postgres://app:${DB_PASSWORD}@db/app",
         "TOKENIZER_MODEL=cl100k_base",
         "DATABASE_URL=postgres://app@db:5432/app",
     ],

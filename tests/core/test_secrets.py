@@ -202,6 +202,15 @@ def test_a_run_that_is_killed_has_written_no_secret(tmp_path_factory, random):
     assert not leaks(secrets, logs | files_in(scratch, project.root / "results"))
 
 
+def test_secrets_that_come_to_be_known_later_leave_the_results_and_the_history(plain):
+    plain.feature('Feature: F\nScenario: With x7Kq9mZp2\nThen it fails saying "R5tYv8LwA, Bearer 0a1b2c3d4e5f6a7b8c"')
+    plain.run()
+    plain.hooks("import os\ndef before_all(context): os.environ['VAULT_TOKEN'] = 'R5tYv8LwA'")
+    run = plain.run("--failed", env={"OPENAI_KEY": "x7Kq9mZp2"})
+    assert run.scenario("With [redacted]")["message"] == "[redacted], Bearer [redacted]"
+    assert "x7Kq9mZp2" not in (plain.root / ".onlooker/scenarios.json").read_text()
+
+
 def test_a_weak_secret_spoils_no_command_and_no_identity(plain):
     env = {"DB_PASSWORD": "test", "API_TOKEN": "features", "POSTGRES_PASSWORD": "onlooker"}
     plain.feature("Feature: F\nScenario: A test of features\nThen it fails 1 time\nScenario: B\nThen it passes", "test")

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from onlooker_drivers.core.redaction import redact
-
 
 @dataclass(frozen=True)
 class Diagnosis:
@@ -15,4 +13,4 @@ class Diagnosis:
     """What was found, or else the cause and the fix."""
 
     def __str__(self) -> str:
-        return redact(f"{'ok' if self.ok else 'FIX':<4}{self.subject}: {self.detail}").replace("\n", "\n    ")
+        return f"{'ok' if self.ok else 'FIX':<4}{self.subject}: {self.detail}".replace("\n", "\n    ")

@@ -21,6 +21,8 @@ PIECE = 8
 """So many characters of a secret in a row are hidden, wherever it was cut."""
 
 _URL_PASSWORD = re.compile(r"""://[^\s/:@"'<>|\\]*:([^\s/?#"'<>|\\]+)@""")
+_BEARER_TOKEN = re.compile(r"Bearer ([\w.~+/=-]{16,})")
+_SHAPES = (TOKEN_SHAPE, _URL_PASSWORD, _BEARER_TOKEN)
 # Every piece holds a probe that starts at a multiple of the stride, so only those places need a look.
 _PROBE, _STRIDE = 5, 4
 _SHORTEST_SECRET = 6
@@ -73,7 +75,7 @@ class _Index:
     """Spellings that are too short or too ordinary to be known by their pieces."""
     strong: set[str] = field(default_factory=set)
     """The spellings of secrets that are not weak."""
-    patterns: list[re.Pattern[str]] = field(default_factory=lambda: [TOKEN_SHAPE, _URL_PASSWORD])
+    patterns: list[re.Pattern[str]] = field(default_factory=lambda: list(_SHAPES))
     """The first group of each is the secret."""
 
 
@@ -166,7 +168,7 @@ def redact(text: str) -> str:
 
 def redact_address(text: str) -> str:
     """For a path, a scenario's id or a command, which have to keep working: hides only whole secrets, no weak one."""
-    return _without(text, _merged(sorted(_whole(text, _index().strong, [TOKEN_SHAPE, _URL_PASSWORD]))))
+    return _without(text, _merged(sorted(_whole(text, _index().strong, _SHAPES))))
 
 
 def public_id(identity: str) -> str:

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from urllib.parse import unquote
 
 from onlooker_drivers.core.redaction import TOKEN_SHAPE, is_weak, keep_secret
@@ -21,7 +22,8 @@ _ABOUT_A_SECRET = re.compile(
     r"_(ID|NAME|FILE|PATH|DIR|URL|URI|HOST|DOMAIN|ENDPOINT|REGION|ARN|TYPE|MODE|METHOD|PROVIDER|PREFIX|SCOPE|USER"
     r"|USERNAME|EMAIL|ALGORITHM)S?$|(^|_)(PUBLIC|PUBLISHABLE|SORT|CACHE|PARTITION|ROUTING|STORAGE_STATE|CONFIG)_KEY"
 )
-_SETTING = re.compile(r"true|false|yes|no|on|off|none|null|\d{1,5}|\{\w+\}", re.IGNORECASE)
+_SETTING = re.compile(r"true|false|yes|no|on|off|none|null|\d{1,5}", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"\$?\{\w+\}")
 _PATH = re.compile(r"(~|\.{0,2}|[A-Za-z]:)[/\\][\w ./\\@-]*|[\w./\\-]+\.(pem|json|key|p12|txt)")
 _MIXED_CASE = re.compile(r"[a-z\d][A-Z]")
 _URL = re.compile(r"[a-z][a-z\d+.:-]*://")
@@ -37,8 +39,13 @@ def keep_secrets_among(variables: Mapping[str, object]) -> None:
             keep_secret(secret, name)
 
 
-def secrets_in(name: str, value: str) -> Iterator[str]:
+@cache
+def secrets_in(name: str, value: str) -> frozenset[str]:
     """The value, or those parts of it that are secret. An address or a document keeps its harmless parts."""
+    return frozenset(secret for secret in _candidates(name, value) if not _PLACEHOLDER.fullmatch(secret))
+
+
+def _candidates(name: str, value: str) -> Iterator[str]:
     if value.startswith("{"):
         with suppress(ValueError):
             for key, member in json.loads(value).items():
