@@ -6,7 +6,17 @@ import sys
 
 from onlooker.runner.schedule import usable_cores
 
-BENCHMARKS = ["streaming", "extension", "desktop", "catalog", "updates", "commands", "scale", "live_catch_rate"]
+BENCHMARKS = [
+    "streaming",
+    "extension",
+    "desktop",
+    "catalog",
+    "updates",
+    "commands",
+    "scale",
+    "replay",
+    "live_catch_rate",
+]
 
 if __name__ == "__main__":
     chosen = sys.argv[1:] or BENCHMARKS

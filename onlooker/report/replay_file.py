@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from onlooker.report.record import printable
@@ -16,6 +17,7 @@ _ANCHOR = 48
 _MOST_SPLITS = 4
 _AROUND_A_CHANGE = 300
 """A secret that a change completes is recognised within so many characters of it."""
+_REDACTIONS_KEPT = 8192
 _TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
 
 
@@ -57,6 +59,7 @@ class _Part:
         self.number = number
         self._html = ""
         self._has_secret = False
+        self._redact = lru_cache(_REDACTIONS_KEPT)(redact)
 
     def edit_to(self, html: str) -> Edit:
         """Whole versions are redacted, never edits, whose pieces could be put together into a secret again."""
@@ -66,7 +69,8 @@ class _Part:
             # Reading only around the changes keeps the cost of a growing reply linear.
             self._has_secret = any(redact(text) != text for text in _around_changes(edit, new))
         if self._has_secret:
-            new = _in_single_units(redact(html))
+            # No secret spans a tag, and most of the text between tags is as it was.
+            new = _in_single_units("<".join(map(self._redact, html.split("<"))))
             edit = difference(self._html, new)
         self._html = new
         return edit

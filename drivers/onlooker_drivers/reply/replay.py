@@ -24,7 +24,7 @@ class BrokenVersions:
 
     def __init__(self, reply: AnyReply, ignored: Collection[str], *, failed: bool, blamed_frame: Frame | None) -> None:
         self._reply = reply
-        self._ignored = ignored
+        self.ignored = ignored
         self._blamed = blamed_frame.number if blamed_frame else None
         self._counts: dict[FlawKind, bool] = {}
         self._findings: dict[int, list[str]] = defaultdict(list)
@@ -35,7 +35,7 @@ class BrokenVersions:
 
     def counted(self, flaws: Collection[Flaw]) -> list[Flaw]:
         for kind in {flaw.kind for flaw in flaws} - self._counts.keys():
-            found = (fault for name in self._ignored for fault in CHECKS[name].find(self._reply))
+            found = (fault for name in self.ignored for fault in CHECKS[name].find(self._reply))
             self._counts[kind] = not any(fault and kind.value in fault for fault in found)
         return [flaw for flaw in flaws if self._counts[flaw.kind]]
 

@@ -4,6 +4,8 @@ const byId = (id) => document.getElementById(id);
 const inSeconds = (ms) => `${(ms / 1000).toFixed(2)} s`;
 /** So that a fault of 20 ms is seen, playing rests on it for this long. */
 const REST_ON_A_FAULT_MS = 900;
+/** Versions that came in a burst are played one by one: each shows for this long, or they share the second time. */
+const [REST_ON_A_VERSION_MS, REST_ON_ALL_VERSIONS_MS] = [350, 6000];
 /** Playing skips the middle of a longer wait in which nothing changes. */
 const LONGEST_WAIT_MS = 2000;
 const SNAP_PIXELS = 8;
@@ -33,7 +35,7 @@ class Player {
     scrubber.onpointermove = (event) => scrubber.hasPointerCapture(event.pointerId) && this.#scrub(event);
   }
 
-  /** `failure` is the failed step's reason, for the moment that it points at. */
+  /** `failure` is the failed step's reason, for the moment that it points at. It is empty after a pass. */
   load(stored, style, failure) {
     this.pause();
     const recording = (this.recording = new Recording(stored));
@@ -96,7 +98,7 @@ class Player {
     byId("play").ariaLabel = "Play";
   }
 
-  /** Plays on by some time, but never past the start of a fault. Returns for how long to rest there. */
+  /** Plays on by some time, but only as far as the next stop that needs a rest. Returns for how long to rest. */
   #advance(by) {
     const { recording } = this;
     const [from, now] = [this.#ms, this.#moment];
@@ -110,6 +112,13 @@ class Player {
     const to = Math.min(recording.ms, Math.max(from + by, idle ? changes[1] - LONGEST_WAIT_MS / 2 : 0));
     const wasSound = !recording.brokenAt(now).length;
     const fault = wasSound && recording.broken.find((moment) => moment.index > now.index && moment.ms <= to);
+    const at = recording.stopAt(now);
+    const [next, afterNext] = [recording.stops[at + 1]?.shows, recording.stops[at + 2]?.shows];
+    const rest = Math.min(REST_ON_A_VERSION_MS, REST_ON_ALL_VERSIONS_MS / recording.stops.length);
+    if (next?.ms <= to && next !== fault && rest > 1) {
+      this.#show(next.ms, next);
+      return Math.max(0, rest - ((afterNext?.ms ?? recording.ms) - next.ms)) / byId("speed").value;
+    }
     this.#show(fault ? fault.ms : to, fault || recording.momentAt(to));
     return fault ? REST_ON_A_FAULT_MS : 0;
   }
@@ -150,6 +159,7 @@ class Player {
 
   #showFaults(broken, gap) {
     const lines = [...new Set(broken.flatMap((moment) => this.#faultsOf(moment)))];
+    if (lines.length && !this.#failure) lines.push("No step of this scenario failed on that.");
     const unseen = gap ? `${gap.label}: the user may have seen versions that are missing here.` : "";
     const text = lines.join("\n") || unseen;
     if (byId("faults").textContent !== text) byId("faults").textContent = text;
@@ -184,6 +194,7 @@ class Player {
       heading: element("h3"),
       output: element("pre"),
     }));
+    byId("player").classList.toggle("without-model", !model.length);
     const none = model.length ? "Not asked yet." : "The scripted model was not asked for this reply.";
     byId("model").replaceChildren(element("p", "", none), ...this.#calls.flatMap((call) => [call.heading, call.output]));
   }

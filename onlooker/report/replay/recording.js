@@ -50,7 +50,10 @@ class Recording {
   constructor(stored) {
     this.moments = stored.moments;
     this.model = stored.model;
-    this.ms = Math.max(stored.ms, this.moments.at(-1).ms, 1);
+    // The wait for further versions is mostly left out: it may be far longer than the reply.
+    const last = Math.max(this.moments.at(-1).ms, ...this.model.map((call) => call.until ?? stored.ms));
+    const showedAny = this.moments.some((moment) => moment.kind === "version" && moment.label);
+    this.ms = Math.max(1, last, showedAny ? Math.min(stored.ms, Math.ceil(last * 1.1)) : stored.ms);
     this.moments.forEach((moment, index) => {
       moment.index = index;
       for (const [number, edit] of moment.edits ?? []) {

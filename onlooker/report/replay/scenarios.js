@@ -72,8 +72,7 @@ function reasonOf({ message }) {
 function showOutcome(scenario, attempt) {
   const failedStep = attempt.steps.find((step) => step.status === attempt.status && step.status !== "passed");
   const reason = reasonOf(attempt).replace(/\s+/g, " ");
-  const passed = `${attempt.steps.length === 1 ? "Its step" : `All ${attempt.steps.length} steps`} passed`;
-  byId("summary").replaceChildren(element("b", "", failedStep?.text ?? ""), " ", reason || passed);
+  byId("summary").replaceChildren(element("b", "", failedStep?.text ?? ""), " ", reason || "Every step passed");
   byId("outcome").className = attempt.status;
   byId("location").textContent = `${scenario.feature} · ${scenario.location}`;
   byId("steps").replaceChildren(...attempt.steps.map((step) => element("li", step.status, step.text)));
@@ -88,6 +87,7 @@ function offer(id, choices, chosen, choose) {
   );
   byId(id).replaceChildren(...(buttons.length > 1 ? buttons : []));
   if (hadFocus) buttons[chosen]?.focus();
+  buttons[chosen]?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 function openNeighbour(by) {

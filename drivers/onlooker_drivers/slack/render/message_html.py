@@ -96,9 +96,10 @@ def draw_prompts(suggested: SuggestedPrompts) -> str:
     )
 
 
-def draw_modal(view: ViewVersion, names: Mapping[str, str]) -> str:
-    """A modal, or a Home tab, which has no buttons of its own."""
-    body = readable(HtmlRenderer(names, errors=dict(view.errors)).draw(read("", view.blocks).nodes))
+def draw_modal(view: ViewVersion, names: Mapping[str, str], flaws: Sequence[Flaw] = ()) -> str:
+    """A modal, or a Home tab, which has no buttons of its own. The lines with `flaws` are marked."""
+    renderer = HtmlRenderer(names, frozenset(flaw.kind for flaw in flaws), dict(view.errors))
+    body = readable(renderer.draw(read("", view.blocks).nodes))
     buttons = tag("button", "c-button", "Cancel" if view.submit else "Close", type="button", data_modal="close")
     if view.submit:
         buttons += tag(

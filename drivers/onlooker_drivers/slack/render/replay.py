@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from heapq import merge
 from importlib.resources import files
@@ -12,6 +12,7 @@ from onlooker_drivers.core.redaction import redact
 from onlooker_drivers.core.replay import Moment, Replay
 from onlooker_drivers.core.text import shorten
 from onlooker_drivers.reply.document import Node
+from onlooker_drivers.reply.reading import Flaw
 from onlooker_drivers.reply.replay import BrokenVersions, gaps_and_obstacles, model_output
 from onlooker_drivers.slack.markup.parsed import readable
 from onlooker_drivers.slack.markup.reader import read, read_version
@@ -122,8 +123,7 @@ class _Thread:
             case SuggestedPrompts() if state.prompts is entry:
                 return Moment(0, "version", "Prompts are suggested", parts=self._prompts())
             case ViewVersion():
-                judged = id(entry) in self._views and not entry.closed
-                faults = self._broken.describe(read("", entry.blocks).flaws) if judged else ()
+                faults = self._broken.describe(self._flaws_of(entry))
                 label = f"The form “{entry.title or 'Home'}” {'closes' if entry.closed else 'shows'}"
                 return Moment(0, "version", label, parts={"form": self._form()}, faults=faults)
             case RefusedCall() if id(entry) in self._refusals:
@@ -149,8 +149,8 @@ class _Thread:
             "The scenario arranged this." if call.injected else "",
             f"It tried to write: {tried}" if tried else "",
         ]
-        lost = id(call) in self._unrecovered
-        faults = [f"Slack refused {call.method} with {call.error}, and what it held never showed."] if lost else []
+        lost = id(call) in self._unrecovered and "refused-calls" not in self._broken.ignored
+        faults = ["What the refused call carried never showed."] if lost else []
         label = f"Slack refused {call.method}: {call.error}"
         return Moment(0, "refusal", label, "\n".join(filter(None, details)), faults=faults)
 
@@ -177,9 +177,12 @@ class _Thread:
         return {"prompts": draw_prompts(self._state.prompts) if self._state.prompts else ""}
 
     def _form(self) -> str:
-        views: Iterable[ViewVersion] = reversed(self._state.views.values())
-        top = next((view for view in views if not view.closed), None)
-        return tag("div", "overlay", draw_modal(top, self._reply.names)) if top else ""
+        top = next((view for view in reversed(self._state.views.values()) if not view.closed), None)
+        return tag("div", "overlay", draw_modal(top, self._reply.names, self._flaws_of(top))) if top else ""
+
+    def _flaws_of(self, view: ViewVersion) -> list[Flaw]:
+        judged = id(view) in self._views and not view.closed
+        return self._broken.counted(read("", view.blocks).flaws) if judged else []
 
     def _name(self, user: str) -> str:
         return self._reply.names.get(user, user)
