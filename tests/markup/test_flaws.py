@@ -132,6 +132,7 @@ EVERYWHERE = {
     r"Two steps.\n\n1. Save it.\n2. Run it.": "ESCAPED_NEWLINE",
     r"Saved the file\nThen ran the build": "ESCAPED_NEWLINE",
     r"first line\nsecond line": "ESCAPED_NEWLINE",
+    r"Hello Ada,\nyour order has shipped.": "ESCAPED_NEWLINE",
     r"All done.\n": "ESCAPED_NEWLINE",
     r"Dear team,\r\n\r\nthanks": "ESCAPED_NEWLINE",
     r'"It rains.\nTake a coat."': "ESCAPED_NEWLINE",

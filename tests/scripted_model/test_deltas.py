@@ -13,7 +13,7 @@ from onlooker_drivers.scripted_model.script import Say, Script
 
 def test_deltas_are_tokens_with_leading_spaces():
     assert deltas("It is undoubtedly **Paris**.\n\n東京都 2024") == [
-        *("It", " is", " undo", "ubtedly", " **", "Paris", "**", ".\n\n", "東京", "都", " 202", "4")
+        *("It", " is", " undo", "ubtedly", " **", "Paris", "**", ".", "\n\n", "東京", "都", " 202", "4")
     ]
 
 

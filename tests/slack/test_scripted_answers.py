@@ -69,7 +69,13 @@ def test_a_note_is_not_the_scripted_answer_and_may_give_way(note):
 
 @pytest.mark.parametrize(
     ("scripted", "shown"),
-    [("Paris", "My answer: Paris"), ("Thinking…", "Thinking…"), ("👍", "👍"), ('{"intent": "greet"}', "Hello to you.")],
+    [
+        ("Paris", "My answer: Paris"),
+        ("Thinking…", "Thinking…"),
+        ("👍", "👍"),
+        ("It is Paris, on the Seine, in the north.", "It is Paris [1], on the Seine [2], in the north [3]."),
+        ('{"intent": "greet"}', "Hello to you."),
+    ],
 )
 def test_a_short_or_unusual_script_is_answered(scripted, shown):
     assert reply_of([shown], scripted).answers
@@ -102,6 +108,8 @@ def test_placeholders_match_as_sent_and_as_drawn(sent, setting):
         (ANSWER, [ANSWER.replace(" the river", " river")], "lacks 1 word"),
         (ANSWER, [ANSWER.removesuffix(" Seine.")], 'first "Seine"'),
         (ANSWER, [ANSWER.replace("Paris", "Paris Paris")], "shows twice"),
+        (f"{ANSWER} It is big.", [ANSWER.replace("the river", "river the") + " It is big."], "out of order"),
+        ("It is done.\n\nNow rest.", ["".join(filter(str.strip, deltas("It is done.\n\nNow rest.")))], "fused"),
         (f"{ANSWER}\n\n{prose(100)}", [prose(100), ANSWER], "out of order"),
         ("I have read it.\n\nTomorrow is dry.", ["I have read it. Tomorrow is dry."], "fused"),
         ("Roses are red,\nviolets are blue.", ["Roses are red,violets are blue."], "words run together"),
@@ -178,6 +186,14 @@ def test_an_exception_looks_broken_in_a_message_or_a_form(text):
 )
 def test_talk_of_an_exception_is_sound(text):
     assert not faults([text])
+
+
+def test_a_missing_delta_printed_as_a_word_looks_broken():
+    assert "[exception]" in faults(["undefined"])
+    assert "[exception]" in faults([f"undefined{ANSWER}"], ANSWER)
+    assert "[exception]" in faults([f"{ANSWER}None"], ANSWER)
+    assert not faults(["None"])
+    assert not faults(["It returns undefined"])
 
 
 def test_after_an_arranged_failure_only_a_raw_dump_looks_broken():

@@ -13,6 +13,8 @@ _RAW_DATA = (
     r"|(?:Error code: \d{3} - |\b\d{3} )?\[?\{\s*(?:['\"]\w{1,30}['\"]: ?[^,{}\n]{1,80},\s*){0,4}"
     r"['\"](?:error|errorMessage|errors)['\"]: ?(?:[{'\"]|\[\s*[{'\"])"
     r"|\[object (?:Object|Promise)\]|<[\w. ]{1,100} at 0x[0-9a-f]+>|<class '[\w.]{1,100}'>|<Response \[[45]\d\d\]>"
+    # The first and last deltas of a stream have no text, and a careless relay prints that.
+    r"|\A(?:undefined|null)\Z|\A(?:undefined|null|None)(?=[A-Z][a-z ])|\w{2}[.!?](?:undefined|null|None)\Z"
 )
 _EXCEPTION = (
     r"(?<![\w.])(?:\w{1,40}(?:\.|::)){0,8}[A-Z]\w{1,60}(?:Error|Exception)(?: \[\w{1,60}\])?(?:: \S|\(|$)"

@@ -42,7 +42,7 @@ def garbled(said: Reading, messages: Sequence[Reading], *, whole: bool) -> str |
     wanted = _compared("".join(map(_marked, said.nodes)))
     shown = _compared(_NEW_MESSAGE.join(each.body for each in messages))
     runs = list(common_runs(wanted.letters, shown.letters))
-    fault = _wrong_break(wanted, shown, runs) or _stutter(wanted, shown, runs)
+    fault = _wrong_break(wanted, shown, runs) or _stutter(wanted, shown, runs) or _swapped(wanted, shown, runs)
     if not fault and whole:
         all_words = Counter(word for each in messages for word in words(each.text))
         fault = _dropped(wanted, all_words, runs) or _moved(wanted, shown, runs)
@@ -138,6 +138,17 @@ def _stutter(wanted: Letters, shown: Letters, runs: Sequence[Run]) -> str | None
             in_a_table = _ANYTHING in wanted.around(following.wanted)
             if is_plain and not in_a_table and shown.letters[end - added : end] == shown.letters[end : end + added]:
                 return _quote("a piece shows twice", shown, end)
+    return None
+
+
+def _swapped(wanted: Letters, shown: Letters, runs: Sequence[Run]) -> str | None:
+    """Two neighbouring pieces that have changed places, as when deltas overtake each other."""
+    for run, following in pairwise(runs):
+        start, end = run.wanted + run.length, following.wanted
+        said, showed = wanted.letters[start:end], shown.letters[run.shown + run.length : following.shown]
+        is_rotated = 1 < len(said) == len(showed) < _MOVED_LETTERS and said != showed and showed in said * 2
+        if is_rotated and _ANYTHING not in wanted.between(start - 1, end):
+            return _quote("a part is out of order", shown, following.shown)
     return None
 
 

@@ -8,12 +8,14 @@ from onlooker_drivers.reply.words import UNSPACED, letters, words
 _RUN = 18
 """So many letters in a row are seldom shared by chance."""
 _LONG_RUN = 40
+_FEWEST_INTERLEAVED = 4
 _JSON = re.compile(r'\s*(?:\{\s*"|\[\s*[{"]).*[\]}]\s*', re.DOTALL)
 
 
 class ScriptedText:
     def __init__(self, answer: str, question: str) -> None:
         self._words = f" {' '.join(words(answer))} "
+        self._word_count = self._words.count(" ") - 1
         self._letters = _weighted(answer)
         self._lines = set(map(_weighted, answer.splitlines()))
         # A note may quote the question, whose words the answer often shares.
@@ -38,12 +40,21 @@ class ScriptedText:
             quotes_the_question = self._question and self._question in shown
             if not quotes_the_question or self._letters in shown.replace(self._question, "", 1):
                 return True
+        if not looks_like_a_note and self._is_interleaved(words(line)):
+            return True
         shared = _RUN - 1
         for run in _runs(shown):
             shared += run in self._runs
             if shared >= _RUN and (shared >= _LONG_RUN or 3 * shared >= 2 * len(shown)):
                 return True
         return False
+
+    def _is_interleaved(self, shown: list[str]) -> bool:
+        """Whether these are all of a short answer's words, with a few others between them, such as citations."""
+        if not _FEWEST_INTERLEAVED <= self._word_count <= len(shown) <= 2 * self._word_count:
+            return False
+        rest = iter(shown)
+        return all(word in rest for word in self._words.split())
 
 
 def _weighted(text: str) -> str:

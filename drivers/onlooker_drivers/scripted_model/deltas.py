@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from math import ceil
 
-# As tokenizers cut: a space goes with what follows it, line ends with the punctuation before them, long words in parts.
+# As tokenizers cut: a space goes with what follows it, line ends stand alone, and long words come in parts.
 _TOKEN = re.compile(
-    r" ?(?:[A-Za-z]{1,7}(?![A-Za-z])|[A-Za-z]{1,4}|[^\W\d_A-Za-z]{1,2}|\d{1,3}|[!-/:-@\[-`{-~]{1,2}\n{0,2}|\S)"
+    r" ?(?:[A-Za-z]{1,7}(?![A-Za-z])|[A-Za-z]{1,4}|[^\W\d_A-Za-z]{1,2}|\d{1,3}|[!-/:-@\[-`{-~]{1,2}|\S)"
     r"|\n{1,2}| {1,8}(?= )|\s"
 )
 _SECOND_BYTE = re.compile(rb"[\x80-\xbf]")

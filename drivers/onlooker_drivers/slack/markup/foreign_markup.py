@@ -15,6 +15,7 @@ _BREAK = r"(?:\\r)?\\n"
 _ESCAPED_NEWLINE = re.compile(
     rf"""
       (?<=[.!?:。！？：]){_BREAK}(?!(?:eq?|u|abla|ot|otin|ewline)\b)         # after a sentence
+    | (?<=[^\W\d]{{2}},)\\n(?!eq?\b)[^\W\d]+[ ]                              # after a comma
     | (?<=\w[.!?:][ ]){_BREAK}(?=\\n|[ ]?[A-Z])
     | (?<=[^\W_]){_BREAK}{_BREAK}                                           # an empty line
     | \\n(?:[-*•\#]{{1,6}}|\d{{1,2}}[.)])[ ]\S                              # before an item or a heading
