@@ -10,6 +10,7 @@ from behave.model import Scenario, Step
 from behave.runner import Context, Runner
 
 __all__ = [
+    "example_of",
     "failed_sub_step",
     "make_formatters",
     "run_remaining_cleanups",
@@ -19,6 +20,11 @@ __all__ = [
     "select_formatter_class",
     "undo_autoretry",
 ]
+
+
+def example_of(scenario: Scenario) -> dict[str, str]:
+    """The values of an outline's row, by column. Empty for a plain scenario."""
+    return dict(scenario._row.items()) if scenario._row else {}
 
 
 def runner_of(context: Context) -> object:

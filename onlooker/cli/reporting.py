@@ -34,6 +34,7 @@ def make_report(folders: list[Path], results: Path | None) -> int:
         report = runs[0].report if in_place else merge(runs, folder)
         if not in_place:
             write_report(folder, report)
+        history.add_run(report)
         console.summary(report)
         page = html.write(folder, report, history)
         if page:

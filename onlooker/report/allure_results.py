@@ -5,11 +5,12 @@ import re
 import time
 from collections.abc import Iterator
 from hashlib import md5
+from pathlib import Path
 from typing import Any
 from uuid import UUID, uuid4
 
 from onlooker.report.folder import ALLURE_RESULTS, ResultsFolder
-from onlooker.report.record import Attempt, Report, ScenarioResult, run_errors, title
+from onlooker.report.record import Attempt, Report, ScenarioResult, identity, run_errors, title
 
 AllureResult = dict[str, Any]
 RUN_RESULT = f"{ALLURE_RESULTS}/run-result.json"
@@ -21,10 +22,9 @@ def write_attempt(folder: ResultsFolder, entry: ScenarioResult, attempt: Attempt
     groups = [entry["target"], entry["feature"], *filter(None, [entry["rule"]])]
     labels = dict(zip(["parentSuite", "suite", "subSuite"], groups, strict=False))
     # Allure takes results of one identity for retries of one test, and shows only the last.
-    identity = title({**entry, "name": entry["id"]})
     result = {
         **recorded,
-        **_identified(identity),
+        **_identified(identity(entry)),
         "name": title(entry),
         "titlePath": groups,
         "status": attempt["status"],
@@ -71,9 +71,18 @@ def _property(text: str) -> str:
     return re.sub(r"[\\ =:#!]", r"\\\g<0>", " ".join(text.split()))
 
 
-def _identified(identity: str) -> AllureResult:
-    digest = md5(identity.encode(), usedforsecurity=False).hexdigest()
-    return {"fullName": identity, "historyId": digest, "testCaseId": digest}
+def _identified(name: str) -> AllureResult:
+    return {"fullName": name, "historyId": digest(name), "testCaseId": digest(name)}
+
+
+def attempt_id(attempt: Attempt) -> str:
+    """The id by which Allure's report addresses an attempt. Merging leaves it as it is."""
+    return digest(Path(attempt["allure"]).name.removesuffix("-result.json"))
+
+
+def digest(text: str) -> str:
+    """The hash from which Allure makes its ids."""
+    return md5(text.encode(), usedforsecurity=False).hexdigest()
 
 
 def result_path(recorded: AllureResult) -> str:

@@ -7,6 +7,7 @@ from typing import NotRequired, TypedDict
 
 from filelock import FileLock
 
+from onlooker.report.past_runs import PastRun, as_lines, parse_runs, with_run
 from onlooker.report.record import FORMAT_VERSION, Report
 from onlooker_drivers.core.redaction import public_id
 
@@ -19,13 +20,13 @@ class LastResult(TypedDict):
 
 
 class History:
-    """The last status and duration of each scenario, the last results folder, and Allure's history."""
+    """The last status and duration of each scenario, the last results folder, and the runs so far."""
 
     def __init__(self, root: Path) -> None:
         self._folder = root / ".onlooker"
         self._scenarios = self._folder / "scenarios.json"
         self._last_results = self._folder / "last-results"
-        self.allure_history = self._folder / "history.jsonl"
+        self._runs = self._folder / "history.jsonl"
         self.sentences = self._folder / "sentences.py"
 
     def locked(self) -> FileLock:
@@ -47,7 +48,16 @@ class History:
     def remember_start(self, results: Path) -> None:
         """A run that is killed is still the last one."""
         with suppress(OSError), self.locked():
-            self._last_results.write_text(str(results), encoding="utf-8")
+            _replace(self._last_results, str(results))
+
+    def runs(self) -> list[PastRun]:
+        with suppress(OSError):
+            return parse_runs(self._runs.read_bytes())
+        return []
+
+    def add_run(self, report: Report) -> None:
+        with suppress(OSError), self.locked():
+            _replace(self._runs, as_lines(with_run(self.runs(), report)))
 
     def remember(self, report: Report, results: Path) -> None:
         # A skip does not undo a failure, and of a scenario's repetitions a bad one is the one to remember.
@@ -62,7 +72,13 @@ class History:
                 ran[name]["late_ms"] = before[name]
         # A project folder that cannot be written to still gets its verdict.
         with suppress(OSError), self.locked():
-            draft = self._scenarios.with_suffix(".new")
-            draft.write_text(json.dumps({"version": FORMAT_VERSION, "scenarios": self.scenarios() | ran}))
-            draft.replace(self._scenarios)
-            self._last_results.write_text(str(results), encoding="utf-8")
+            _replace(self._scenarios, json.dumps({"version": FORMAT_VERSION, "scenarios": self.scenarios() | ran}))
+            _replace(self._last_results, str(results))
+        self.add_run(report)
+
+
+def _replace(file: Path, text: str) -> None:
+    """A kill or a full disk leaves the old file whole."""
+    draft = file.with_suffix(".new")
+    draft.write_text(text, encoding="utf-8")
+    draft.replace(file)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from onlooker.report.record import Attempt, Report, ScenarioResult, file_and_line, run_errors, title
+from onlooker.report.record import Attempt, Report, ScenarioResult, file_and_line, identity, run_errors
 
 _FINAL = {"failed": "failure", "broken": "error", "skipped": "skipped"}
 
@@ -32,7 +32,7 @@ def junit_xml(report: Report) -> bytes:
 def _case(entry: ScenarioResult) -> Element:
     file, line = file_and_line(entry)
     # CI systems fold cases of equal class and name into one, which could hide a failure. The id tells them apart.
-    name = title({**entry, "name": entry["id"].removeprefix(f"{file} > ")})
+    name = identity(entry).removeprefix(f"{file} > ")
     case = Element(
         "testcase", name=name, classname=file, file=file, line=str(line), time=_seconds(entry["duration_ms"])
     )

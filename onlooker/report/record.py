@@ -5,12 +5,15 @@ from collections import Counter
 from typing import Any, Literal, NotRequired, TypedDict
 
 from onlooker_drivers.core.redaction import map_strings, redact, redact_address
+from onlooker_drivers.core.text import fold, shorten
 
 FORMAT_VERSION = 1
 Status = Literal["passed", "failed", "broken", "skipped"]
 STATUSES: tuple[Status, ...] = ("passed", "failed", "broken", "skipped")
 FAULTS: tuple[Status, ...] = ("failed", "broken")
 
+_LONGEST_VALUE = 40
+_ROW_NUMBER = re.compile(r" -- @\d+\.\d+ ?(.*)$")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m|\r(?=\n)")
 
@@ -55,6 +58,8 @@ class ScenarioResult(Attempt):
     rule: str | None
     tags: list[str]
     description: list[str]
+    example: NotRequired[dict[str, str]]
+    """For a row of an outline: its values, by column."""
     repetition: int
     flaky: bool
     attempts: list[Attempt]
@@ -109,7 +114,28 @@ def file_and_line(entry: ScenarioResult) -> tuple[str, int]:
 
 
 def title(entry: ScenarioResult) -> str:
-    return f"{entry['name']} (run {entry['repetition']})" if entry["repetition"] else entry["name"]
+    """The name that people read. A row of an outline has its values in place of behave's number for it."""
+    name = entry["name"]
+    if example := entry.get("example"):
+        values = ", ".join(f"{column}: {shorten(fold(value), _LONGEST_VALUE)}" for column, value in example.items())
+        name = f"{_ROW_NUMBER.sub(lambda found: found[1] and f', {found[1]}', name)} ({values})"
+    return name + _repetition(entry)
+
+
+def identity(entry: ScenarioResult) -> str:
+    """What a result is known by from run to run."""
+    return entry["id"] + _repetition(entry)
+
+
+def _repetition(entry: ScenarioResult) -> str:
+    return f" (run {entry['repetition']})" if entry["repetition"] else ""
+
+
+def retry_story(entry: ScenarioResult) -> str:
+    """For a flaky scenario: a line that says so, then what went wrong at first."""
+    first = entry["attempts"][0]
+    ending = "failed" if first["status"] == "failed" else f"was {first['status']}"
+    return f"It passed only on attempt {len(entry['attempts'])}. The first {ending}:\n{first['message']}"
 
 
 def headline(report: Report) -> str:

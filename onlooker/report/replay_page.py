@@ -3,12 +3,13 @@
 import gzip
 import json
 from base64 import b64encode
-from hashlib import md5, sha256
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+from onlooker.report.allure_results import attempt_id
 from onlooker.report.folder import ResultsFolder, stored_file
-from onlooker.report.record import FAULTS, Attempt, Report, ScenarioResult, headline, title
+from onlooker.report.record import FAULTS, Report, ScenarioResult, headline, title
 from onlooker_drivers.core.errors import SetupError
 
 _NAME = "replay.html"
@@ -44,7 +45,7 @@ def write_replay_page(folder: ResultsFolder, report: Report) -> Path | None:
 
 def link_from_report(page: Path, report: Report) -> bytes:
     """HTML for report.html: a link that leads to the open scenario's replay. Allure's own links must be absolute."""
-    ids = [_id(each) for entry in report["scenarios"] for each in entry["attempts"] if each.get("replays")]
+    ids = [attempt_id(each) for entry in report["scenarios"] for each in entry["attempts"] if each.get("replays")]
     return _source("link.html").replace("{page}", page.name).replace("{ids}", json.dumps(ids)).encode()
 
 
@@ -58,12 +59,6 @@ def _has_replay(entry: ScenarioResult) -> bool:
 
 def _rank(entry: ScenarioResult) -> tuple[bool, bool, bool, bool]:
     return entry["status"] not in FAULTS, not _has_replay(entry), entry["status"] != "failed", not entry["flaky"]
-
-
-def _id(attempt: Attempt) -> str:
-    """The id by which Allure's report addresses an attempt, so that each page can link to the other."""
-    uuid = Path(attempt["allure"]).name.removesuffix("-result.json")
-    return md5(uuid.encode(), usedforsecurity=False).hexdigest()
 
 
 def _listed(entry: ScenarioResult, folder: Path, styles: dict[str, int]) -> dict[str, Any]:
@@ -82,7 +77,7 @@ def _listed(entry: ScenarioResult, folder: Path, styles: dict[str, int]) -> dict
         "feature": entry["feature"],
         "location": entry["location"],
         "status": "flaky" if entry["flaky"] else entry["status"],
-        "ids": [_id(attempt) for attempt in entry["attempts"]],
+        "ids": [attempt_id(attempt) for attempt in entry["attempts"]],
         "packed": b64encode(gzip.compress(json.dumps(attempts, separators=(",", ":")).encode(), 6, mtime=0)).decode(),
     }
 

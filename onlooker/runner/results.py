@@ -6,6 +6,7 @@ import time
 from itertools import count
 from typing import Any
 
+from onlooker.behave_internals import example_of
 from onlooker.report.allure_results import amend_attempt, write_attempt
 from onlooker.report.console import ConsoleReporter
 from onlooker.report.folder import naming_write_errors
@@ -147,6 +148,7 @@ def _entry(case: SelectedScenario, attempts: list[Attempt]) -> ScenarioResult:
         "rule": case.rule.name if case.rule else None,
         "tags": sorted(case.scenario.effective_tags),
         "description": case.scenario.description,
+        **({"example": example} if (example := example_of(case.scenario)) else {}),
         "repetition": case.repetition,
         "flaky": len(attempts) > 1 and attempts[-1]["status"] == "passed",
     }

@@ -131,11 +131,11 @@ def test_only_a_rerun_of_failures_can_turn_a_failure_flaky(plain):
     assert_one_truth(merged(plain, "first", "another"), "failed", "passed", "passed", "passed")
 
 
-def test_a_skip_does_not_make_a_failure_forgotten(tmp_path):
-    memory = History(tmp_path)
-    for status in ("failed", "skipped"):
-        memory.remember({"scenarios": [{"id": "a", "status": status, "duration_ms": 1}]}, tmp_path)
-    assert memory.scenarios()["a"]["status"] == "failed"
+def test_a_skip_does_not_make_a_failure_forgotten(plain):
+    for step in ("Then it fails", "Then it is unavailable"):
+        plain.scenarios(step)
+        plain.run()
+    assert History(plain.root).scenarios()["features/check.feature > s1"]["status"] == "failed"
 
 
 def test_report_alone_adds_the_page_to_the_last_run(plain):

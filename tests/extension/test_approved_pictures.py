@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -34,6 +35,17 @@ def test_a_changed_screen_goes_red_and_shows_the_difference(approved):
         slider = json.loads(run.attachments(scenario)[f"Difference from {name}"].read_text())
         assert set(slider) == {"expected", "actual", "diff"}
         assert len(set(slider.values())) == 3
+        recorded = json.loads((run.results / run.scenario(scenario)["allure"]).read_text())
+        assert re.findall("<b>(.*?)</b>", recorded["descriptionHtml"]) == [
+            f"{name}: {caption}" for caption in ("what differs, in red", "that part as approved", "that part now")
+        ]
+
+    before = (approved.root / "approved/clock.png").read_bytes()
+    command = run.scenario("No picture")["message"].splitlines()[-1].split()
+    assert command[:3] == ["onlooker", "run", "--approve"]
+    assert approved.run(*command[2:]).statuses == {"No picture": "passed"}
+    assert (approved.root / "approved" / "plain.png").exists()
+    assert (approved.root / "approved/clock.png").read_bytes() == before
 
 
 @pytest.mark.parametrize("name", ["../outside", "/tmp/outside", "a/../../outside", " "])

@@ -27,7 +27,7 @@ def request(body, is_whole=True):
         (matchers.do_not_carry("é b"), (request("q=%C3%A9+b"),), "it is in"),
         (matchers.do_not_carry("é b"), (request('["\\u00e9\\nb"]'),), "it is in"),
         (matchers.holds("local", "k", 1), {"local": {}, "sync": {"k": 1}}, '"k" in sync storage'),
-        (looks_like("a", 0), PictureDifference((1, 1), (1, 1)), "the masks cover all of it"),
+        (looks_like("a", 0, "a.feature:2"), PictureDifference((1, 1), (1, 1)), "the masks cover all of it"),
     ],
 )
 def test_a_fault_is_named(check, seen, fault):

@@ -50,8 +50,9 @@ def pixels_of_the_mark(png):
 def test_a_passing_reply_attaches_little(scenario):
     attach_reply(scenario, reply_of(*streamed()), offsets=[0.5])
     files = scenario.evidence.files
-    assert list(files) == ["Thread in mid-stream", "Thread at 0.5 s", "Thread at the end", "Timeline", "Samples"]
-    heights = [Image.open(io.BytesIO(files[name])).height for name in list(files)[:3]]
+    pictures = ["Thread in mid-stream", "Thread at 0.5 s", "Thread at the end"]
+    assert list(files) == [*pictures, "The whole reply", "Timeline", "Samples"]
+    heights = [Image.open(io.BytesIO(files[name])).height for name in pictures]
     assert heights[1] < heights[0] < heights[2] == HEIGHT
     assert sum(map(len, files.values())) < 100_000
     assert len(scenario.evidence.samples) == 12
@@ -65,6 +66,55 @@ def test_a_failure_opens_on_the_marked_line_wherever_it_is(scenario, text):
     assert scenario.evidence.headlines == ["Reply 2: The version that broke", "Reply 2: Timeline"]
     assert pixels_of_the_mark(scenario.evidence.files["Reply 2: The version that broke"]) > 400
     assert pixels_of_the_mark(scenario.evidence.files["Reply 2: Thread at the end"]) < 200
+
+
+LINES = [f"Point {number} is of no interest." for number in range(120)]
+
+
+def among_lines(text, at=60):
+    return "\n".join([*LINES[:at], text, *LINES[at:]])
+
+
+def rows_of_offending_words(png):
+    """The rows of pixels, above the footer and right of the message's edge, that have the words' dark red."""
+    picture = Image.open(io.BytesIO(png)).convert("RGB")
+    rows = (picture.crop((60, y, picture.width - 30, y + 1)).getcolors() for y in range(45, picture.height - 45))
+    return sum(any(red > 170 and green < 45 for _, (red, green, _) in row) for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "places"),
+    [
+        (among_lines("It is Falcon.", 119), "Falcon", 1),
+        (among_lines("It is *Project* _Falcon_, Straße &lt;1&gt;."), "project falcon strasse 1", 1),
+        (among_lines("Done 🎉"), "🎉", 1),
+        (f"```\n{among_lines('key = Falcon')}\n```", "Falcon", 1),
+        ("`open\n" + among_lines("It is Falcon."), "Falcon", 1),
+        ("Falcon\n" + among_lines("Falcon"), "Falcon", 2),
+    ],
+    ids=["last line", "across styles", "no letters", "in code", "far from a flaw", "twice"],
+)
+def test_the_offending_words_are_in_the_picture_wherever_they_are(scenario, text, words, places):
+    reply = reply_of(version(1, text), version(2, ANSWER, message=2))
+    attach_reply(scenario, reply, broken=reply.frames[0], offending=words, failed=True)
+    assert 12 * places <= rows_of_offending_words(scenario.evidence.files["The version that broke"]) <= 22 * places
+
+
+def test_words_that_went_are_shown_in_the_version_that_had_them(scenario):
+    reply = reply_of(version(1, among_lines("It is Falcon.")), version(2, "Sorry."))
+    attach_reply(scenario, reply, broken=reply.frames[1], offending="it is falcon", failed=True)
+    assert scenario.evidence.headlines == ["The version that broke", "Before it broke", "Timeline"]
+    assert rows_of_offending_words(scenario.evidence.files["Before it broke"]) > 12
+
+
+@pytest.mark.parametrize("text", ["\n".join(LINES), f"{' '.join(LINES * 3)} `open"], ids=["no mark", "one long line"])
+def test_a_picture_grows_to_hold_all_that_is_blamed(scenario, text):
+    reply = reply_of(version(1, text))
+    attach_reply(scenario, reply, broken=reply.frames[0], failed=True)
+    picture = Image.open(io.BytesIO(scenario.evidence.files["The version that broke"])).convert("L")
+    assert picture.height > 21 * len(LINES)
+    assert picture.crop((60, picture.height - 150, 300, picture.height - 60)).getextrema()[0] < 80, "it has text"
+    assert Image.open(io.BytesIO(scenario.evidence.files["Thread at the end"])).height == HEIGHT
 
 
 def test_silence_opens_on_the_thread(scenario):

@@ -42,3 +42,11 @@ class Evidence(Protocol):
 
     def note(self, name: str, value: str) -> None:
         """States a fact of the set-up, such as the browser's version, in the report's environment."""
+
+
+def shared_log(program: str, output: str) -> str:
+    """The text to attach for the log of a program that outlives a scenario."""
+    return (
+        f"All scenarios share one {program}, so lines below may belong to others.\n"
+        f"This is the end of its log. The results folder has more, under logs/.\n\n{output or '(The log is empty.)'}"
+    )

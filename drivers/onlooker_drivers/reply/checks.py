@@ -106,7 +106,7 @@ def exception(reply: AnyReply) -> Iterator[str]:
     for reading, place, frame in _places(reply.messages, reply.last_forms):
         beside_an_answer = bool(reply.relayed and frame and frame.role is Role.ANSWER)
         if dump := error_dump(reading, expected, beside_an_answer=beside_an_answer, after_a_failure=failed):
-            yield Finding(f"it showed a raw error {place}:\n{excerpt(dump, 200)}", frame)
+            yield Finding(f"it showed a raw error {place}:\n{excerpt(dump, 200)}", frame, dump)
             return
 
 
@@ -128,7 +128,7 @@ def placeholder(reply: AnyReply) -> Iterator[str]:
     if still_waiting := unfinished(reply, "placeholder"):
         yield from still_waiting
     elif reply.answers and (frame := next((frame for frame in reply.messages if frame.placeholder), None)):
-        yield Finding(f"a placeholder was left {when(frame)}:\n{excerpt(frame.placeholder)}", frame)
+        yield Finding(f"a placeholder was left {when(frame)}:\n{excerpt(frame.placeholder)}", frame, frame.placeholder)
 
 
 @check("status", finds="A status or a running task still there at the end", allows="Reactions")
@@ -156,7 +156,7 @@ def leaked_reasoning(reply: AnyReply) -> Iterator[str]:
         token = _MODEL_TOKEN.search(reading.prose)
         shown = " ".join(words(reading.body)) if private else ""
         if leaked := token[0].strip() if token else next((phrase for phrase in private if phrase in shown), None):
-            yield Finding(f'the model\'s private "{leaked}" showed {place}', frame)
+            yield Finding(f'the model\'s private "{leaked}" showed {place}', frame, leaked)
             return
 
 

@@ -1,6 +1,7 @@
 """Words a fault in a reply: when, where and what, then an excerpt."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from textwrap import indent
 
 from onlooker_drivers.core.redaction import redact
@@ -16,9 +17,10 @@ class Finding(str):
 
     frame: Frame | None
 
-    def __new__(cls, message: str, frame: Frame | None) -> "Finding":
+    def __new__(cls, message: str, frame: Frame | None, offending: str = "") -> "Finding":
+        """The screenshot marks the `offending` words. With none, it shows the version's flaws, or else all of it."""
         finding = super().__new__(cls, message)
-        finding.frame = frame
+        finding.frame = replace(frame, offending=offending) if frame and offending else frame
         return finding
 
 

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from onlooker_drivers.core.text import counted
 from onlooker_drivers.reply.findings import Finding, ending, excerpt, when
 from onlooker_drivers.reply.timeline import AnyReply, Frame, Role
-from onlooker_drivers.reply.words import PHRASE, letters, phrases, words
+from onlooker_drivers.reply.words import PHRASE, first_missing, letters, phrases, words
 
 _CURSOR_OR_FOOTER = 5
 """So many words may come and go at the end of a message."""
 _LONGER_THAN_A_NOTE = 25
+_LOST_WORDS_MARKED = 12
 _LINE_OF_A_LOG = re.compile(r"(?i)[•\s-]*(?:[\u2300-\u23ff\u2600-\u27bf\U0001f300-\U0001faff]|step\b|[a-z]{3,}ing\b)")
 
 
@@ -40,7 +41,8 @@ def overwritten(reply: AnyReply) -> Finding | None:
         before = finished.get(frame.message)
         if before and before.role is Role.ANSWER and letters(before.reading.body) not in letters(frame.reading.text):
             how = "deleted" if frame.deleted else "overwritten"
-            return Finding(f"a finished answer was {how} {when(frame)}:\n{excerpt(frame.reading.text, 120)}", frame)
+            fault = f"a finished answer was {how} {when(frame)}:\n{excerpt(frame.reading.text, 120)}"
+            return Finding(fault, frame, _first_lost(before, frame))
     return None
 
 
@@ -119,4 +121,11 @@ def _loss(before: Frame, after: Frame, lost: int) -> Finding:
     return Finding(
         f"a message {how} {when(after)}. Version {before.number} had ended:\n{ending(before.reading.body)}",
         after,
+        _first_lost(before, after),
     )
+
+
+def _first_lost(before: Frame, after: Frame) -> str:
+    had = words(before.reading.body)
+    start = first_missing(had, words(after.reading.text))
+    return "" if start is None else " ".join(had[start : start + _LOST_WORDS_MARKED])

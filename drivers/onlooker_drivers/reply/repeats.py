@@ -32,4 +32,7 @@ def repeated_part(reply: AnyReply) -> Finding | None:
         # A bot may quote the question, whose words the answer often shares.
         shown = shown.replace(question, "", 1)
     phrase = first_repeated(wanted, shown.split()) if wanted else None
-    return reads(reply, f'it says "{phrase}" more often than the model did') if phrase else None
+    if not phrase:
+        return None
+    showing = [frame for frame in reply.answers if letters(phrase) in letters(frame.reading.text)] or reply.answers
+    return Finding(reads(reply, f'it says "{phrase}" more often than the model did'), showing[-1], phrase)

@@ -48,6 +48,8 @@ class Frame:
     deleted: bool = False
     append_only: bool = False
     """The message can only grow for now, as an open Slack stream can."""
+    offending: str = ""
+    """Only in a version that a check blames: the words that it showed, or lost."""
 
     @property
     def balanced(self) -> bool:

@@ -15,7 +15,7 @@ from onlooker_drivers.screen import search
 from onlooker_drivers.screen.driver import Screen
 from onlooker_drivers.screen.locations import ScreenLocation
 from onlooker_drivers.screen.page_reader import handle_of
-from onlooker_drivers.screen.picture_comparison import Picture, Rectangle, allure_image_diff, compare
+from onlooker_drivers.screen.picture_comparison import Picture, Rectangle, allure_image_diff, close_ups, compare
 from onlooker_drivers.screen.picture_difference import PictureDifference
 from onlooker_drivers.screen.snapshot import ScreenElement
 
@@ -45,10 +45,12 @@ class ApprovedPictures:
         if accept(difference):
             return difference
         if approved:
+            for caption, picture in close_ups(seen, approved).items():
+                self._scenario.evidence.attach(f"{name}: {caption}", picture.png(), Media.PNG, headline=True)
             self._scenario.evidence.attach(
                 f"Difference from {name}", allure_image_diff(seen, approved), Media.IMAGE_DIFF
             )
-        self._scenario.evidence.attach(f"{name}, as seen", seen.png(), Media.PNG, headline=True)
+        self._scenario.evidence.attach(f"{name}, as seen", seen.png(), Media.PNG, headline=not approved)
         if not self._scenario.run.approve:
             return difference
         # Another scenario may be reading it.

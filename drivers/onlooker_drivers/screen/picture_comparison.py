@@ -15,6 +15,7 @@ Rectangle = tuple[int, int, int, int]
 
 _MASKS = "onlooker-masks"
 _MASK_COLOUR, _DIFFERENCE_COLOUR = "#ff00ff", "#e01b24"
+_MARGIN = 60
 _NOISE = 8
 """The colour difference that is ignored, out of 255 in each channel. Anti-aliasing varies this much."""
 
@@ -50,15 +51,35 @@ def compare(seen: Picture, approved: Picture | None) -> PictureDifference:
 
 
 def allure_image_diff(seen: Picture, approved: Picture) -> str:
-    """Both pictures and their difference, in Allure's format. What only one picture covers counts as different."""
-    size = (0, 0, max(seen.image.width, approved.image.width), max(seen.image.height, approved.image.height))
-    ours, theirs = (Picture(each.image.crop(size), each.masks) for each in (seen, approved))
-    faded = Image.blend(ours.image, Image.new("RGB", ours.image.size, "white"), 0.7)
-    faded.paste(_DIFFERENCE_COLOUR, mask=_differing(ours, theirs))
-    pictures = {"expected": approved, "actual": seen, "diff": Picture(faded, ())}
+    """Both pictures and their difference, in Allure's format."""
+    pictures = {"expected": approved, "actual": seen, "diff": _marked(seen, approved)[0]}
     return json.dumps(
         {key: f"data:image/png;base64,{b64encode(each.png()).decode()}" for key, each in pictures.items()}
     )
+
+
+def close_ups(seen: Picture, approved: Picture) -> dict[str, Picture]:
+    """The difference and both pictures, by caption, each cut down to the part that differs."""
+    marked, area = _marked(seen, approved)
+    left, top, right, bottom = area or (0, 0, *marked.image.size)
+
+    def close_up(picture: Picture) -> Picture:
+        width, height = picture.image.size
+        box = max(left - _MARGIN, 0), max(top - _MARGIN, 0), min(right + _MARGIN, width), min(bottom + _MARGIN, height)
+        return Picture(picture.image.crop(box), ()) if seen.image.size == approved.image.size else picture
+
+    pictures = {"what differs, in red": marked, "that part as approved": approved, "that part now": seen}
+    return {caption: close_up(picture) for caption, picture in pictures.items()}
+
+
+def _marked(seen: Picture, approved: Picture) -> tuple[Picture, Rectangle | None]:
+    """The faded screen with its differences in red, and where they are. What only one picture covers differs."""
+    size = (0, 0, max(seen.image.width, approved.image.width), max(seen.image.height, approved.image.height))
+    ours, theirs = (Picture(each.image.crop(size), each.masks) for each in (seen, approved))
+    faded = Image.blend(ours.image, Image.new("RGB", ours.image.size, "white"), 0.7)
+    differing = _differing(ours, theirs)
+    faded.paste(_DIFFERENCE_COLOUR, mask=differing)
+    return Picture(faded, ()), differing.getbbox()
 
 
 def _compared(seen: Picture, approved: Picture) -> Image.Image:

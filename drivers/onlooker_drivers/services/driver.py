@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from onlooker_drivers.core.evidence import Media
+from onlooker_drivers.core.evidence import Media, shared_log
 from onlooker_drivers.core.scenario_context import Driver, ScenarioContext
 from onlooker_drivers.services.running import RunningService, running_service
 from onlooker_drivers.services.settings import ServiceSettings
@@ -28,6 +28,8 @@ class Services(Driver):
 
     def finish(self, failed: bool) -> None:
         for name, service in self._used.items() if failed else ():
-            self._scenario.evidence.attach(f"Log of service {name}", service.output() or "(empty)", Media.TEXT)
+            self._scenario.evidence.attach(
+                f"Log of service {name}", shared_log("service", service.output()), Media.TEXT
+            )
         for service in self._used.values():
             service.check_running()

@@ -60,7 +60,8 @@ def channel_ping(reply: SlackReply) -> Iterator[str]:
         # Beside blocks, the text is not drawn, but it is what the notification says.
         in_notification = _PING.findall(frame.version.text) if frame.version.blocks else []
         if pinged := [*frame.reading.broadcasts, *in_notification]:
-            yield Finding(f"it pinged @{pinged[0]} {when(frame)}:\n{excerpt(frame.reading.text, 120)}", frame)
+            ping = f"@{pinged[0]}"
+            yield Finding(f"it pinged {ping} {when(frame)}:\n{excerpt(frame.reading.text, 120)}", frame, ping)
             return
 
 

@@ -39,7 +39,7 @@ def looks_as_approved(context: Context, name: str, location: ScreenLocation, per
 
     if percent >= 100:
         raise SetupError(f"Any screen is within {percent:g}% of any picture. Use a tolerance such as 0.5%.")
-    check, current = looks_like(name, percent), world(context)
+    check, current = looks_like(name, percent, str(context.scenario.location)), world(context)
     assert_that(
         ApprovedPictures(current.screen, current.scenario, location, masks).compare_with(name, check.matches), check
     )

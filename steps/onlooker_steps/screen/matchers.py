@@ -1,5 +1,6 @@
 """Judges what a screen showed."""
 
+import shlex
 from collections.abc import Callable
 
 from onlooker_drivers.core.text import counted, shorten
@@ -11,7 +12,6 @@ from onlooker_drivers.screen.snapshot import PageSnapshot, ScreenElement, occurr
 from onlooker_steps.matchers.check import Check
 
 _MARGIN = 40
-_APPROVE = "If the picture in the report is right, approve it with `onlooker run --approve`."
 
 
 def _on_screen(
@@ -136,18 +136,21 @@ def include_one_saying(text: str, noun: str) -> Check[tuple[str, ...]]:
     return Check(f'{noun} that says "{text}"', find_fault)
 
 
-def looks_like(name: str, percent: float) -> Check[PictureDifference]:
+def looks_like(name: str, percent: float, scenario_location: str) -> Check[PictureDifference]:
+    command = shlex.join(["onlooker", "run", "--approve", scenario_location])
+    approve = f"If the picture in the report is right, approve it for this scenario:\n{command}"
+
     def fault(seen: PictureDifference) -> str | None:
         if seen.approved_size is None:
-            return f"no such picture has been approved. {_APPROVE}"
+            return f"no such picture has been approved.\n{approve}"
         if seen.size != seen.approved_size:
             sizes = "it is {} by {} pixels, and the picture is {} by {}".format(*seen.size, *seen.approved_size)
-            return f"{sizes}. {_APPROVE}"
+            return f"{sizes}.\n{approve}"
         if not seen.compared:
             return "the masks cover all of it, so nothing was checked"
         if not seen.area or seen.percent <= percent:
             return None
         area = "between ({}, {}) and ({}, {})".format(*seen.area)
-        return f"it differs in {counted(seen.differing, 'pixel')} ({seen.percent:.2f}%), {area}. {_APPROVE}"
+        return f"it differs in {counted(seen.differing, 'pixel')} ({seen.percent:.2f}%), {area}.\n{approve}"
 
     return Check(f'a screen like the approved picture "{name}"' + (f", within {percent:g}%" if percent else ""), fault)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from onlooker_drivers.core.evidence import Media
+from onlooker_drivers.core.evidence import Media, shared_log
 from onlooker_drivers.core.scenario_context import ScenarioContext
 from onlooker_drivers.reply.replay import BrokenVersions
 from onlooker_drivers.reply.timeline import Frame
@@ -29,7 +29,7 @@ def attach_replies(
     if others := sorted({f"{each.method} ({each.error})" for each in refusals if each.error != "unknown_method"}):
         scenario.evidence.note("Refused outside any scenario", ", ".join(others))
     if failed and workspace.bot_host:
-        scenario.evidence.attach("The bot's output", workspace.bot_host.output() or "(none)", Media.TEXT)
+        scenario.evidence.attach("The bot's output", shared_log("bot", workspace.bot_host.output()), Media.TEXT)
     blamed = _reply_to_blame(replies, broken_frame) if failed and replies else None
     for number, reply in enumerate(replies, 1):
         to_blame = broken_frame if reply is blamed else None
@@ -45,6 +45,7 @@ def attach_replies(
             reply,
             offsets=workspace.screenshot_offsets,
             broken=reply.frames[broken_frame.number - 1] if broken_frame and reply is blamed else None,
+            offending=broken_frame.offending if broken_frame and reply is blamed else "",
             failed=reply is blamed,
             title=title,
             screenshots=reply is blamed

@@ -10,6 +10,7 @@ from onlooker_drivers.core.text import shorten
 from onlooker_drivers.reply.document import FlawKind, Node, NodeKind
 from onlooker_drivers.reply.reading import Dialect, Flaw
 from onlooker_drivers.slack.markup import foreign_markup
+from onlooker_drivers.slack.markup.references import decode
 from onlooker_drivers.slack.markup.stray_markup import HALF_CHARACTER
 
 MOST_FLAWS_OF_A_KIND = 10
@@ -62,10 +63,10 @@ def flaws_of(parsed: ParsedField, source: str, dialect: Dialect, path: str) -> I
                 continue
             seen[kind] += 1
             after_open_fence |= kind is FlawKind.OPEN_FENCE and node.kind is NodeKind.LINE
-            yield _flaw(kind, node, context.lines, index, path)
+            yield _flaw(kind, node, context.lines, index, path, dialect)
 
 
-def _flaw(kind: FlawKind, node: Node, lines: Sequence[str], index: int, path: str) -> Flaw:
+def _flaw(kind: FlawKind, node: Node, lines: Sequence[str], index: int, path: str, dialect: Dialect) -> Flaw:
     if kind is FlawKind.SPLIT_CHARACTER and node.kind is NodeKind.CODE_BLOCK:
         index = next((at for at in range(index, len(lines)) if HALF_CHARACTER in lines[at]), index)
     has_body, shown = True, 1
@@ -77,7 +78,8 @@ def _flaw(kind: FlawKind, node: Node, lines: Sequence[str], index: int, path: st
             has_body = not _TAG_ALONE.fullmatch("\n".join([node.shown.partition("```")[2], *lines[index + 1 :]]))
     elif kind is FlawKind.OPEN_CODE:
         has_body = index < len(lines) - 1 or not _JUST_OPENED.search(node.shown) or "`" in node.prose.rstrip("`")
-    excerpt = "\n".join(shorten(line, 160) for line in lines[index : index + shown]).rstrip()
+    quoted = (decode(line) if dialect is Dialect.MRKDWN else line for line in lines[index : index + shown])
+    excerpt = "\n".join(shorten(line, 160) for line in quoted).rstrip()
     return Flaw(kind, path, index + 1, excerpt, has_body)
 
 

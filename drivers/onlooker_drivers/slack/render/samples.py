@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from onlooker_drivers.core.redaction import redact
 from onlooker_drivers.core.text import shorten
 from onlooker_drivers.slack.markup.parsed import readable
+from onlooker_drivers.slack.markup.references import decode
 from onlooker_drivers.slack.model.timeline import SlackFrame, SlackReply
 
 MOST_SAMPLES = 500
@@ -91,7 +92,8 @@ def _balance(frame: SlackFrame) -> str:
 
 def _excerpt(frame: SlackFrame) -> str:
     """The broken line or the newest text. It is quoted, so that no spreadsheet takes it for a formula."""
-    text = " ".join((frame.flaws[0].excerpt if frame.flaws else _source(frame)).strip().replace("\n", " ⏎ ").split())
+    shown = frame.flaws[0].excerpt if frame.flaws else decode(_source(frame))
+    text = " ".join(shown.strip().replace("\n", " ⏎ ").split())
     if len(text) > _NEWEST_CHARACTERS:
         text = shorten(text, _NEWEST_CHARACTERS) if frame.flaws else f"…{text[-_NEWEST_CHARACTERS:]}"
     return f"“{text}”"

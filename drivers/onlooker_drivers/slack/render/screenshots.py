@@ -7,6 +7,7 @@ import json
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from importlib.resources import files
 
 from PIL import Image
 from playwright.async_api import Browser, CDPSession, Error, Playwright, async_playwright
@@ -22,15 +23,9 @@ _PAGES = 3
 # Grey text edges keep the palette, and so the file, small.
 _SWITCHES = (*LEAN_SWITCHES, "--disable-gpu", "--disable-lcd-text", "--host-resolver-rules=MAP * ~NOTFOUND")
 _COLOURS = 128
-# Scrolls as a reader would: to the marked line, else to the newest words.
-_SHOW_PANE = """html => {
-  document.body.innerHTML = html;
-  const thread = document.querySelector(".thread");
-  const marked = thread.querySelector(".flaw") ?? thread.querySelector(".broken");
-  thread.parentElement.classList.toggle("scrolled", thread.scrollHeight > thread.clientHeight);
-  thread.scrollTop = marked ? marked.getBoundingClientRect().top - document.body.offsetHeight / 2 : thread.scrollHeight;
-  return Math.ceil(document.body.getBoundingClientRect().height);
-}"""
+_SHOW_PANE = files(__package__).joinpath("show_pane.js").read_text(encoding="utf-8")
+# Below the 16,384 pixels that Chromium can draw at once.
+_TALLEST = 16_000
 
 
 class _BrowserProcess:
@@ -51,13 +46,17 @@ class _BrowserProcess:
         return browser
 
     async def capture(self, html: str) -> tuple[bytes, int]:
-        """A PNG of the whole window, and the height that the content fills."""
+        """A PNG of at least the whole window, and the height that the content fills."""
         browser = await asyncio.shield(self.started)
         page = self._idle.pop() if self._idle else await _new_page(browser)
-        shown = await page.send("Runtime.evaluate", {"expression": f"({_SHOW_PANE})({json.dumps(html)})"})
-        shot = await page.send("Page.captureScreenshot", {"optimizeForSpeed": True})
+        shown = await page.send("Runtime.evaluate", {"expression": f"({_SHOW_PANE})({json.dumps(html)}, {_TALLEST})"})
+        height = shown["result"]["value"]
+        taller = {"captureBeyondViewport": True, "clip": {"x": 0, "y": 0, "width": WIDTH, "height": height, "scale": 1}}
+        shot = await page.send(
+            "Page.captureScreenshot", {"optimizeForSpeed": True, **(taller if height > HEIGHT else {})}
+        )
         self._idle.append(page)
-        return base64.b64decode(shot["data"]), shown["result"]["value"]
+        return base64.b64decode(shot["data"]), height
 
     async def end(self) -> None:
         with suppress(Exception):

@@ -5,6 +5,7 @@ from importlib.resources import files
 
 from onlooker_drivers.core.redaction import map_strings, redact
 from onlooker_drivers.core.text import counted
+from onlooker_drivers.slack.markup.parsed import readable
 from onlooker_drivers.slack.model.journal import (
     JournalEntry,
     MessageVersion,
@@ -32,6 +33,8 @@ EMPTY_PAGE = f"""<!doctype html><meta charset="utf-8">
 # More than fit in the window.
 _MESSAGES_DRAWN = 20
 _FLAWS_NAMED = 3
+WHOLE_REPLY = "The whole reply"
+_UNCLIPPED = "<style>html, body { overflow: auto; } .pane { max-height: none !important; border: 0; }</style>"
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,10 @@ class ScreenshotTime:
     """A version to show exactly, even if the next came within the same tick of the clock."""
     blamed: bool = False
     """Whether `frame` failed a check, and is to be marked."""
+    words: str = ""
+    """Words of the blamed version, which are marked in place of its flaws."""
+    footer: str = ""
+    """Says what is wrong, where the flaws do not."""
 
 
 class ConversationState:
@@ -103,11 +110,16 @@ def _thread_of(reply: SlackReply) -> str | None:
     return prompt.root if threaded else prompt.thread_ts
 
 
-def draw_pane(reply: SlackReply, time: ScreenshotTime) -> str:
+def draw_whole_page(reply: SlackReply, time: ScreenshotTime) -> str:
+    """A page of every message at that time, to scroll through, search and copy from."""
+    return EMPTY_PAGE + _UNCLIPPED + draw_pane(reply, time, most_messages=len(reply.journal))
+
+
+def draw_pane(reply: SlackReply, time: ScreenshotTime, most_messages: int = _MESSAGES_DRAWN) -> str:
     """The HTML of the conversation at that time, for the body of `EMPTY_PAGE`."""
     state = ConversationState(reply, time)
     blamed = time.frame if time.blamed else None
-    rows = _rows(reply, state, blamed)
+    rows = _rows(reply, state, blamed, time.words, most_messages)
     if state.prompts:
         rows.append(draw_prompts(state.prompts))
     if state.status:
@@ -130,23 +142,24 @@ def draw_pane(reply: SlackReply, time: ScreenshotTime) -> str:
             f"{asker} {escape_text(with_names(reply.prompt.text, reply.names))}",
         ),
         tag("div", "thread", "".join(rows)),
-        _flaw_footer(blamed),
+        tag("div", "more", f"Only a part fits here. “{WHOLE_REPLY}” is among the attachments."),
+        tag("footer", "", escape_text(time.footer)) if time.footer else _flaw_footer(blamed),
     ]
     return redact(tag("div", "pane failed" if blamed else "pane", "".join(parts)))
 
 
-def _rows(reply: SlackReply, state: ConversationState, blamed: SlackFrame | None) -> list[str]:
+def _rows(reply: SlackReply, state: ConversationState, blamed: SlackFrame | None, words: str, most: int) -> list[str]:
     blamed_version = blamed.version if blamed else None
     shown = [version for version in state.messages.values() if not version.deleted or version is blamed_version]
     last = next((at + 3 for at, version in enumerate(shown) if version is blamed_version), len(shown))
-    first = max(0, last - _MESSAGES_DRAWN)
+    first = max(0, last - most)
     rows = [tag("div", "rule", counted(first, "earlier message"))] if first else []
     for version in shown[first:last]:
-        flaws = blamed.flaws if blamed and version is blamed_version else ()
+        flaws = blamed.flaws if blamed and version is blamed_version and not words else ()
         row = draw_message(_without_secrets(version), reply.names, {reply.bot_user}, flaws=flaws)
         if note := "Deleted" if version.deleted else state.elsewhere(version):
             rows.append(tag("div", "rule", note))
-        rows.append(tag("div", "broken", row) if version is blamed_version else row)
+        rows.append(tag("div", "broken", row, data_words=readable(words) or None) if version is blamed_version else row)
         if version.ts == state.thread_ts:
             replies = sum(each.thread_ts == version.ts for each in shown)
             rows.append(tag("div", "rule", counted(replies, "reply", "replies") if replies else "No replies"))

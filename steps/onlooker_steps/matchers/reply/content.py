@@ -27,7 +27,7 @@ def lacks(text: str) -> Check[AnyReply]:
         for frame in reply.frames:
             if fold(text) in (shown := fold(frame.reading.text)):
                 around = shown[max(0, shown.index(fold(text)) - 80) :][: len(text) + 160]
-                return Finding(f"it showed that {when(frame)}:\n{excerpt(around)}", frame)
+                return Finding(f"it showed that {when(frame)}:\n{excerpt(around)}", frame, text)
         return reads(reply) if fold(text) in fold(reply.text) else None
 
     return answer_check(f'a reply that never shows "{text}"', find_fault)

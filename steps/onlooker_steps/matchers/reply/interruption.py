@@ -42,7 +42,7 @@ def goes_no_further() -> Check[AnyReply]:
         rest = held_back - said
         for frame in reply.frames:
             if went_on := next((phrase for phrase in phrases(words(frame.reading.text)) if phrase in rest), None):
-                return Finding(f'it went on to "{went_on}" {when(frame)}', frame)
+                return Finding(f'it went on to "{went_on}" {when(frame)}', frame, went_on)
         return None if reply.model.hung_up else "the bot let the model write on to the end"
 
     return answer_check("a reply that stops where it was, along with the model", find_fault)

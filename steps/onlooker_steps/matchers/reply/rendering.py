@@ -60,7 +60,7 @@ def has_aligned_table() -> Check[AnyReply]:
                 drawn = True
                 if crooked := next((row for row in rows[1:] if not _lines_up(row, rows[0])), None):
                     both = excerpt(f"{rows[0]}\n{crooked}")
-                    return Finding(f"a row is out of line with the header {when(frame)}:\n{both}", frame)
+                    return Finding(f"a row is out of line with the header {when(frame)}:\n{both}", frame, crooked)
         return None if drawn else reads(reply, "it has no table, drawn or in a code block")
 
     return answer_check("a reply with a table whose columns line up", find_fault)

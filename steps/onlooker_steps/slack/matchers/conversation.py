@@ -41,7 +41,7 @@ def answers_each(expected: Sequence[str]) -> Check[Sequence[SlackReply]]:
     def fault_in(reply: SlackReply, own: str) -> str | None:
         for frame in reply.frames:
             if other := next((each for each in expected if each != own and each in letters(frame.reading.text)), None):
-                return Finding(f"somebody else's answer, {other}, showed there {when(frame)}", frame)
+                return Finding(f"somebody else's answer, {other}, showed there {when(frame)}", frame, other)
         if reply.obstacles:
             return reply.obstacles[0].text
         if own not in letters(reply.text):
