@@ -26,9 +26,12 @@ from onlooker.suite.loading import Suite
 from onlooker.suite.scenarios import SelectedScenario
 from onlooker.vocabulary import is_check
 from onlooker.world import World
+from onlooker_drivers.browser.launch import playwright_has_died
 from onlooker_drivers.core.evidence import Media
 from onlooker_drivers.core.scenario_context import ScenarioContext
 from onlooker_drivers.core.shared_resources import Resources
+
+_PLAYWRIGHT_DIED = "Playwright's own process died during the scenario. It may have run out of memory."
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,7 @@ class AttemptEnded:
     notes: dict[str, str]
     needs_confirming_alone: bool = False
     watch_until: float = 0
+    needs_new_worker: bool = False
 
 
 def samples_file(plan: RunPlan, key: str) -> Path:
@@ -107,7 +111,8 @@ class ScenarioAttempt(Formatter):  # type: ignore[misc]
                 if delay := max((driver.late_fault_delay for driver in self._world.drivers), default=0):
                     outcome.attempt["late_ms"] = round(delay * 1000)
                 until = max((driver.watch_until for driver in self._world.drivers), default=0)
-                report(replace(outcome, needs_confirming_alone=in_doubt, watch_until=until))
+                outcome = replace(outcome, needs_confirming_alone=in_doubt, watch_until=until)
+                report(replace(outcome, needs_new_worker=playwright_has_died()))
 
     def _run_and_finish(self) -> None:
         scenario = self._case.scenario
@@ -125,6 +130,7 @@ class ScenarioAttempt(Formatter):  # type: ignore[misc]
         failed = any(problem.status == "failed" for problem in self.problems)
         causes = [lack_of_room(self._plan.run.scratch, failed=failed)]
         causes += [driver.setup_fault() for driver in self._world.drivers]
+        causes += [_PLAYWRIGHT_DIED] * playwright_has_died()
         self.problems[:0] = [Verdict("broken", cause) for cause in causes if cause]
         if self._has_fault and (printed := self._captured_output()):
             self._recorder.attach("Printed by the steps", printed, Media.TEXT)

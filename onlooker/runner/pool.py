@@ -161,6 +161,8 @@ class Pool:
             else:
                 worker.deadline = float("inf")
             self._record(worker, message)
+            if message.needs_new_worker:
+                self._stop(worker, Verdict("broken", message.attempt["message"]))
 
     def _record(self, worker: _WorkerHandle, outcome: AttemptEnded) -> None:
         index, worker.index = worker.index, None

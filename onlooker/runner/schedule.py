@@ -61,11 +61,11 @@ class Schedule:
     def take(self, running: Sequence[int], *, watching: bool = False) -> int | None:
         """Removes and returns the next scenario that may run beside these, if there is one.
 
-        While `watching` for late faults, none starts that takes the product for itself: a restart would hide them.
+        While `watching` for late faults, none starts that may restart the product, which would hide them.
         """
         others = [self._needs[index] for index in running]
         ready = [needs for needs, queue in self._queues.items() if queue and self._admits(needs, others)]
-        ready = [needs for needs in ready if not (watching and _takes_the_product(needs))]
+        ready = [needs for needs in ready if not (watching and _may_restart(needs))]
         if not ready:
             return None
         # Those that keep others waiting go last, when few are left to wait.
@@ -94,8 +94,8 @@ def _clash(one: Need, other: Need) -> bool:
 
 
 def _exclusiveness(needs: Need) -> tuple[bool, ...]:
-    return Need.ALONE in needs, Need.CALM in needs, _takes_the_product(needs)
+    return Need.ALONE in needs, Need.CALM in needs, any(each.exclusive_need in needs.names for each in needs.targets)
 
 
-def _takes_the_product(needs: Need) -> bool:
-    return any(each.exclusive_need in needs.names for each in needs.targets)
+def _may_restart(needs: Need) -> bool:
+    return any(each.restart_needs and needs.names.issuperset(each.restart_needs) for each in needs.targets)

@@ -4,13 +4,15 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import psutil
 from platformdirs import user_cache_path
 
 from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.process_tree import is_alive
 
 if TYPE_CHECKING:
     from playwright.sync_api import Playwright
@@ -89,13 +91,30 @@ def has_real_display() -> bool:
     return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
 
-def playwright() -> "AbstractContextManager[Playwright]":
+_playwright_servers: list[psutil.Process] = []
+
+
+@contextmanager
+def playwright() -> "Iterator[Playwright]":
     """For `scenario.worker.once`: a process can hold only one synchronous Playwright."""
     from playwright.sync_api import sync_playwright
 
     # Without this switch Playwright does not attach to an extension's real popup.
     os.environ["PW_CHROMIUM_ATTACH_TO_OTHER"] = "1"
-    return sync_playwright()
+    with sync_playwright() as started:
+        for child in psutil.Process().children():
+            with suppress(psutil.Error):
+                if "run-driver" in child.cmdline():
+                    _playwright_servers.append(child)
+        try:
+            yield started
+        finally:
+            _playwright_servers.clear()
+
+
+def playwright_has_died() -> bool:
+    """Whether the Node process behind this worker's Playwright has gone. It cannot be started again in one process."""
+    return not all(map(is_alive, _playwright_servers))
 
 
 def _candidates(choice: str | None) -> Iterator[str]:

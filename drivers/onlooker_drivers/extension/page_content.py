@@ -50,6 +50,14 @@ def outline_without_extension(page: Page, marks: str) -> tuple[str, ...]:
         return outline(copy, marks)
 
 
+def loads_without_extension(page: Page) -> bool:
+    assert page.context.browser
+    with suppress(Error), closing(page.context.browser.new_context()) as private:
+        private.new_page().goto(page.url, timeout=BROWSER_TIMEOUT * 1000)
+        return True
+    return False
+
+
 def _in_each_frame(page: Page, function: str, marks: str) -> list[Any]:
     """The function's result in each visible frame. Empty while the page is navigating or is an error page."""
     if page.url.startswith("chrome-error:"):

@@ -12,9 +12,11 @@ from onlooker_drivers.extension.browser import ExtensionBrowser
 from onlooker_drivers.extension.devtools import BROWSER_TIMEOUT
 from onlooker_drivers.extension.installation import InstalledExtension
 from onlooker_drivers.extension.open_pages import OpenPages
+from onlooker_drivers.extension.page_content import loads_without_extension
 from onlooker_drivers.extension.page_server import PageServer
 from onlooker_drivers.extension.shortcuts import read_shortcut, wanted_shortcut
 from onlooker_drivers.screen.locations import PageKind, ScreenLocation
+from onlooker_drivers.screen.page_reader import why_frozen
 
 _POPUP = ScreenLocation(PageKind.POPUP)
 _OPENS_A_POPUP = "async (tabId) => (await chrome.action.isEnabled(tabId)) && chrome.action.getPopup({ tabId })"
@@ -41,7 +43,12 @@ class UserActions:
         self._load(self._bring_page_to_front(), address, SetupError)
 
     def reload_page(self) -> None:
-        self._bring_page_to_front().reload(timeout=BROWSER_TIMEOUT * 1000)
+        page = self._bring_page_to_front()
+        try:
+            page.reload(timeout=BROWSER_TIMEOUT * 1000)
+        except Error:
+            self._explain_a_freeze(page, page.url, SetupError)
+            raise
 
     def open_options(self) -> None:
         if not self._package.options_page:
@@ -107,12 +114,20 @@ class UserActions:
         try:
             response = page.goto(address, timeout=BROWSER_TIMEOUT * 1000)
         except Error as error:
+            self._explain_a_freeze(page, address, error_type)
             # An extension may block a page, or send its tab elsewhere.
             if not any(sign in error.message for sign in ("ERR_BLOCKED_BY_CLIENT", "interrupted by another")):
                 raise error_type(f"{address} did not open: {error.message.splitlines()[0]}") from None
         else:
             if response and not response.ok:
                 raise error_type(f"{address} did not open: it answered with status {response.status}.")
+
+    def _explain_a_freeze(self, page: Page, address: str, error_type: type[Exception]) -> None:
+        """Raises if the page arrived and then froze. The extension is to blame if the page loads without it."""
+        if page.url == address and (frozen := why_frozen(page)):
+            if error_type is SetupError and loads_without_extension(page):
+                raise ProductFault(f"{address} did not open: {frozen}. Without the extension it opens.") from None
+            raise error_type(f"{address} did not open: {frozen}.") from None
 
     def _close_any_popup(self) -> None:
         if popup := self._open_pages.find(_POPUP):

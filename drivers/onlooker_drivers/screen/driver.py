@@ -14,7 +14,7 @@ from onlooker_drivers.core.text import shorten
 from onlooker_drivers.screen import notices, search
 from onlooker_drivers.screen.keys import chord
 from onlooker_drivers.screen.locations import ScreenLocation, ScreenTarget
-from onlooker_drivers.screen.page_reader import handle_of, is_on_top, take_snapshot
+from onlooker_drivers.screen.page_reader import handle_of, is_on_top, take_snapshot, why_frozen
 from onlooker_drivers.screen.recording import Absence, Moment
 from onlooker_drivers.screen.search import ElementKind
 from onlooker_drivers.screen.snapshot import PageSnapshot, ScreenElement, occurrences, plain_text
@@ -271,7 +271,7 @@ class Screen:
                 if any(words in error.message for words in _CANNOT_BE_TYPED):
                     raise SetupError(f'Onlooker cannot {verb} "{name}" {location}: {_failure_reason(error)}') from None
                 if not _has_closed(page, error):
-                    return _failure_reason(error)
+                    return why_frozen(page) or _failure_reason(error)
             return element
 
         outcome = self.waiter.until(attempt, lambda outcome: isinstance(outcome, ScreenElement))

@@ -34,7 +34,7 @@ def take_snapshot(page: Page, timeout: float) -> PageSnapshot:
     try:
         return _read_frame(page.main_frame, timeout).snapshot()
     except TimeoutError:
-        return PageSnapshot(problem=f"the page is frozen: it gave no answer for {timeout:g} s")
+        return PageSnapshot(problem=_frozen(timeout))
     except Error as error:
         # Most often it is between two documents, and the next snapshot will do.
         return PageSnapshot(problem=f"the page could not be read ({error.message.splitlines()[0]})")
@@ -43,6 +43,19 @@ def take_snapshot(page: Page, timeout: float) -> PageSnapshot:
 def recorded_snapshot(reading: str) -> PageSnapshot:
     """One frame as snapshot.js read it earlier. Its elements cannot be acted on."""
     return _FrameSnapshot(reading, None, 0).snapshot()
+
+
+def why_frozen(page: Page, timeout: float = 2) -> str | None:
+    """Says so if the page does not answer. For an action that has timed out, and would not name the cause."""
+    try:
+        playwright_internals.evaluate(page.main_frame, "0", timeout=timeout)
+    except Error as error:
+        return _frozen(timeout) if isinstance(error, TimeoutError) else None
+    return None
+
+
+def _frozen(timeout: float) -> str:
+    return f"the page is frozen: it gave no answer for {timeout:g} s, as when a script in it never ends"
 
 
 def handle_of(element: ScreenElement, typed: str | None = None) -> ElementHandle:

@@ -33,6 +33,7 @@ class SlackTarget(Target["SlackSettings", "SlackDriver"]):
     """With BOT_TO_ITSELF no other Slack scenario runs meanwhile. `skipping.py` says what the others skip."""
     tags: ClassVar[Mapping[str, str]] = {"local-only": "LOCAL_SLACK"}
     exclusive_need = "BOT_TO_ITSELF"
+    restart_needs = ("BOT_TO_ITSELF", "STARTED_BOT")
 
     def settings_type(self) -> type["SlackSettings"]:
         from onlooker_drivers.slack.settings import SlackSettings

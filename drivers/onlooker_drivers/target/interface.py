@@ -60,6 +60,8 @@ class Target(ABC, Generic[S, D]):
     """Tags that give a scenario one of those needs."""
     exclusive_need: str = ""
     """The one of those needs that keeps all its other scenarios from running meanwhile."""
+    restart_needs: tuple[str, ...] = ()
+    """A scenario with all these needs may restart the product, so it waits until no late fault is still watched for."""
 
     @abstractmethod
     def settings_type(self) -> type[S]:
