@@ -8,10 +8,10 @@ from contextlib import suppress
 from functools import cache
 from io import StringIO
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from dotenv import dotenv_values
-from pydantic import BaseModel, ValidationError, create_model
+from pydantic import BaseModel, Field, StringConstraints, ValidationError, create_model
 from pydantic_core import ErrorDetails
 
 from onlooker.targets import TARGETS
@@ -29,10 +29,14 @@ else:
     _TargetSections = create_model("_TargetSections", __base__=SettingsSection, **_SECTIONS)
 
 
+_Filled = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+
 class Settings(_TargetSections):
     browser: str | None = None
     step_timeout: Seconds = 10
     scenario_timeout: Seconds = 300
+    names: dict[_Filled, _Filled] = Field(default_factory=dict)
     services: tuple[ServiceSettings, ...] = ()
 
     def section(self, target: Target[S, Any]) -> S | None:

@@ -18,4 +18,6 @@ def open_run(settings: Settings, root: Path, **flags: bool) -> Iterator[RunConte
     with scratch_folder() as scratch:
         # Playwright and Chromium leave traces and profiles in the temporary folder, above all when they are killed.
         os.environ["TMPDIR"] = str(scratch)
-        yield RunContext(root, scratch, variables, settings.browser, settings.step_timeout, **flags)
+        yield RunContext(
+            root, scratch, variables, settings.browser, settings.step_timeout, names=settings.names, **flags
+        )

@@ -161,7 +161,7 @@ def _ignored_extra(step: Step) -> str | None:
     """Gives "table" or "doc string" if the step has one that its definition would not read."""
     [definition] = definitions_of(step)
     is_ours = str(definition.func.__module__).startswith("onlooker_steps.")
-    if not (is_ours and definition.kind == "then" and "{string}" in definition.pattern):
+    if not (is_ours and definition.kind == "then" and re.search("{string}|{element}", definition.pattern)):
         return None
     return "table" if step.table is not None else "doc string" if step.text is not None else None
 
@@ -201,4 +201,4 @@ def _nearest_to_shape(shape: str, cutoff: float) -> str | None:
 
 def _shape(text: str) -> str:
     """The text in lower case with its quotes emptied, for comparing a step with the sentences."""
-    return re.sub(rf"(?<!\w){QUOTED}|{{string}}", '""', text).lower()
+    return re.sub(rf"(?<!\w){QUOTED}|{{string}}|{{element}}", '""', text).lower()

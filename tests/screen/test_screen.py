@@ -1,57 +1,16 @@
 """What counts as seen, and how things are found, in a real browser."""
 
-import time
-from types import SimpleNamespace
-
 import pytest
-from playwright.sync_api import sync_playwright
 
-from onlooker_drivers.browser.launch import find_light_browser
 from onlooker_drivers.core.errors import ProductFault, SetupError
 from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.extension import page_content
-from onlooker_drivers.screen.driver import Screen
 from onlooker_drivers.screen.keys import chord
 from onlooker_drivers.screen.locations import Container, ScreenLocation
 from onlooker_drivers.screen.page_reader import take_snapshot
 from onlooker_drivers.screen.snapshot import occurrences
-from onlooker_drivers.screen.waiter import Waiter
 from onlooker_steps.screen import matchers
-from support.desktop import idle_monitor
-
-HERE = ScreenLocation()
-SAY = "<script>var said = []; var say = (text) => { said.push(text) }</script>"
-HIT = "onclick=\"say('right')\""
-
-
-class OnePage:
-    def __init__(self, page, timeout):
-        self.page = page
-        self.monitor = idle_monitor()
-        self.waiter = Waiter(timeout, time.sleep, self.monitor)
-
-    def page_at(self, location):
-        return self.page
-
-
-@pytest.fixture(scope="module")
-def context():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_light_browser()).new_context()
-
-
-@pytest.fixture(scope="module")
-def page(context):
-    return context.new_page()
-
-
-@pytest.fixture
-def show(page):
-    def show(html, timeout=30, on=page):
-        on.set_content(f"<!doctype html>{SAY}{html}")
-        return Screen(OnePage(on, timeout), SimpleNamespace(run=SimpleNamespace(step_timeout=timeout)))
-
-    return show
+from support.screens import HERE, HIT, screen_of
 
 
 @pytest.mark.parametrize(
@@ -353,7 +312,7 @@ def test_a_strict_content_security_policy_blocks_nothing(context):
         body = "<label><input type=checkbox>Sync</label>"
         page.route("**/*", lambda route: route.fulfill(headers=headers, content_type="text/html", body=body))
         page.goto("http://127.0.0.1/")
-        Screen(OnePage(page, 30), SimpleNamespace(run=SimpleNamespace(step_timeout=30))).set_ticked("Sync", True, HERE)
+        screen_of(page).set_ticked("Sync", True, HERE)
         assert page.is_checked("input")
 
 

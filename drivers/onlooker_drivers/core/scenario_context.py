@@ -24,6 +24,8 @@ class RunContext:
     live: bool = False
     headed: bool = False
     approve: bool = False
+    names: Mapping[str, str] = field(default_factory=dict)
+    """CSS selectors, by the names that features call them."""
 
     def log(self, name: str) -> Path:
         """A log file that is copied into the results when the run ends."""

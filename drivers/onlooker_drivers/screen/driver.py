@@ -3,7 +3,6 @@
 import re
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from playwright.sync_api import ElementHandle, Error, Page
@@ -16,11 +15,12 @@ from onlooker_drivers.screen.keys import chord
 from onlooker_drivers.screen.locations import ScreenLocation, ScreenTarget
 from onlooker_drivers.screen.page_reader import handle_of, is_on_top, take_snapshot, why_frozen
 from onlooker_drivers.screen.recording import Absence, Moment
-from onlooker_drivers.screen.search import ElementKind
+from onlooker_drivers.screen.references import ElementKind, Name, Reference
 from onlooker_drivers.screen.snapshot import PageSnapshot, ScreenElement, occurrences, plain_text
+from onlooker_drivers.screen.words import point_at, script_on_element
 
 _SLOWEST_ANSWER = 10
-_SELECT = Path(__file__).with_name("select.js").read_text(encoding="utf-8")
+_SELECT = script_on_element("select.js")
 _TYPED_BY_KEY = {None, "text", "textarea", "search", "email", "password", "url", "tel"}
 _OPTION = search.with_role("choice", "option", "radio", "menuitem", "menuitemradio", "menuitemcheckbox")
 
@@ -34,6 +34,7 @@ class Screen:
     def __init__(self, driver: ScreenTarget, scenario: ScenarioContext) -> None:
         self._driver = driver
         self._timeout = scenario.run.step_timeout
+        self._selectors = scenario.run.names
         self._latest = PageSnapshot()
         self.monitor = driver.monitor
         self.waiter = driver.waiter
@@ -47,7 +48,7 @@ class Screen:
         return self._driver.page_at(location)
 
     def snapshot(self, location: ScreenLocation) -> PageSnapshot:
-        self._latest = take_snapshot(self.page_at(location), max(self._timeout, _SLOWEST_ANSWER))
+        self._latest = take_snapshot(self.page_at(location), max(self._timeout, _SLOWEST_ANSWER), self._selectors)
         return search.narrow(self._latest, location.within)
 
     def snapshot_until(self, location: ScreenLocation, accept: Accept) -> PageSnapshot:
@@ -114,7 +115,7 @@ class Screen:
         def may_pass(snapshot: PageSnapshot) -> bool:
             # "Milk was deleted" may come just as the milk goes.
             told = notices.notices_with(text, snapshot) if was_content else []
-            lines = notices.lines_with(text, snapshot)
+            lines = [] if snapshot.given_name(text) else notices.lines_with(text, snapshot)
             return bool(lines) and all(line in told or notices.is_progress(text, line) for line in lines)
 
         def find_alert() -> str | None:
@@ -136,26 +137,32 @@ class Screen:
         self.waiter.keep_in_force(expected, find_alert)
         return snapshot
 
-    def click(self, name: str, location: ScreenLocation, kind: ElementKind = search.ANYTHING) -> None:
+    def click(self, name: Name, location: ScreenLocation, kind: ElementKind = search.ANYTHING) -> None:
         def click(element: ScreenElement, handle: ElementHandle, ms: float) -> None:
             if element.input == "file":
-                raise SetupError(f'Onlooker cannot click "{name}": it opens a file chooser, which no step can answer.')
+                raise SetupError(
+                    f'Onlooker cannot click {Reference.to(name)}: it opens a file chooser. Say: I attach "…" to it.'
+                )
             handle.click(timeout=ms)
 
-        self._act_on("click", name, kind, location, click)
+        self.act_on("click", name, kind, location, click)
 
-    def double_click(self, name: str, location: ScreenLocation) -> None:
-        self._act_on("double-click", name, search.ANYTHING, location, lambda _, handle, ms: handle.dblclick(timeout=ms))
+    def double_click(self, name: Name, location: ScreenLocation) -> None:
+        self.act_on("double-click", name, search.ANYTHING, location, lambda _, handle, ms: handle.dblclick(timeout=ms))
 
-    def right_click(self, name: str, location: ScreenLocation) -> None:
-        self._act_on(
-            "right-click", name, search.ANYTHING, location, lambda _, item, ms: item.click(button="right", timeout=ms)
-        )
+    def right_click(self, name: Name, location: ScreenLocation) -> None:
+        def click(element: ScreenElement, handle: ElementHandle, ms: float) -> None:
+            handle.click(button="right", position=point_at(element, handle), timeout=ms)
 
-    def hover(self, name: str, location: ScreenLocation) -> None:
-        self._act_on("hover over", name, search.ANYTHING, location, lambda _, handle, ms: handle.hover(timeout=ms))
+        self.act_on("right-click", name, search.ANYTHING, location, click, any_words=True)
 
-    def type(self, text: str, name: str, location: ScreenLocation) -> None:
+    def hover(self, name: Name, location: ScreenLocation) -> None:
+        def hover(element: ScreenElement, handle: ElementHandle, ms: float) -> None:
+            handle.hover(position=point_at(element, handle), timeout=ms)
+
+        self.act_on("hover over", name, search.ANYTHING, location, hover, any_words=True, if_disabled=True)
+
+    def type(self, text: str, name: Name, location: ScreenLocation) -> None:
         """Replaces what the field holds."""
 
         def enter(field: ScreenElement, handle: ElementHandle, ms: float) -> None:
@@ -167,9 +174,9 @@ class Screen:
                 self.waiter.before_action()
                 self.page_at(location).keyboard.type(text[-1:])
 
-        self._act_on("type into", name, search.FIELD, location, enter, typed=text)
+        self.act_on("type into", name, search.FIELD, location, enter, typed=text)
 
-    def choose(self, option: str, name: str, location: ScreenLocation) -> None:
+    def choose(self, option: str, name: Name, location: ScreenLocation) -> None:
         is_native = False
 
         def choose_or_open(chooser: ScreenElement, handle: ElementHandle, ms: float) -> None:
@@ -183,7 +190,7 @@ class Screen:
             elif chooser.role in ("combobox", "button"):
                 handle.click(timeout=ms)
 
-        chooser = self._act_on("choose from", name, search.LIST, location, choose_or_open)
+        chooser = self.act_on("choose from", name, search.LIST, location, choose_or_open)
         if is_native:
             return
         if chooser.role in ("combobox", "button"):
@@ -197,7 +204,7 @@ class Screen:
             label = chooser.label
             self.click(option, location, ElementKind("choice", lambda t: _OPTION.includes(t) and _is_inside(t, label)))
 
-    def set_ticked(self, name: str, ticked: bool, location: ScreenLocation) -> None:
+    def set_ticked(self, name: Name, ticked: bool, location: ScreenLocation) -> None:
         verb = "tick" if ticked else "untick"
 
         def toggle(box: ScreenElement, handle: ElementHandle, ms: float) -> None:
@@ -210,9 +217,9 @@ class Screen:
             return isinstance(box, ScreenElement) and box.ticked != ticked
 
         page = self.page_at(location)
-        self._act_on(verb, name, search.TICK_BOX, location, toggle)
+        self.act_on(verb, name, search.TICK_BOX, location, toggle)
         if not page.is_closed() and is_stuck(self.snapshot_until(location, lambda snapshot: not is_stuck(snapshot))):
-            raise ProductFault(f'Could not {verb} "{name}" {location}: clicking it did not change it.')
+            raise ProductFault(f"Could not {verb} {Reference.to(name)} {location}: clicking it did not change it.")
 
     def press(self, keys: str, location: ScreenLocation) -> None:
         if problem := self.snapshot_until(location, lambda snapshot: not snapshot.problem).problem:
@@ -242,24 +249,27 @@ class Screen:
         if not (handle and handle.evaluate(_SELECT, plain_text(text))):
             raise SetupError(f'Onlooker cannot select "{text}" {location}: it shows, but not as text of the page.')
 
-    def _act_on(
+    def act_on(
         self,
         verb: str,
-        name: str,
+        name: Name,
         kind: ElementKind,
         location: ScreenLocation,
         act: Callable[[ScreenElement, ElementHandle, float], object],
         typed: str | None = None,
+        *,
+        any_words: bool = False,
+        if_disabled: bool = False,
     ) -> ScreenElement:
         """Finds the element and acts on it, and tries again if the page replaces it meanwhile."""
         deadline = time.monotonic() + self._timeout
 
         def attempt() -> ScreenElement | str:
             page = self.page_at(location)
-            element = search.find(self.snapshot(location), name, kind)
+            element = search.find(self.snapshot(location), name, kind, any_words=any_words)
             if isinstance(element, str):
                 return element
-            if verb != "hover over" and not element.enabled:
+            if not (element.enabled or if_disabled):
                 return f"{element} is disabled."
             try:
                 if not element.reachable and not is_on_top(element):
@@ -269,14 +279,16 @@ class Screen:
                 act(element, handle_of(element, typed), max(deadline - time.monotonic(), 5) * 1000)
             except Error as error:
                 if any(words in error.message for words in _CANNOT_BE_TYPED):
-                    raise SetupError(f'Onlooker cannot {verb} "{name}" {location}: {_failure_reason(error)}') from None
+                    raise SetupError(
+                        f"Onlooker cannot {verb} {Reference.to(name)} {location}: {_failure_reason(error)}"
+                    ) from None
                 if not _has_closed(page, error):
                     return why_frozen(page) or _failure_reason(error)
             return element
 
         outcome = self.waiter.until(attempt, lambda outcome: isinstance(outcome, ScreenElement))
         if isinstance(outcome, str):
-            raise ProductFault(f'Could not {verb} "{name}" {location}: {outcome}')
+            raise ProductFault(f"Could not {verb} {Reference.to(name)} {location}: {outcome}")
         return outcome
 
 

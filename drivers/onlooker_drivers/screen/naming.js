@@ -1,5 +1,5 @@
 // An element's role, names, value and state, for snapshot.js.
-({ FIELDS, DIALOGS, childrenOf, isCovered }) => {
+({ FIELDS, DIALOGS, childrenOf, isCovered }, selectors) => {
   const TAG_ROLES = {
     button: "button", summary: "button", select: "combobox", textarea: "textbox", dialog: "dialog", li: "listitem",
     tr: "row", img: "img", aside: "complementary", nav: "navigation", iframe: "frame", frame: "frame",
@@ -15,6 +15,25 @@
   const ANY_FIELD = `${TICK_BOXES}, input:not([type=hidden]), textarea, select, [role=combobox], [role=textbox]`;
   const NAMED_BY_CONTENT = /^(button|link|tab|option|treeitem|checkbox|radio|switch|menuitem.*)$/;
   const range = document.createRange();
+
+  // Where tooltip libraries keep their text. Some move `title` there.
+  const TOOLTIPS = [
+    "data-tooltip", "data-tooltip-content", "data-tip", "data-title", "data-original-title",
+    "data-bs-title", "data-bs-original-title", "data-tippy-content", "data-balloon", "mattooltip",
+  ];
+  const HINTED = ["data-testid", "aria-label", "title", ...TOOLTIPS].map((name) => `[${name}]`).join();
+
+  function isSelector(text) {
+    try {
+      return document.createDocumentFragment().querySelector(text) === null;
+    } catch {
+      return false;
+    }
+  }
+  const given = Object.keys(selectors).filter((name) => isSelector(selectors[name]));
+  const badNames = Object.keys(selectors).filter((name) => !given.includes(name));
+  const givenNamesOf = (element) => given.filter((name) => element.matches(selectors[name]));
+  const isNamed = (element) => element.matches(HINTED) || givenNamesOf(element).length > 0;
 
   const isEditor = (element) => element.isContentEditable && !element.parentElement?.isContentEditable;
 
@@ -55,8 +74,8 @@
     return isEditor(element) ? "textbox" : TAG_ROLES[element.localName];
   }
 
-  const labellersOf = (element) =>
-    (element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [])
+  const labellersOf = (element, attribute = "aria-labelledby") =>
+    (element.getAttribute(attribute)?.split(/\s+/) ?? [])
       .map((id) => element.getRootNode().getElementById(id)).filter(Boolean);
 
   // The text alternative of a node, as Accessible Name Computation 1.2 has it, but without a wrapped field's value.
@@ -161,13 +180,25 @@
     return isEditor(element) ? element.innerText.trim() : null;
   }
 
+  // A tooltip that a script draws, from an attribute of the element, its icon or its wrapper, or from its description.
+  function tooltipsOf(element, role) {
+    if (role === "text") return [];
+    const wrapper = element.parentElement?.childElementCount === 1 && element.parentElement;
+    const holders = [element, ...(isControl(role) ? [wrapper, element.firstElementChild] : [])]
+      .filter((each) => each && each.matches(HINTED));
+    const tips = holders.flatMap((holder) => ["title", ...TOOLTIPS].map((name) => holder.getAttribute(name)));
+    return [...tips, ...labellersOf(element, "aria-describedby").filter((each) => each.role === "tooltip").map(wordsOf)];
+  }
+
   function describe(element, role) {
+    const given_names = givenNamesOf(element);
     const ticked = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
     return {
       role,
       names: role === "text" ? [] : namesOf(element),
       content_name: NAMED_BY_CONTENT.test(role) && !isCovered(element) ? contentOf(element, {}) : "",
-      fallback_names: fallbackNamesOf(element).filter((name) => name?.trim()),
+      fallback_names: [...fallbackNamesOf(element), ...tooltipsOf(element, role)].filter((name) => name?.trim()),
+      ...(given_names.length && { given_names, covered: isCovered(element) }),
       test_id: element.getAttribute("data-testid"),
       enabled: !element.matches(":disabled") && !element.closest("[aria-disabled=true]"),
       ticked: element.matches("input:is([type=checkbox], [type=radio])") ? element.checked : ticked && ticked === "true",
@@ -178,5 +209,10 @@
     };
   }
 
-  return { roleOf, describe, valueOf, displayElementOf, sections, looksLikeDialog, looksLikeToast };
+  const isControl = (role) => NAMED_BY_CONTENT.test(role) || /^(textbox|searchbox|combobox|spinbutton|slider)$/.test(role);
+
+  return {
+    roleOf, describe, valueOf, displayElementOf, sections, looksLikeDialog, looksLikeToast,
+    isNamed, isControl, selectors, badNames,
+  };
 }

@@ -56,7 +56,7 @@ class PageMonitor:
         self.cancel_next_alert = False
         self.new_alerts: list[str] = []
         """What alert boxes have said since the last action."""
-        self.recording = Recording(readers or {})
+        self.recording = Recording(readers or {}, scenario.run.names)
         scenario.cleanups.callback(self.release)
 
     def watch(self, context: BrowserContext, *, catch_up: bool = False) -> None:

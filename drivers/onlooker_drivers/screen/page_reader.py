@@ -1,14 +1,17 @@
 """Takes a snapshot of a page and its frames, with one round trip for each frame."""
 
 import json
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from playwright.sync_api import ElementHandle, Error, Frame, Page, TimeoutError
 
 from onlooker_drivers.browser import playwright_internals
+from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.screen.snapshot import CONTROLS, PageSnapshot, ScreenElement
 
 _VISIBILITY, _PAINT, _NAMING, _READ = (
@@ -16,8 +19,6 @@ _VISIBILITY, _PAINT, _NAMING, _READ = (
     for name in ("visibility", "paint", "naming", "snapshot")
 )
 VISIBILITY_JS = f"() => ({_VISIBILITY})({_PAINT})"
-SNAPSHOT_JS = f"(visibility) => ({_READ})(visibility, ({_NAMING})(visibility))"
-_SNAPSHOT = f"() => ({SNAPSHOT_JS})(({VISIBILITY_JS})())"
 _ELEMENT_AT_INDEX = """([index, typed]) => {
   const kept = window[Symbol.for("onlooker")];
   if (typed !== null) kept.typed.set(kept.elements[index], typed);
@@ -30,9 +31,19 @@ _IS_ON_TOP = """(element) => {
 _COPIED_FIELDS = ("role", "content_name", "test_id", "enabled", "ticked", "value", "input", "address")
 
 
-def take_snapshot(page: Page, timeout: float) -> PageSnapshot:
+def snapshot_script(selectors: Mapping[str, str]) -> str:
+    """A JavaScript function that takes `visibility` and reads one frame. `selectors` is [names] from the settings."""
+    return f"(visibility) => ({_READ})(visibility, ({_NAMING})(visibility, {json.dumps(dict(selectors))}))"
+
+
+def take_snapshot(page: Page, timeout: float, selectors: Mapping[str, str] | None = None) -> PageSnapshot:
+    script = f"() => ({snapshot_script(selectors or {})})(({VISIBILITY_JS})())"
+
+    def read(frame: Frame) -> _FrameSnapshot:
+        return _FrameSnapshot(playwright_internals.evaluate(frame, script, timeout=timeout), frame, read)
+
     try:
-        return _read_frame(page.main_frame, timeout).snapshot()
+        return read(page.main_frame).snapshot()
     except TimeoutError:
         return PageSnapshot(problem=_frozen(timeout))
     except Error as error:
@@ -42,7 +53,7 @@ def take_snapshot(page: Page, timeout: float) -> PageSnapshot:
 
 def recorded_snapshot(reading: str) -> PageSnapshot:
     """One frame as snapshot.js read it earlier. Its elements cannot be acted on."""
-    return _FrameSnapshot(reading, None, 0).snapshot()
+    return _FrameSnapshot(reading).snapshot()
 
 
 def why_frozen(page: Page, timeout: float = 2) -> str | None:
@@ -76,12 +87,11 @@ def _handle_at(frame: Frame, index: int, typed: str | None = None) -> ElementHan
     return handle
 
 
-def _read_frame(frame: Frame, timeout: float) -> "_FrameSnapshot":
-    return _FrameSnapshot(playwright_internals.evaluate(frame, _SNAPSHOT, timeout=timeout), frame, timeout)
+_ReadFrame = Callable[[Frame], "_FrameSnapshot"]
 
 
 class _FrameSnapshot:
-    def __init__(self, reading: str, frame: Frame | None, timeout: float) -> None:
+    def __init__(self, reading: str, frame: Frame | None = None, read: "_ReadFrame | None" = None) -> None:
         self._frame = frame
         self._found: dict[str, Any] = json.loads(reading)
         self._shown: list[str] = self._found["pieces"]
@@ -89,24 +99,27 @@ class _FrameSnapshot:
         self._inner: dict[int, _FrameSnapshot] = {}
         self._busy: bool = self._found["busy"]
         for index, found in enumerate(self._found["descriptions"]):
-            if frame and found["role"] == "frame" and found["shows"]:
-                self._add_child_frame(frame, index, found["start"], timeout)
+            if frame and read and found["role"] == "frame" and found["shows"]:
+                self._add_child_frame(frame, index, found["start"], read)
 
-    def _add_child_frame(self, parent: Frame, index: int, piece: int, timeout: float) -> None:
+    def _add_child_frame(self, parent: Frame, index: int, piece: int, read: _ReadFrame) -> None:
         self._busy, was_busy = True, self._busy
         with suppress(Error):
             frame = _handle_at(parent, index).content_frame()
             # A lazy frame has no address, and no document to ask, until it is scrolled to.
             if frame and frame.url:
-                inner = self._inner[index] = _read_frame(frame, timeout)
+                inner = self._inner[index] = read(frame)
                 self._shown[piece], self._written[piece] = "".join(inner._shown), "".join(inner._written)
                 was_busy |= inner._busy
             self._busy = was_busy
 
     def snapshot(self) -> PageSnapshot:
+        selectors = self._found["selectors"]
+        if bad := [f'"{name}" = {json.dumps(selectors[name])}' for name in self._found["badNames"]]:
+            raise SetupError(f"Under [names] in the settings, this is no CSS selector: {', '.join(bad)}")
         root = ScreenElement("page", text="".join(self._shown), source_text="".join(self._written))
         snapshot = PageSnapshot(
-            root, tuple(self._elements(None)), self._found["problem"], self._busy, self._found["covered"]
+            root, tuple(self._elements(None)), self._found["problem"], self._busy, self._found["covered"], selectors
         )
         has_content = root.text.strip() or self._found["pictures"] or any(t.role in CONTROLS for t in snapshot.elements)
         return snapshot if has_content or snapshot.problem else replace(snapshot, problem="the page is blank")
@@ -115,13 +128,19 @@ class _FrameSnapshot:
         made: dict[int | None, ScreenElement | None] = {None: host}
         in_modal: dict[int | None, bool] = {None: self._found["modal"] is None}
         shown = []
-        for index, found in enumerate(self._found["descriptions"]):
+        text_between = cache(lambda start, end: "".join(self._shown[start:end]))
+        for index, found in sorted(
+            enumerate(self._found["descriptions"]), key=lambda each: each[1].get("rank", each[0])
+        ):
             in_modal[index] = in_modal[found["parent"]] or index == self._found["modal"]
             span = slice(found["start"], found["end"])
             element = made[index] = ScreenElement(
                 **{name: found[name] for name in _COPIED_FIELDS},
                 names=tuple(found["names"]),
                 fallback_names=tuple(found["fallback_names"]),
+                given_names=tuple(found.get("given_names", ())),
+                covered=bool(found.get("covered")),
+                nearby_text=text_between(*found.get("nearby", (0, 0))),
                 options=tuple(found["options"]),
                 text="".join(self._shown[span]),
                 source_text="".join(self._written[span]),

@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 
 from playwright.sync_api import CDPSession, Error, Page
 
-from onlooker_drivers.screen.page_reader import SNAPSHOT_JS, VISIBILITY_JS, recorded_snapshot
+from onlooker_drivers.screen.page_reader import VISIBILITY_JS, recorded_snapshot, snapshot_script
 from onlooker_drivers.screen.snapshot import PageSnapshot
 
 T = TypeVar("T")
@@ -42,11 +42,12 @@ class Moment:
 
 
 class Recording:
-    def __init__(self, readers: Mapping[str, str]) -> None:
+    def __init__(self, readers: Mapping[str, str], selectors: Mapping[str, str] | None = None) -> None:
         """`readers` are JavaScript functions, by name, that read more than a snapshot does. Each gets `visibility`."""
-        calls = "".join(f"{name}: ({reader})(visibility), " for name, reader in readers.items())
+        readers = {**readers, "snapshot": snapshot_script(selectors or {})}
+        calls = ", ".join(f"{name}: ({reader})(visibility)" for name, reader in readers.items())
         self._script = f"""({_RECORDER})(
-          () => {{ const visibility = ({VISIBILITY_JS})(); return {{ {calls}snapshot: ({SNAPSHOT_JS})(visibility) }} }},
+          () => {{ const visibility = ({VISIBILITY_JS})(); return {{ {calls} }} }},
           () => window === top || frameElement?.checkVisibility({{ checkOpacity: true, checkVisibilityCSS: true }})
             && innerWidth > 1 && innerHeight > 1,
         )"""

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from difflib import SequenceMatcher
 from heapq import nlargest
 
-from onlooker_drivers.core.text import shorten
+from onlooker_drivers.core.text import counted, did_you_mean, shorten
 from onlooker_drivers.screen.locations import Container
+from onlooker_drivers.screen.references import ElementKind, Name, Reference
 from onlooker_drivers.screen.snapshot import (
     CONTROLS,
     DIALOGS,
@@ -25,12 +26,6 @@ _CAPTIONED = FIELDS | {"checkbox", "radio", "switch"}
 _NO_REGIONS = CONTROLS - {"listbox"} | _ROWS | {"text", "heading", "img", "section"}
 
 
-@dataclass(frozen=True)
-class ElementKind:
-    noun: str
-    includes: Callable[[ScreenElement], bool]
-
-
 def with_role(noun: str, *roles: str) -> ElementKind:
     return ElementKind(noun, lambda element: element.role in roles)
 
@@ -40,30 +35,91 @@ CONTROL = with_role("control", *CONTROLS)
 FIELD = with_role("field", *FIELDS)
 LIST = with_role("list", "combobox", "listbox", "radiogroup", "region", "group", "button")
 TICK_BOX = ElementKind("tick box", lambda element: element.ticked is not None)
+REGION = ElementKind("region", lambda element: element.role not in _NO_REGIONS)
+_SAY_WHICH = 'Say which, with "the first", "the last" or an ending such as: in the "Name" dialog, region or row.'
 
 
-def find(snapshot: PageSnapshot, name: str, kind: ElementKind) -> ScreenElement | str:
-    """The one element of that name, or the reason why there is none."""
+def find(snapshot: PageSnapshot, name: Name, kind: ElementKind, *, any_words: bool = False) -> ScreenElement | str:
+    """The one element that is meant, or the reason why there is none.
+
+    With `any_words`, a name that nothing has may be a part of some text, which is then the result.
+    """
     if snapshot.problem:
         return snapshot.problem
-    candidates = [element for element in snapshot.elements if kind.includes(element)]
-    found = _best_named([element for element in candidates if element.reachable], name) or _best_named(candidates, name)
-    if kind in (ANYTHING, CONTROL):
-        # Beside a field that says "Search", it is the button that is meant.
-        found = [element for element in found if element.role not in FIELDS] or found
-        # So is the one that shows the word, beside an icon of that name in the same part.
-        if len({_container_of(element) for element in found}) == 1:
-            found = [element for element in found if _key(element.text) == _key(name)] or found
+    wanted = Reference.to(name)
+    found = _all_meant(snapshot, wanted, kind)
+    if any_words and not found and wanted.name and not (wanted.kind or snapshot.given_name(wanted.name)):
+        found = _runs_of_words(snapshot, wanted.name)
     if not found:
-        what = "nothing" if kind is ANYTHING else f"no {kind.noun}"
-        usable = [element for element in candidates if element.role in CONTROLS or element.role == "text"]
-        return f'{what} is called "{name}". {nearest(name, usable or snapshot.elements)}'
+        return _why_none(snapshot, wanted, wanted.kind or kind)
+    if wanted.index is not None:
+        return found[wanted.index] if wanted.index < len(found) else f"it has only {counted(len(found), 'such thing')}."
     # Several links to one address are one choice.
     if len(found) == 1 or (
         len({element.address for element in found}) == 1 and found[0].address not in (None, "", "#")
     ):
         return found[0]
-    return _ambiguous(f'"{name}"', found, 'Say which, with an ending such as: in the "Name" dialog, region or row.')
+    return _ambiguous(str(wanted), found, _SAY_WHICH)
+
+
+def _all_meant(snapshot: PageSnapshot, wanted: Reference, kind: ElementKind) -> list[ScreenElement]:
+    candidates = [each for each in snapshot.elements if kind.includes(each) and (wanted.kind or kind).includes(each)]
+    if wanted.beside:
+        candidates = [each for each in candidates if _is_beside(each, wanted.beside)]
+    reachable = [element for element in candidates if element.reachable]
+    if wanted.name is None:
+        return reachable or candidates
+    if given := snapshot.given_name(wanted.name):
+        # A selector often names the box around a field.
+        return [each for each in candidates if given in each.given_names] or [
+            each for each in candidates if any(given in ancestor.given_names for ancestor in each.ancestors)
+        ]
+    if wanted.kind and wanted.kind.noun in ("region", "row") and kind is ANYTHING and not wanted.beside:
+        return containers(snapshot, Container(wanted.kind.noun, wanted.name))
+    found = _best_named(reachable, wanted.name) or _best_named(candidates, wanted.name)
+    if kind in (ANYTHING, CONTROL):
+        # Beside a field that says "Search", it is the button that is meant.
+        found = [element for element in found if element.role not in FIELDS] or found
+        # So is the one that shows the word, beside an icon of that name in the same part.
+        if wanted.index is None and len({_container_of(element) for element in found}) == 1:
+            found = [element for element in found if _key(element.text) == _key(wanted.name)] or found
+    return found
+
+
+def _is_beside(element: ScreenElement, words: str) -> bool:
+    return bool(occurrences(words, plain_text(element.nearby_text), any_case=True))
+
+
+def _runs_of_words(snapshot: PageSnapshot, words: str) -> list[ScreenElement]:
+    """One element for each place where the words show: the innermost that holds them, narrowed to those words."""
+    counts = {element: count for element in snapshot.elements if (count := element.count(words))}
+    own = dict(counts)
+    for element, count in counts.items():
+        if outer := next((ancestor for ancestor in element.ancestors if ancestor in counts), None):
+            own[outer] -= count
+    runs = [replace(holder, words=(plain_text(words), index)) for holder in own for index in range(own[holder])]
+    return [run for run in runs if run.reachable] or runs
+
+
+def _why_none(snapshot: PageSnapshot, wanted: Reference, kind: ElementKind) -> str:
+    candidates = [element for element in snapshot.elements if kind.includes(element)]
+    if wanted.name and (missing := snapshot.no_match_for(wanted.name)):
+        return missing
+    if wanted.name and snapshot.given_name(wanted.name):
+        return f'what [names] calls "{wanted.name}" is no {kind.noun}, and holds none.'
+    if wanted.name is None or wanted.beside:
+        where = f' next to "{wanted.beside}"' if wanted.beside else ""
+        return f"there is no such {kind.noun}{where}."
+    what = "nothing" if kind is ANYTHING else f"no {kind.noun}"
+    usable = [element for element in candidates if element.role in CONTROLS or element.role == "text"]
+    unnamed = [element for element in usable if not element.label]
+    hint = (
+        f"\n{counted(len(unnamed), 'control')} on screen cannot be called by name. Say which by its kind, as in: the "
+        'last button, or: the button next to "Some words". Or give it a name under [names] in the settings.'
+    )
+    nearby = nearest(wanted.name, usable or snapshot.elements)
+    given = did_you_mean(wanted.name, list(snapshot.selectors))
+    return f'{what} is called "{wanted.name}".{given} {nearby}{hint if unnamed else ""}'
 
 
 def narrow(snapshot: PageSnapshot, container: Container | None) -> PageSnapshot:
@@ -75,11 +131,15 @@ def narrow(snapshot: PageSnapshot, container: Container | None) -> PageSnapshot:
         return snapshot.inside(found[0])
     if found:
         return replace(snapshot, problem=_ambiguous(str(container), found, "Use a name that only one of them has."))
+    if container.name and (missing := snapshot.no_match_for(container.name)):
+        return replace(snapshot, problem=missing)
     others = nearest(container.name or "", containers(snapshot, Container(container.kind)) or snapshot.elements)
     return replace(snapshot, problem=f"{container} is not on screen. {others}")
 
 
 def containers(snapshot: PageSnapshot, container: Container) -> list[ScreenElement]:
+    if container.name and (given := snapshot.given_name(container.name)):
+        return [element for element in snapshot.elements if given in element.given_names]
     if container.kind == "sidebar":
         asides = [
             element
@@ -181,6 +241,8 @@ def _innermost(elements: Sequence[ScreenElement]) -> list[ScreenElement]:
 
 def _ambiguous(what: str, found: list[ScreenElement], fix: str) -> str:
     def located(element: ScreenElement) -> str:
+        if not element.label and element.nearby_text.strip():
+            return f'{element}, next to "{shorten(plain_text(element.nearby_text), 60)}"'
         context = next((ancestor for ancestor in element.ancestors if ancestor.label not in ("", element.label)), None)
         return (
             f"{element}, in {context}"

@@ -8,6 +8,9 @@
   const pieces = [];
   const sources = {}; // Pieces as written, where a style changes their case.
   const labels = [];
+  const FEW_WORDS = 8; // The most runs of text in a box for its controls to count as next to them.
+  const lonelyControls = []; // Those around which no words have been found yet.
+  let looseRuns = 0; // Runs of text outside controls.
   let previous = null;
   let modal = null;
   let pictures = 0;
@@ -23,7 +26,7 @@
     pieces.push(cased ?? text);
   }
 
-  function readText(node, style) {
+  function readText(node, style, inControl) {
     if (!node.data.trim()) {
       pieces.push(" ");
       return;
@@ -33,6 +36,7 @@
     // Neighbours that only a margin keeps apart are two words.
     if (previous && boxes[0].left - previous.right > 2) pieces.push(" ");
     previous = boxes.at(-1);
+    looseRuns += !inControl;
     write(node.data, style);
   }
 
@@ -65,11 +69,13 @@
 
     const children = [...layout.children];
     const hasWords = children.some((child) => child.nodeType === Node.TEXT_NODE && child.data.trim());
-    const isNamed = element.matches("[data-testid], [aria-label], [title]");
+    const isNamed = naming.isNamed(element);
     const isDialog = !around.inDialog && naming.looksLikeDialog(element, style);
     const role = roleOf(element) ??
       (isDialog ? "dialog" : isNamed ? "named" : sections.has(element) ? "section" : hasWords ? "text" : null);
     inside.inDialog ||= role?.endsWith("dialog");
+    inside.inControl ||= naming.isControl(role);
+    const before = { controls: lonelyControls.length, looseRuns, pieces: pieces.length };
     inside.floats ||= style.position === "fixed";
     inside.notice ||= role === "alert" || (inside.floats && naming.looksLikeToast(element));
     const { inert, notice } = inside;
@@ -84,16 +90,22 @@
       pictures += element.matches("img, svg, canvas, video");
       busy ||= element.matches("[aria-busy=true], progress:not([value]), [role=progressbar]:not([aria-valuenow])");
       if (description && element.matches("dialog:modal, [aria-modal=true]")) modal = inside.parent;
-      if (element.localName === "label" && element.control) labels.push([element, around.parent]);
+      if (element.localName === "label" && element.control) labels.push([element, around.parent, descriptions.length - 0.5]);
       if (FIELDS.includes(element.localName)) readField(element, style);
       if (role === "frame") pieces.push("");
       readGenerated(element, "::before");
     }
     for (const child of holdsWhatWasTyped(element) ? [] : children) {
-      if (child.nodeType === Node.TEXT_NODE) readText(child, style);
+      if (child.nodeType === Node.TEXT_NODE) readText(child, style, inside.inControl);
       else if (child.nodeType === Node.ELEMENT_NODE) visit(child, inside);
     }
     if (shows) readGenerated(element, "::after");
+
+    const runs = looseRuns - before.looseRuns;
+    for (const control of runs ? lonelyControls.splice(before.controls) : []) {
+      if (runs <= FEW_WORDS) control.nearby = [before.pieces, pieces.length];
+    }
+    if (naming.isControl(role)) lonelyControls.push(description);
 
     if (description) {
       description.end = pieces.length;
@@ -106,9 +118,9 @@
 
   // A hidden tick box is used through its label.
   const shown = new Set(elements.filter((_, index) => descriptions[index].shows));
-  for (const [label, parent] of labels) {
+  for (const [label, parent, rank] of labels) {
     if (!shown.has(label.control) && ["checkbox", "radio"].includes(label.control.type)) {
-      descriptions.push({ ...describe(label.control, label.control.type), parent, start: 0, end: 0, shows: true });
+      descriptions.push({ ...describe(label.control, label.control.type), parent, rank, start: 0, end: 0, shows: true });
       elements.push(label);
     }
   }
@@ -123,5 +135,7 @@
     : status >= 400 ? `the page failed to load, with status ${status}`
     : document.readyState === "loading" ? "the page is still loading"
     : null;
-  return JSON.stringify({ pieces, sources, descriptions, modal, pictures, busy, problem, covered: coveredTexts.join(" ") });
+  const { selectors, badNames } = naming;
+  const covered = coveredTexts.join(" ");
+  return JSON.stringify({ pieces, sources, descriptions, modal, pictures, busy, problem, covered, selectors, badNames });
 }

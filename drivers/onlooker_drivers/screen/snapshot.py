@@ -1,6 +1,7 @@
 """What a person could see on a screen at one moment."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -58,6 +59,14 @@ class ScreenElement:
     """A control's accessible name from its content, which includes what only a screen reader gets."""
     fallback_names: tuple[str, ...] = ()
     """Its words without a badge or hint, or the caption beside a field that has no label."""
+    given_names: tuple[str, ...] = ()
+    """The names of the selectors in [names] that it matches."""
+    covered: bool = False
+    """Something opaque lies over it. Known only for an element with a given name."""
+    nearby_text: str = ""
+    """For a control, the words of the smallest box around it that has any, if they are few."""
+    words: tuple[str, int] | None = None
+    """Set if only some of its words are meant: those words, and which of their occurrences."""
     text: str = ""
     source_text: str = ""
     """The text before a style changed its case."""
@@ -85,10 +94,14 @@ class ScreenElement:
         """What it is inside of, from the nearest outwards."""
         return (self.parent, *self.parent.ancestors) if self.parent else ()
 
+    def count(self, words: str) -> int:
+        return max(len(occurrences(words, plain_text(text))) for text in {self.text, self.source_text})
+
     @property
     def label(self) -> str:
         content = filter(str.strip, [self.content_name])
-        return plain_text(next(iter([*self.names, *self.lines, *content, *self.fallback_names]), self.test_id or ""))
+        labels = [*self.names, *self.lines, *content, *self.fallback_names, *self.given_names]
+        return plain_text(next(iter(labels), self.test_id or ""))
 
     def __str__(self) -> str:
         kind = _ROLE_WORDS.get(self.role, self.role)
@@ -105,6 +118,22 @@ class PageSnapshot:
     """The page says that it is working on something."""
     covered_text: str = ""
     """What would be seen but for something that lies over it."""
+    selectors: Mapping[str, str] = field(default_factory=dict)
+    """[names] from the settings."""
+
+    def given_name(self, text: str) -> str | None:
+        """The key of [names] that the text is, if any."""
+        return next((name for name in self.selectors if plain_text(name) == plain_text(text)), None)
+
+    def no_match_for(self, text: str) -> str | None:
+        """Says so, if the text is a key of [names] and nothing that shows matches its selector."""
+        name = self.given_name(text)
+        is_missing = name and not self.count(name)
+        return (
+            f'nothing that shows matches `{self.selectors[name]}`, which [names] calls "{name}".'
+            if name and is_missing
+            else None
+        )
 
     @cached_property
     def texts(self) -> list[str]:
@@ -112,6 +141,9 @@ class PageSnapshot:
         return [plain_text(text) for text in dict.fromkeys([self.root.text, self.root.source_text])]
 
     def count(self, text: str) -> int:
+        """How often the words show, or, for a key of [names], what it stands for."""
+        if name := self.given_name(text):
+            return sum(name in element.given_names and not element.covered for element in self.elements)
         return max(len(occurrences(text, wording)) for wording in self.texts)
 
     def inside(self, container: ScreenElement) -> "PageSnapshot":

@@ -5,13 +5,14 @@ from behave.runner import Context
 from onlooker.vocabulary import Vocabulary
 from onlooker.world import world
 from onlooker_drivers.screen.locations import ScreenLocation
-from onlooker_drivers.screen.search import ElementKind
+from onlooker_drivers.screen.references import Reference
+from onlooker_steps.screen import element_kinds, locations  # noqa: F401  (they define {element} and {where})
 
 given, when, then = Vocabulary("Using a screen").decorators()
 
 
-@when("I click {string}{where}")
-def click(context: Context, name: str, location: ScreenLocation) -> None:
+@when("I click {element}{where}")
+def click(context: Context, name: Reference, location: ScreenLocation) -> None:
     """Clicks the button, link or other thing with that label or text, once it is there and enabled.
 
     Example: When I click "Settings" in the sidebar
@@ -19,17 +20,8 @@ def click(context: Context, name: str, location: ScreenLocation) -> None:
     world(context).screen.click(name, location)
 
 
-@when("I click the {string} {things}{where}")
-def click_kind(context: Context, name: str, kind: ElementKind, location: ScreenLocation) -> None:
-    """Clicks one kind of thing, where another kind has the same name.
-
-    Example: When I click the "Help" link
-    """
-    world(context).screen.click(name, location, kind)
-
-
-@when("I double-click {string}{where}")
-def double_click(context: Context, name: str, location: ScreenLocation) -> None:
+@when("I double-click {element}{where}")
+def double_click(context: Context, name: Reference, location: ScreenLocation) -> None:
     """Double-clicks the thing with that label or text.
 
     Example: When I double-click "Draft title"
@@ -37,26 +29,26 @@ def double_click(context: Context, name: str, location: ScreenLocation) -> None:
     world(context).screen.double_click(name, location)
 
 
-@when("I right-click {string}{where}")
-def right_click(context: Context, name: str, location: ScreenLocation) -> None:
-    """Right-clicks the thing with that label or text. A menu that the page draws can then be used.
+@when("I right-click {element}{where}")
+def right_click(context: Context, name: Reference, location: ScreenLocation) -> None:
+    """Right-clicks the thing with that label, or any words that show. A menu that the page draws can then be used.
 
     Example: When I right-click "Draft title"
     """
     world(context).screen.right_click(name, location)
 
 
-@when("I hover over {string}{where}")
-def hover(context: Context, name: str, location: ScreenLocation) -> None:
-    """Rests the pointer on the thing with that label or text.
+@when("I hover over {element}{where}")
+def hover(context: Context, name: Reference, location: ScreenLocation) -> None:
+    """Rests the pointer on the thing with that label, or on any words that show.
 
     Example: When I hover over "Storage"
     """
     world(context).screen.hover(name, location)
 
 
-@when("I type {string} into {string}{where}")
-def type_into(context: Context, text: str, name: str, location: ScreenLocation) -> None:
+@when("I type {string} into {element}{where}")
+def type_into(context: Context, text: str, name: Reference, location: ScreenLocation) -> None:
     """Replaces what the field with that label or placeholder holds.
 
     Example: When I type "Buy milk" into "Title"
@@ -64,8 +56,8 @@ def type_into(context: Context, text: str, name: str, location: ScreenLocation) 
     world(context).screen.type(text, name, location)
 
 
-@when("I choose {string} from {string}{where}")
-def choose(context: Context, option: str, name: str, location: ScreenLocation) -> None:
+@when("I choose {string} from {element}{where}")
+def choose(context: Context, option: str, name: Reference, location: ScreenLocation) -> None:
     """Picks from a drop-down list, a list box or a group of radio buttons.
 
     Example: When I choose "Dark" from "Theme"
@@ -73,8 +65,8 @@ def choose(context: Context, option: str, name: str, location: ScreenLocation) -
     world(context).screen.choose(option, name, location)
 
 
-@when("I tick {string}{where}")
-def tick(context: Context, name: str, location: ScreenLocation) -> None:
+@when("I tick {element}{where}")
+def tick(context: Context, name: Reference, location: ScreenLocation) -> None:
     """Turns on a tick box, switch or radio button, unless it is on already.
 
     Example: When I tick "Remember me"
@@ -82,8 +74,8 @@ def tick(context: Context, name: str, location: ScreenLocation) -> None:
     world(context).screen.set_ticked(name, True, location)
 
 
-@when("I untick {string}{where}")
-def untick(context: Context, name: str, location: ScreenLocation) -> None:
+@when("I untick {element}{where}")
+def untick(context: Context, name: Reference, location: ScreenLocation) -> None:
     """Turns off a tick box or switch, unless it is off already.
 
     Example: When I untick "Remember me"

@@ -7,7 +7,7 @@ from onlooker.vocabulary import Vocabulary
 from onlooker.world import world
 from onlooker_drivers.screen import notices
 from onlooker_drivers.screen.locations import ScreenLocation
-from onlooker_drivers.screen.search import ElementKind
+from onlooker_drivers.screen.references import ElementKind, Reference
 from onlooker_drivers.screen.snapshot import PageSnapshot
 from onlooker_steps.matchers.check import Check
 from onlooker_steps.screen import matchers
@@ -86,8 +86,8 @@ def see_count(context: Context, count: int, kind: ElementKind, location: ScreenL
         _absent(context, location, check, kind.noun)
 
 
-@then("{string} is enabled{where}")
-def is_enabled(context: Context, name: str, location: ScreenLocation) -> None:
+@then("{element} is enabled{where}")
+def is_enabled(context: Context, name: Reference, location: ScreenLocation) -> None:
     """The control shows and can be used.
 
     Example: Then "Add note" is enabled
@@ -95,8 +95,8 @@ def is_enabled(context: Context, name: str, location: ScreenLocation) -> None:
     _soon(context, location, matchers.has_enabled(name, True, location))
 
 
-@then("{string} is disabled{where}")
-def is_disabled(context: Context, name: str, location: ScreenLocation) -> None:
+@then("{element} is disabled{where}")
+def is_disabled(context: Context, name: Reference, location: ScreenLocation) -> None:
     """The control shows but cannot be used, once the screen is at rest.
 
     Example: Then "Add note" is disabled
@@ -104,8 +104,8 @@ def is_disabled(context: Context, name: str, location: ScreenLocation) -> None:
     _at_rest(context, location, matchers.has_enabled(name, False, location))
 
 
-@then("{string} is ticked{where}")
-def is_ticked(context: Context, name: str, location: ScreenLocation) -> None:
+@then("{element} is ticked{where}")
+def is_ticked(context: Context, name: Reference, location: ScreenLocation) -> None:
     """The tick box, switch or radio button is on.
 
     Example: Then "Remember me" is ticked
@@ -113,8 +113,8 @@ def is_ticked(context: Context, name: str, location: ScreenLocation) -> None:
     _soon(context, location, matchers.has_ticked(name, True, location))
 
 
-@then("{string} is not ticked{where}")
-def is_not_ticked(context: Context, name: str, location: ScreenLocation) -> None:
+@then("{element} is not ticked{where}")
+def is_not_ticked(context: Context, name: Reference, location: ScreenLocation) -> None:
     """The tick box, switch or radio button shows and is off, once the screen is at rest.
 
     Example: Then "Remember me" is not ticked

@@ -7,7 +7,7 @@ from onlooker_drivers.core.text import counted, shorten
 from onlooker_drivers.screen import search
 from onlooker_drivers.screen.locations import Container, ScreenLocation
 from onlooker_drivers.screen.picture_difference import PictureDifference
-from onlooker_drivers.screen.search import ElementKind
+from onlooker_drivers.screen.references import ElementKind, Name, Reference
 from onlooker_drivers.screen.snapshot import PageSnapshot, ScreenElement, occurrences, plain_text
 from onlooker_steps.matchers.check import Check
 
@@ -22,6 +22,8 @@ def _on_screen(
 
 
 def _absent(text: str, snapshot: PageSnapshot) -> str:
+    if missing := snapshot.no_match_for(text):
+        return missing
     for element in snapshot.elements:
         if element.value and element.input != "password" and occurrences(text, plain_text(element.value)):
             return f'it is only in {element}, where it was typed. To check that, say: the "{element.label}" field holds'
@@ -35,6 +37,8 @@ def shows(text: str, location: ScreenLocation) -> Check[PageSnapshot]:
 
 def does_not_show(text: str, location: ScreenLocation) -> Check[PageSnapshot]:
     def find_fault(snapshot: PageSnapshot) -> str | None:
+        if snapshot.given_name(text) and snapshot.count(text):
+            return f'what [names] calls "{text}" is there'
         for found in occurrences(text, snapshot.texts[0], any_case=True):
             return f'it is there: "{found.string[max(0, found.start() - _MARGIN) : found.end() + _MARGIN]}"'
         return None
@@ -61,23 +65,23 @@ def shows_count(count: int, kind: ElementKind, location: ScreenLocation) -> Chec
 
 
 def _about(
-    name: str, kind: ElementKind, expected: str, location: ScreenLocation, judge: Callable[[ScreenElement], str | None]
+    name: Name, kind: ElementKind, expected: str, location: ScreenLocation, judge: Callable[[ScreenElement], str | None]
 ) -> Check[PageSnapshot]:
     def find_fault(snapshot: PageSnapshot) -> str | None:
         found = search.find(snapshot, name, kind)
         return found if isinstance(found, str) else judge(found)
 
-    return _on_screen(f'"{name}" {expected}', location, find_fault)
+    return _on_screen(f"{Reference.to(name)} {expected}", location, find_fault)
 
 
-def has_enabled(name: str, enabled: bool, location: ScreenLocation) -> Check[PageSnapshot]:
+def has_enabled(name: Name, enabled: bool, location: ScreenLocation) -> Check[PageSnapshot]:
     wanted, other = ("enabled", "disabled") if enabled else ("disabled", "enabled")
     return _about(
         name, search.CONTROL, wanted, location, lambda it: None if it.enabled == enabled else f"{it} is {other}"
     )
 
 
-def has_ticked(name: str, ticked: bool, location: ScreenLocation) -> Check[PageSnapshot]:
+def has_ticked(name: Name, ticked: bool, location: ScreenLocation) -> Check[PageSnapshot]:
     wanted, other = ("ticked", "not ticked") if ticked else ("not ticked", "ticked")
     return _about(
         name, search.TICK_BOX, wanted, location, lambda it: None if it.ticked == ticked else f"{it} is {other}"
