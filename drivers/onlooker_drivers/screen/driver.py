@@ -22,6 +22,13 @@ from onlooker_drivers.screen.words import point_at, script_on_element
 _SLOWEST_ANSWER = 10
 _SELECT = script_on_element("select.js")
 _TYPED_BY_KEY = {None, "text", "textarea", "search", "email", "password", "url", "tel"}
+_PICKED: dict[str | None, str] = {
+    "date": "2026-12-31",
+    "time": "23:59",
+    "datetime-local": "2026-12-31T23:59",
+    "month": "2026-12",
+    "week": "2026-W52",
+}
 _OPTION = search.with_role("choice", "option", "radio", "menuitem", "menuitemradio", "menuitemcheckbox")
 
 _CANNOT_BE_TYPED = ("cannot be filled", "Malformed value", "Cannot type text", "Element is not an <input>")
@@ -169,6 +176,8 @@ class Screen:
             # The last character comes as a real key, for fields that listen to keys and not to input.
             by_key = field.input in _TYPED_BY_KEY and text[-1:].isascii() and text[-1:].isprintable()
             handle.fill(text[:-1] if by_key else text, timeout=ms)
+            if text.strip() and field.input in _PICKED and not handle.input_value():
+                raise Error(f"Malformed value for a {field.input} field. Write it as in {_PICKED[field.input]}")
             if by_key:
                 # What half of the text brought up is no outcome of the whole.
                 self.waiter.before_action()
