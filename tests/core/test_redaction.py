@@ -18,6 +18,8 @@ from onlooker_drivers.core.redacted_files import redact_file
 from onlooker_drivers.core.redacting_pipe import RedactingPipe
 from onlooker_drivers.core.redaction import keep_secret, redact
 from onlooker_drivers.core.secret_variables import secrets_in
+from onlooker_drivers.reply.replay import BrokenVersions
+from onlooker_drivers.slack.render.replay import replay_of
 from onlooker_drivers.slack.render.thread_page import ScreenshotTime, draw_pane
 from support.leaks import leaks, made_up_secret
 from support.pictures import START, reply_of, version
@@ -171,10 +173,12 @@ def test_json_stays_json():
     assert list(map(json.loads, redacted.splitlines())) == [{"[redacted]": "\n[redacted]"}, {"at": 123456789012}]
 
 
-def test_a_picture_of_a_thread_has_no_secret_even_one_that_reads_as_markup():
+def test_pictures_and_replays_have_no_secret_even_one_that_reads_as_markup():
     keep_secret(secret := "aB3-*cD4*-_eF5_-`gH6`")
-    pane = draw_pane(reply_of(version(1, f"It is {secret}.")), ScreenshotTime(START + 2, "the end"))
-    assert "It is [redacted]." in pane
+    reply = reply_of(version(1, f"It is {secret}."))
+    assert "It is [redacted]." in draw_pane(reply, ScreenshotTime(START + 2, "the end"))
+    replay = replay_of(reply, BrokenVersions(reply, (), failed=False, blamed_frame=None))
+    assert any("It is [redacted]." in html for moment in replay.moments for html in moment.parts.values())
 
 
 @pytest.mark.parametrize("unit", ["INFO GET /notes?id=17 200 in 4 ms\n", "://a:", "xoxb", KEY, KEY[:7]])

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from onlooker_drivers.core.waiting import eventually
 from support.desktop import SHELL
-from support.leaks import files_in, leaks, made_up_secret
+from support.leaks import files_in, leaks, made_up_secret, replayed
 from support.plain import PlainProject
 from support.projects import REPO, Running
 
@@ -167,8 +167,10 @@ def test_no_output_of_a_run_holds_a_secret_and_no_verdict_changes(tmp_path_facto
     dry = project.behave("--dry-run", "-f", "json", "-o", "extra/dry", "-f", "plain", env=env)
     assert "Feature: Of [redacted]" in dry.output
     outputs = files_in(*(project.root / name for name in ("results", "extra", ".onlooker")))
-    assert {"report.html", "junit.xml", "scenarios.json", "dry"} <= {Path(name).name for name in outputs}
-    outputs |= {"summary": (project.root / "summary.md").read_bytes()}
+    assert {"report.html", "replay.html", "junit.xml", "scenarios.json", "dry"} <= {Path(name).name for name in outputs}
+    versions = "\n".join(version for file in run.results.glob("replays/*") for version in replayed(file))
+    assert "Your key is [redacted] and that is all." in versions
+    outputs |= {"replayed": versions.encode(), "summary": (project.root / "summary.md").read_bytes()}
     outputs |= {"console": (run.output + again.output + dry.output).encode()}
     assert not leaks(secrets, outputs)
     assert leaks(secrets, {"what was planted": (project.root / "planted.json").read_bytes()})

@@ -1,8 +1,10 @@
 """Makes up secrets, and searches output for them without any help from Onlooker's own redaction."""
 
 import html
+import json
 import re
 import string
+import zlib
 from base64 import b64decode
 from contextlib import suppress
 from io import BytesIO
@@ -26,6 +28,9 @@ def readings(data, depth=3):
                 yield name
                 yield from readings(archive.read(name), depth)
         return
+    if data.startswith(b"\x1f\x8b\x08"):
+        with suppress(zlib.error):
+            data = zlib.decompressobj(31).decompress(data)
     text = data.decode(errors="replace")
     yield text
     plain = re.sub(r"\\+u([0-9a-f]{4})", lambda found: chr(int(found[1], 16)), text)
@@ -44,6 +49,15 @@ def leaks(secrets, outputs):
         for part in [*(part for part in parts if part in text), *(part for part in parts if part.lower() in name)][:1]:
             found.append(f"{name}: {text[max(0, text.find(part) - 60) : text.find(part) + 60]!r}")
     return found
+
+
+def replayed(file):
+    """Every version in a stored replay, put together from its edits and without its tags."""
+    parts = {}
+    for moment in json.loads(file.read_bytes())["moments"]:
+        for number, edit in moment.get("edits", []):
+            parts[number] = "".join(each if isinstance(each, str) else parts[number][slice(*each)] for each in edit)
+            yield re.sub("<[^>]*>", "", parts[number])
 
 
 def files_in(*folders):

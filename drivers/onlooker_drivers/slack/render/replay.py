@@ -8,7 +8,6 @@ from heapq import merge
 from importlib.resources import files
 from operator import attrgetter
 
-from onlooker_drivers.core.redaction import redact
 from onlooker_drivers.core.replay import Moment, Replay
 from onlooker_drivers.core.text import shorten
 from onlooker_drivers.reply.document import Node
@@ -37,7 +36,7 @@ from onlooker_drivers.slack.render.message_html import (
     escape_text,
     with_names,
 )
-from onlooker_drivers.slack.render.thread_page import ConversationState, ScreenshotTime
+from onlooker_drivers.slack.render.thread_page import ConversationState, ScreenshotTime, without_markup_secrets
 from onlooker_drivers.slack.render.timeline_chart import end_of
 
 _STYLE = STYLE + "".join(files(__package__).joinpath(name).read_text() for name in ("thread.css", "replay.css"))
@@ -47,7 +46,7 @@ _ARRANGED = {"fault_on": "The scenario arranges", "fault_fired": "The fault stri
 def replay_of(reply: SlackReply, broken: BrokenVersions) -> Replay:
     around = sorted(gaps_and_obstacles(reply), key=attrgetter("seconds"))
     return Replay(
-        title=shorten(redact(with_names(reply.prompt.text, reply.names)), 120),
+        title=shorten(with_names(reply.prompt.text, reply.names), 120),
         seconds=reply.elapsed(end_of(reply)),
         style=_STYLE,
         moments=merge(_Thread(reply, broken).moments(), around, key=attrgetter("seconds")),
@@ -132,7 +131,7 @@ class _Thread:
                 return Moment(0, "arranged", f"{_ARRANGED[entry.kind]}: {entry.text}")
             case Activity() if id(entry) in self._actions:
                 label = f"{self._name(entry.user or self._reply.prompt.user)} {entry.kind.replace('_', ' ')}"
-                return Moment(0, "action", label, shorten(redact(with_names(entry.text, self._reply.names))))
+                return Moment(0, "action", label, shorten(with_names(entry.text, self._reply.names)))
         return None
 
     def _label_of_another(self, version: MessageVersion) -> str:
@@ -142,7 +141,7 @@ class _Thread:
         return f"Another message by {self._name(version.user)} changes"
 
     def _refusal(self, call: RefusedCall) -> Moment:
-        tried = shorten(redact(read(call.text, call.blocks).text), 160)
+        tried = shorten(read(call.text, call.blocks).text, 160)
         details = [
             call.detail,
             f"Retry after {call.retry_after} s." if call.retry_after else "",
@@ -161,7 +160,8 @@ class _Thread:
         frame = self._frames.get(id(version))
         marked = frozenset(flaw.kind for flaw in self._broken.counted(frame.flaws)) if frame else frozenset()
         renderer = _CachingRenderer(reply.names, marked, before=self._drawn[name])
-        content = renderer.draw((frame.reading if frame else read_version(version)).nodes)
+        shown = without_markup_secrets(version)
+        content = renderer.draw((frame.reading if frame and shown is version else read_version(shown)).nodes)
         self._drawn[name] = renderer.now
         where = self._state.elsewhere(version)
         row = draw_message(version, reply.names, {reply.bot_user}, content=content)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from importlib.resources import files
 
-from onlooker_drivers.core.redaction import map_strings, redact
+from onlooker_drivers.core.redaction import kept_secrets, map_strings, redact
 from onlooker_drivers.core.text import counted
 from onlooker_drivers.slack.markup.parsed import readable
 from onlooker_drivers.slack.model.journal import (
@@ -35,6 +35,7 @@ _MESSAGES_DRAWN = 20
 _FLAWS_NAMED = 3
 WHOLE_REPLY = "The whole reply"
 _UNCLIPPED = "<style>html, body { overflow: auto; } .pane { max-height: none !important; border: 0; }</style>"
+_MARKUP_SIGNS = frozenset("*_~`<>|:[]\\&")
 
 
 @dataclass(frozen=True)
@@ -156,7 +157,7 @@ def _rows(reply: SlackReply, state: ConversationState, blamed: SlackFrame | None
     rows = [tag("div", "rule", counted(first, "earlier message"))] if first else []
     for version in shown[first:last]:
         flaws = blamed.flaws if blamed and version is blamed_version and not words else ()
-        row = draw_message(_without_secrets(version), reply.names, {reply.bot_user}, flaws=flaws)
+        row = draw_message(without_markup_secrets(version), reply.names, {reply.bot_user}, flaws=flaws)
         if note := "Deleted" if version.deleted else state.elsewhere(version):
             rows.append(tag("div", "rule", note))
         rows.append(tag("div", "broken", row, data_words=readable(words) or None) if version is blamed_version else row)
@@ -166,10 +167,13 @@ def _rows(reply: SlackReply, state: ConversationState, blamed: SlackFrame | None
     return rows
 
 
-def _without_secrets(version: MessageVersion) -> MessageVersion:
-    """Redacted before it is read, as a secret's stars and underscores would break it up."""
+def without_markup_secrets(version: MessageVersion) -> MessageVersion:
+    """Redacts it before it is read if a secret could pass for markup, which would break it into short pieces."""
+    if all(_MARKUP_SIGNS.isdisjoint(secret) for secret in kept_secrets()):
+        return version
     text, blocks, attachments = map_strings([version.text, version.blocks, version.attachments], redact)
-    return replace(version, text=text, blocks=tuple(blocks), attachments=tuple(attachments))
+    redacted = replace(version, text=text, blocks=tuple(blocks), attachments=tuple(attachments))
+    return version if redacted == version else redacted
 
 
 def _flaw_footer(blamed: SlackFrame | None) -> str:
