@@ -98,6 +98,8 @@ class ApprovedPictures:
             return snapshot.problem
         container = handle_of(snapshot.root) if self._location.within else None
         png = (container or page).screenshot(animations="disabled", scale="css", timeout=_SLOWEST_SHOT_MS)
+        if not container:
+            png = self._screen.monitor.windows.with_views(page, png, _SLOWEST_SHOT_MS / 1000)
         corner = _box(snapshot.root)[:2] if container else (0, 0)
         masks = []
         for name in self._masks:

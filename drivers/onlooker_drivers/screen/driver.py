@@ -11,9 +11,8 @@ from onlooker_drivers.core.errors import ProductFault, SetupError
 from onlooker_drivers.core.scenario_context import ScenarioContext
 from onlooker_drivers.core.text import shorten
 from onlooker_drivers.screen import notices, search
-from onlooker_drivers.screen.keys import chord
 from onlooker_drivers.screen.locations import ScreenLocation, ScreenTarget
-from onlooker_drivers.screen.page_reader import handle_of, is_on_top, take_snapshot, why_frozen
+from onlooker_drivers.screen.page_reader import handle_of, is_on_top, why_frozen
 from onlooker_drivers.screen.recording import Absence, Moment
 from onlooker_drivers.screen.references import ElementKind, Name, Reference
 from onlooker_drivers.screen.snapshot import PageSnapshot, ScreenElement, occurrences, plain_text
@@ -41,7 +40,6 @@ class Screen:
     def __init__(self, driver: ScreenTarget, scenario: ScenarioContext) -> None:
         self._driver = driver
         self._timeout = scenario.run.step_timeout
-        self._selectors = scenario.run.names
         self._latest = PageSnapshot()
         self.monitor = driver.monitor
         self.waiter = driver.waiter
@@ -55,7 +53,7 @@ class Screen:
         return self._driver.page_at(location)
 
     def snapshot(self, location: ScreenLocation) -> PageSnapshot:
-        self._latest = take_snapshot(self.page_at(location), max(self._timeout, _SLOWEST_ANSWER), self._selectors)
+        self._latest = self.monitor.windows.snapshot(self.page_at(location), max(self._timeout, _SLOWEST_ANSWER))
         return search.narrow(self._latest, location.within)
 
     def snapshot_until(self, location: ScreenLocation, accept: Accept) -> PageSnapshot:
@@ -68,13 +66,14 @@ class Screen:
 
     def shown_until_a_timer(self, text: str, location: ScreenLocation) -> PageSnapshot | None:
         """The screen with words that the action brought and that left while a check waited for timers."""
-        page = self.page_at(location)
-        before, then = (
-            _readable(moment, location) if moment else None
-            for moment in (self.monitor.recording.before.get(page), self.waiter.before_timers.get(page))
-        )
-        has_come = then and then.count(text) and not (before and before.count(text))
-        return then if has_come and not self.snapshot(location).count(text) else None
+        for page in self.monitor.windows.pages_in(self.page_at(location)) if self.waiter.before_timers else []:
+            before, then = (
+                _readable(moment, location) if moment else None
+                for moment in (self.monitor.recording.before.get(page), self.waiter.before_timers.get(page))
+            )
+            if then and then.count(text) and not (before and before.count(text)):
+                return None if self.snapshot(location).count(text) else then
+        return None
 
     def watch_absence(
         self,
@@ -92,6 +91,7 @@ class Screen:
             self.page_at(location),
             lambda moment: _readable(moment, location),
             lambda snapshot: (fault := find_fault(snapshot)) and (None if may_pass(snapshot) else fault),
+            pages_in=self.monitor.windows.pages_in,
             **excuses,
         )
         return self.waiter.until_absent(
@@ -146,7 +146,7 @@ class Screen:
 
     def click(self, name: Name, location: ScreenLocation, kind: ElementKind = search.ANYTHING) -> None:
         def click(element: ScreenElement, handle: ElementHandle, ms: float) -> None:
-            if element.input == "file":
+            if element.input == "file" and not self.monitor.windows.answers_file_choosers:
                 raise SetupError(
                     f'Onlooker cannot click {Reference.to(name)}: it opens a file chooser. Say: I attach "…" to it.'
                 )
@@ -181,7 +181,7 @@ class Screen:
             if by_key:
                 # What half of the text brought up is no outcome of the whole.
                 self.waiter.before_action()
-                self.page_at(location).keyboard.type(text[-1:])
+                (field.origin[0].page if field.origin else self.page_at(location)).keyboard.type(text[-1:])
 
         self.act_on("type into", name, search.FIELD, location, enter, typed=text)
 
@@ -231,12 +231,14 @@ class Screen:
             raise ProductFault(f"Could not {verb} {Reference.to(name)} {location}: clicking it did not change it.")
 
     def press(self, keys: str, location: ScreenLocation) -> None:
+        if self.monitor.windows.press_global_shortcut(keys):
+            return
         if problem := self.snapshot_until(location, lambda snapshot: not snapshot.problem).problem:
             raise ProductFault(f'Could not press "{keys}" {location}: {problem}')
         page = self.page_at(location)
         self.waiter.before_action()
         try:
-            page.keyboard.press(chord(keys))
+            self.monitor.windows.press(page, keys)
         except Error as error:
             if "Unknown key" in error.message:
                 raise SetupError(f'"{keys}" names no key. Write keys as "Enter", "Escape" or "Control+K".') from None
@@ -255,6 +257,8 @@ class Screen:
             reason = snapshot.problem or f"it is not there. {search.nearest(text, snapshot.elements)}"
             raise ProductFault(f'Could not select "{text}" {location}: {reason}')
         handle = handle_of(holder) if holder else self.page_at(location).query_selector("body")
+        if handle and (obstacle := self.monitor.windows.reach(handle)):
+            raise ProductFault(f'Could not select "{text}" {location}: it is {obstacle}.')
         if not (handle and handle.evaluate(_SELECT, plain_text(text))):
             raise SetupError(f'Onlooker cannot select "{text}" {location}: it shows, but not as text of the page.')
 
@@ -283,6 +287,8 @@ class Screen:
             try:
                 if not element.reachable and not is_on_top(element):
                     return f"{element} is behind a dialog."
+                if obstacle := self.monitor.windows.reach(handle_of(element), focus=verb != "hover over"):
+                    return f"{element} is {obstacle}."
                 self.waiter.before_action()
                 # An element that is found late still gets the time that one action takes on a busy machine.
                 act(element, handle_of(element, typed), max(deadline - time.monotonic(), 5) * 1000)

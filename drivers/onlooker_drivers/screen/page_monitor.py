@@ -15,8 +15,8 @@ from onlooker_drivers.core.evidence import Media
 from onlooker_drivers.core.scenario_context import ScenarioContext
 from onlooker_drivers.core.text import counted, shorten
 from onlooker_drivers.screen.recording import Recording
-from onlooker_drivers.screen.screenshot import take_screenshot
 from onlooker_drivers.screen.timers import NOTE_TIMERS
+from onlooker_drivers.screen.windows import Windows
 
 _CONSOLE_LINES = 1000
 _MOST_SCREENSHOTS = 30
@@ -57,6 +57,7 @@ class PageMonitor:
         self.new_alerts: list[str] = []
         """What alert boxes have said since the last action."""
         self.recording = Recording(readers or {}, scenario.run.names)
+        self.windows = Windows(scenario.run.names)
         scenario.cleanups.callback(self.release)
 
     def watch(self, context: BrowserContext, *, catch_up: bool = False) -> None:
@@ -127,8 +128,10 @@ class PageMonitor:
         if self._screenshots >= _MOST_SCREENSHOTS and not headline:
             return
         with suppress(Error):
-            shot = take_screenshot(page, _FINAL_SCREENSHOT_TIMEOUT if headline else self._scenario.run.step_timeout)
-            if headline or shot != self._last_screenshot:
+            shot = self.windows.screenshot(
+                page, _FINAL_SCREENSHOT_TIMEOUT if headline else self._scenario.run.step_timeout
+            )
+            if shot and (headline or shot != self._last_screenshot):
                 self._screenshots += 1
                 self._last_screenshot = shot
                 self._scenario.evidence.attach(f"{self._screenshots:02} {name}", shot, Media.PNG, headline=headline)

@@ -36,11 +36,14 @@ def snapshot_script(selectors: Mapping[str, str]) -> str:
     return f"(visibility) => ({_READ})(visibility, ({_NAMING})(visibility, {json.dumps(dict(selectors))}))"
 
 
-def take_snapshot(page: Page, timeout: float, selectors: Mapping[str, str] | None = None) -> PageSnapshot:
+def take_snapshot(
+    page: Page, timeout: float, selectors: Mapping[str, str] | None = None, find_guest: "_FindGuest" = lambda _: None
+) -> PageSnapshot:
+    """`find_guest` gives the page that the frame of a <webview> shows."""
     script = f"() => ({snapshot_script(selectors or {})})(({VISIBILITY_JS})())"
 
     def read(frame: Frame) -> _FrameSnapshot:
-        return _FrameSnapshot(playwright_internals.evaluate(frame, script, timeout=timeout), frame, read)
+        return _FrameSnapshot(playwright_internals.evaluate(frame, script, timeout=timeout), frame, read, find_guest)
 
     try:
         return read(page.main_frame).snapshot()
@@ -88,10 +91,18 @@ def _handle_at(frame: Frame, index: int, typed: str | None = None) -> ElementHan
 
 
 _ReadFrame = Callable[[Frame], "_FrameSnapshot"]
+_FindGuest = Callable[[ElementHandle], Page | None]
 
 
 class _FrameSnapshot:
-    def __init__(self, reading: str, frame: Frame | None = None, read: "_ReadFrame | None" = None) -> None:
+    def __init__(
+        self,
+        reading: str,
+        frame: Frame | None = None,
+        read: "_ReadFrame | None" = None,
+        find_guest: _FindGuest = lambda _: None,
+    ) -> None:
+        self._find_guest = find_guest
         self._frame = frame
         self._found: dict[str, Any] = json.loads(reading)
         self._shown: list[str] = self._found["pieces"]
@@ -105,7 +116,13 @@ class _FrameSnapshot:
     def _add_child_frame(self, parent: Frame, index: int, piece: int, read: _ReadFrame) -> None:
         self._busy, was_busy = True, self._busy
         with suppress(Error):
-            frame = _handle_at(parent, index).content_frame()
+            handle = _handle_at(parent, index)
+            if not self._found["descriptions"][index].get("in_webview"):
+                frame = handle.content_frame()
+            elif guest := self._find_guest(handle):
+                frame = guest.main_frame
+            else:
+                return
             # A lazy frame has no address, and no document to ask, until it is scrolled to.
             if frame and frame.url:
                 inner = self._inner[index] = read(frame)

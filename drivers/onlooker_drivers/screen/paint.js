@@ -170,8 +170,17 @@
     }
   }
 
+  // A desktop window's other views lie over its page. The driver says where.
+  const covers = window[Symbol.for("onlooker")]?.covers ?? [];
+  function isUnderView(layout, box) {
+    let area = inset(box, 1, (box.bottom - box.top) / 4);
+    for (let scroller = placeOf(layout).inner; scroller; scroller = scroller.outer) area = scroller.sweep(area);
+    return covers.some((cover) => holds(cover, area));
+  }
+
   // Whether something opaque lies over the box wherever a person scrolls. `own` says which elements do not count.
   const isCovered = (layout, box, own = () => false) =>
+    (covers.length > 0 && isUnderView(layout, box)) ||
     surfacesAt(layout, box).some(({ isOver, hides, area, element }) => isOver && hides && holds(hides, area) && !own(element));
 
   function canvasColour() {

@@ -1,10 +1,10 @@
 """Records all that a scenario's pages show between one action and the next."""
 
 import json
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -80,6 +80,11 @@ class Recording:
                 if page.is_closed():
                     del self._sessions[page]
 
+    def run_in_recorder(self, page: Page, expression: str) -> None:
+        """Runs JavaScript in the recorder's own world of that page."""
+        with suppress(Error, KeyError):
+            self._evaluate(page, expression)
+
     def latest(self) -> dict[Hashable, Moment]:
         return self.before | {moment.frame: moment for moment in self.since}
 
@@ -118,20 +123,22 @@ class Absence(Generic[T]):
         *,
         was_expected: bool = False,
         may_open_with: Callable[[T], object] = lambda _: True,
+        pages_in: Callable[[Page], Collection[Page]] = lambda page: [page],
     ) -> None:
         """`read` gives None for a moment that cannot be judged. What `was_expected` by the scenario may come once."""
         self._recording = recording
-        self._page = page
+        self._pages = partial(pages_in, page)
         self._read = read
         self._find_fault = find_fault
         self._may_come = was_expected
         self._may_open_with = may_open_with
         self._judged = 0
         self._has_held = False
+        pages = self._pages()
         self._showing = {
             frame
             for frame, moment in recording.before.items()
-            if moment.page is page and (seen := read(moment)) is not None and find_fault(seen)
+            if moment.page in pages and (seen := read(moment)) is not None and find_fault(seen)
         }
 
     def keep_in_force(self) -> None:
@@ -141,8 +148,9 @@ class Absence(Generic[T]):
     def find_fault(self) -> str | None:
         """Judges the moments that have come since it was last asked."""
         moments, self._judged = self._recording.since[self._judged :], len(self._recording.since)
+        pages = self._pages() if moments else ()
         for moment in moments:
-            if moment.page is not self._page or (seen := self._read(moment)) is None:
+            if moment.page not in pages or (seen := self._read(moment)) is None:
                 continue
             if not (fault := self._find_fault(seen)):
                 self._showing.discard(moment.frame)

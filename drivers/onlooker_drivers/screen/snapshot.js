@@ -93,6 +93,7 @@
       if (element.localName === "label" && element.control) labels.push([element, around.parent, descriptions.length - 0.5]);
       if (FIELDS.includes(element.localName)) readField(element, style);
       if (role === "frame") pieces.push("");
+      if (role === "frame") description.in_webview = element.getRootNode().host?.localName === "webview";
       readGenerated(element, "::before");
     }
     for (const child of holdsWhatWasTyped(element) ? [] : children) {
