@@ -110,6 +110,14 @@ def test_ordinary_words_stay_though_a_secret_holds_them():
     assert redact("{'DB_PASSWORD': 'test'} x://app:test@db") == "{'DB_PASSWORD': '[redacted]'} x://app:[redacted]@db"
 
 
+def test_a_command_in_a_message_keeps_a_weak_secret_and_no_other():
+    keep_secret("checkout")
+    keep_secret(KEY)
+    command = "onlooker run --approve features/checkout.feature:3"
+    assert redact(f"It said checkout. Run: {command}") == f"It said [redacted]. Run: {command}"
+    assert redact(f"onlooker run {KEY}.feature:3") == "onlooker run [redacted].feature:3"
+
+
 SPELLINGS = [
     str,
     json.dumps,

@@ -23,6 +23,8 @@ PIECE = 8
 _URL_PASSWORD = re.compile(r"""://[^\s/:@"'<>|\\]*:([^\s/?#"'<>|\\]+)@""")
 _BEARER_TOKEN = re.compile(r"Bearer ([\w.~+/=-]{16,})")
 _SHAPES = (TOKEN_SHAPE, _URL_PASSWORD, _BEARER_TOKEN)
+# As a message may offer it, to be copied.
+_OUR_COMMAND = re.compile(r"(onlooker run (?:--[a-z]+ ){0,4}(?:'[^'\n]{1,200}|\S{1,200})\.feature:\d+)")
 # Every piece holds a probe that starts at a multiple of the stride, so only those places need a look.
 _PROBE, _STRIDE = 5, 4
 _SHORTEST_SECRET = 6
@@ -163,7 +165,12 @@ def _without(text: str, spans: list[Span]) -> str:
 def redact(text: str) -> str:
     plain = COLOUR_CODE.sub("", text)
     spans = secret_spans(plain)
-    return _without(plain, spans) if spans else text
+    if not spans:
+        return text
+    parts = _OUR_COMMAND.split(plain)
+    if len(parts) == 1:
+        return _without(plain, spans)
+    return "".join(redact_address(part) if index % 2 else redact(part) for index, part in enumerate(parts))
 
 
 def redact_address(text: str) -> str:
