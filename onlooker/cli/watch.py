@@ -29,12 +29,14 @@ class _Edits:
     def __init__(self, roots: list[Path], generated: list[Path]) -> None:
         self._roots, self._generated = roots, generated
         self._changed_in_last_run: set[Path] = set()
+        self._ignored_once: set[Path] = set()
 
     def while_idle(self, changes: set[tuple[Change, str]]) -> set[Path]:
         """Any file that may be a source, other than one that came and went, as an editor's temporary files do."""
         added = {path for change, path in changes if change is Change.added}
         modified = {path for change, path in changes if change is Change.modified}
-        files = (Path(path) for _, path in changes)
+        # The line that announces the wait may itself go to a file.
+        files, self._ignored_once = {Path(path) for _, path in changes} - self._ignored_once, set()
         return {
             file
             for file in files
@@ -45,10 +47,12 @@ class _Edits:
 
     def during_a_run(self, changes: set[tuple[Change, str]]) -> set[Path]:
         """Code, and any other file that was there before and did not also change during the run before."""
+        self._ignored_once = set()
         files = {file for file in self.while_idle(changes) if not self._is_generated(file)}
         ours = self._changed_in_last_run | {Path(path) for change, path in changes if change is Change.added}
         self._changed_in_last_run = files
-        return {file for file in files if file.suffix.lower() in _CODE or file.name in _NAMED_CODE or file not in ours}
+        self._ignored_once = {f for f in files & ours if f.suffix.lower() not in _CODE and f.name not in _NAMED_CODE}
+        return files - self._ignored_once
 
     def _is_generated(self, file: Path) -> bool:
         root = next(filter(file.is_relative_to, self._roots))

@@ -10,7 +10,6 @@ from pathlib import Path
 from behave.configuration import Configuration
 from behave.runner import Context, Runner
 
-from onlooker.settings import keep_project_secrets
 from onlooker.suite.lint import mistakes_in, nothing_to_run
 from onlooker.suite.parsing import Mistake, read_feature
 from onlooker.suite.scenarios import SelectedScenario, scenarios_in
@@ -60,6 +59,8 @@ class Suite(Runner):  # type: ignore[misc]
         self.base_dir = self.config.base_dir = str(self.base)
         sys.path[:0] = [self.base_dir, str(Path.cwd())]
         self.context = Context(self)
+        from onlooker.settings import keep_project_secrets
+
         keep_project_secrets(self.base)
         keep_secrets_among(self.config.userdata)
         try:
