@@ -16,6 +16,7 @@ from onlooker.runner.run_context import open_run
 from onlooker.settings import load_settings
 from onlooker_drivers.browser.launch import LEAN_SWITCHES, find_light_browser
 from onlooker_drivers.scripted_model.answer_plan import AnswerPlan
+from onlooker_drivers.scripted_model.host import ModelHost, model_host
 from onlooker_drivers.scripted_model.long_answers import LONG_QUESTION, long_answer
 from onlooker_drivers.slack.local.workspace import LocalBotHost, local_bot_host
 from onlooker_drivers.slack.model.actions import PostMessage
@@ -25,10 +26,10 @@ INTERVAL = 0.7
 EQUAL_SAMPLES = 4
 
 
-def run_case(bot_host: LocalBotHost, page: Page, key: str) -> list[str]:
+def run_case(bot_host: LocalBotHost, model: ModelHost, page: Page, key: str) -> list[str]:
     given, place = bot_host.slack.credentials(), bot_host.slack.open_space(key)
     client = WebClient(given.bot_token, base_url=given.api_url)
-    question = bot_host.reserve_prompt(key, LONG_QUESTION, AnswerPlan(long_answer()).script())
+    question = model.reserve(key, LONG_QUESTION, AnswerPlan(long_answer()).script(), 0)
     ts = bot_host.slack.perform(key, PostMessage(question, mention=True)).ts
     assert ts
     samples: list[str] = []
@@ -40,7 +41,7 @@ def run_case(bot_host: LocalBotHost, page: Page, key: str) -> list[str]:
         if len(samples) == 3:
             screenshot(page, samples[-1], f"{key}-middle")
     screenshot(page, samples[-1], f"{key}-end")
-    bot_host.release_prompts(key)
+    model.leave(key)
     assert "```" in samples[-1] and all(text.count("```") % 2 == 0 for text in samples)
     return samples
 
@@ -54,10 +55,15 @@ def main(count: int) -> None:
     settings, root = load_settings(Path.cwd())
     slack = settings.section(SlackTarget())
     assert slack
-    with open_run(settings, root) as run, local_bot_host(slack, run) as bot_host, sync_playwright() as playwright:
+    with (
+        open_run(settings, root) as run,
+        model_host() as model,
+        local_bot_host(slack, run, model.url()) as bot_host,
+        sync_playwright() as playwright,
+    ):
         browser = playwright.chromium.launch(executable_path=find_light_browser(), args=LEAN_SWITCHES)
         page = browser.new_page(viewport={"width": 640, "height": 800})
-        cases = [run_case(bot_host, page, f"case-{number}") for number in range(count)]
+        cases = [run_case(bot_host, model, page, f"case-{number}") for number in range(count)]
     Path("polled/report.json").write_text(json.dumps(cases))
 
 

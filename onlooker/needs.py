@@ -13,7 +13,7 @@ from onlooker_drivers.target.interface import Target
 if TYPE_CHECKING:
     from onlooker.settings import Settings
 
-_NAMES = ["NOTHING", "SCRIPTED_MODEL", "CALM", "ALONE"]
+_NAMES = ["NOTHING", "SCRIPTED_MODEL", "BOT", "CALM", "ALONE"]
 _NAMES += [name for target in TARGETS for name in (target.name.upper(), *target.needs)]
 TAGS = {"alone": "ALONE", "timing": "CALM"} | {tag: name for target in TARGETS for tag, name in target.tags.items()}
 
@@ -33,6 +33,7 @@ class Need(metaclass=_NeedType):
 
     NOTHING
     SCRIPTED_MODEL: skipped unless the product asks the scripted model.
+    BOT: it talks to the product's bot, which is therefore given the scripted model unless `model = "real"`.
     CALM: it measures time, so only a few others of its kind run meanwhile.
     ALONE: no other scenario runs meanwhile.
     """
@@ -69,10 +70,19 @@ def combined(needs: Iterable[Need]) -> Need:
     return Need(frozenset(name for need in needs for name in need.names))
 
 
+def with_implied_target(needs: Need) -> Need:
+    """A scenario about a bot that opens nothing on a screen is for the target that needs no opening step."""
+    if needs.targets or not needs & (Need.SCRIPTED_MODEL | Need.BOT):
+        return needs
+    return needs | Need(frozenset([target.name.upper() for target in TARGETS if not target.opening_step][:1]))
+
+
 def skip_reason(needs: Need, settings: "Settings", run: RunContext) -> str | None:
     """Why a scenario with these needs is skipped, if it is."""
     for target in needs.targets:
-        if settings.section(target) is None:
+        if (section := settings.section(target)) is None:
             return f"the settings have no [{target.name}] section"
+        if Need.SCRIPTED_MODEL in needs and section.model == "real":
+            return "it scripts the model, and the bot uses a real one"
     reasons = (target.skip_reason(settings.section(target), needs.names, run) for target in needs.targets)
     return next(filter(None, reasons), None)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from onlooker_drivers.core.scenario_context import Driver, ScenarioContext
     from onlooker_drivers.screen.driver import Screen
     from onlooker_drivers.screen.locations import ScreenTarget
+    from onlooker_drivers.scripted_model.driver import ModelDriver
     from onlooker_drivers.services.driver import Services
 
 
@@ -37,10 +38,17 @@ class World(TargetDrivers):
         return list(self._drivers.values())
 
     @cached_property
+    def model(self) -> "ModelDriver":
+        from onlooker_drivers.scripted_model.driver import ModelDriver
+
+        self._drivers["model"] = model = ModelDriver(self.scenario)
+        return model
+
+    @cached_property
     def services(self) -> "Services":
         from onlooker_drivers.services.driver import Services
 
-        self._drivers["services"] = services = Services(self.settings.services, self.scenario)
+        self._drivers["services"] = services = Services(self.settings.services, self.scenario, self.model)
         return services
 
     def driver_for(self, target: Target[Any, D]) -> D:
@@ -50,7 +58,7 @@ class World(TargetDrivers):
             if section is None:
                 raise Unavailable(f"the settings have no [{target.name}] section")
             self.services.wait_until_ready(target.name)
-            self._drivers[target.name] = target.new_driver(section, self.scenario, self.services)
+            self._drivers[target.name] = target.new_driver(section, self.scenario, self.services, self.model)
             if target.opening_step:
                 self._surfaces = cast("ScreenTarget", self._drivers[target.name])
         return cast(D, self._drivers[target.name])

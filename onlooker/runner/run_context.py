@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from onlooker.runner.scratch_folder import scratch_folder
 from onlooker.settings import Settings, load_variables
@@ -11,7 +12,7 @@ from onlooker_drivers.core.scenario_context import RunContext
 
 
 @contextmanager
-def open_run(settings: Settings, root: Path, **flags: bool) -> Iterator[RunContext]:
+def open_run(settings: Settings, root: Path, **flags: Any) -> Iterator[RunContext]:
     """Gives the context of a new run. On exit, it ends every process that was started meanwhile."""
     variables = load_variables(root)
     variables.pop("TMPDIR", None)

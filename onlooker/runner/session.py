@@ -38,6 +38,7 @@ from onlooker.runner.schedule import Limits, Schedule, usable_cores
 from onlooker.runner.verdict import Verdict
 from onlooker.settings import find_settings, load_settings
 from onlooker.suite.loading import Suite
+from onlooker.suite.model_use import scripted_targets
 from onlooker.suite.scenarios import SelectedScenario
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.text import counted
@@ -71,6 +72,7 @@ def run_features(config: Configuration, arguments: list[str]) -> int:
                 cases, shard = _apply_options(suite.select(root), options, History(root))
                 flags = {"live": options.live, "headed": options.headed, "approve": options.approve}
                 run = stack.enter_context(open_run(settings, root, **flags))
+                run = replace(run, scripted_targets=scripted_targets(settings, suite, cases))
                 if no_room := lack_of_room(run.scratch):
                     raise SetupError(no_room)
             except _NothingToRerun:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from behave.model import Rule, Scenario
 
-from onlooker.needs import TAGS, Need, combined
+from onlooker.needs import TAGS, Need, combined, with_implied_target
 from onlooker.suite.definitions import definitions_of
 from onlooker.suite.parsing import FeatureFile
 from onlooker.vocabulary import Sentence
@@ -58,7 +58,7 @@ def needs_of(scenario: Scenario) -> Need:
         for each in definitions_of(step)
         if isinstance(each, Sentence)
     )
-    return of_steps | Need(frozenset(TAGS[tag] for tag in scenario.effective_tags if tag in TAGS))
+    return with_implied_target(of_steps | Need(frozenset(TAGS[tag] for tag in scenario.effective_tags if tag in TAGS)))
 
 
 def scenarios_in(file: FeatureFile, root: Path) -> Iterator[SelectedScenario]:

@@ -3,8 +3,10 @@ import json
 import pytest
 
 from onlooker_drivers.core.errors import SetupError
+from onlooker_drivers.core.redirect import PLAN_VARIABLE
+from onlooker_drivers.scripted_model.providers import DUMMY_KEY
 from onlooker_drivers.slack.bot.access import SlackAccess
-from onlooker_drivers.slack.bot.environment import DUMMY_KEY, PLAN_VARIABLE, REAL_SLACK_API, bot_environment
+from onlooker_drivers.slack.bot.environment import REAL_SLACK_API, bot_environment
 from onlooker_drivers.slack.bot.process import BotProcess
 from onlooker_drivers.slack.settings import SlackSettings
 

@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 from aiohttp import web
 
+from onlooker_drivers.core import redirect
 from onlooker_drivers.core.background_loop import BackgroundLoop
+from onlooker_drivers.scripted_model import providers
 from onlooker_drivers.slack.bot import environment
 from onlooker_drivers.slack.bot.access import SlackAccess
 from onlooker_drivers.slack.bot.process import BotProcess
@@ -28,8 +30,8 @@ def results(request, tmp_path_factory):
     link_node_modules(folder)
     with BackgroundLoop() as background, pytest.MonkeyPatch.context() as patch:
         patch.setattr(environment, "SLACK_DOMAINS", ("slack.test",))
-        patch.setattr(environment, "MODEL_DOMAINS", ("model.test",))
-        patch.setattr(environment, "_REDIRECT", Path(shutil.copytree(environment._REDIRECT, folder / "re direct")))
+        patch.setattr(providers, "MODEL_DOMAINS", ("model.test",))
+        patch.setattr(redirect, "HOOKS", Path(shutil.copytree(redirect.HOOKS, folder / "re direct")))
         echo_server = web.Application()
         echo_server.router.add_route("*", "/{path:.*}", echo)
         url = background.serve(echo_server)
@@ -56,7 +58,7 @@ def test_calls_to_slack_arrive_here_with_this_runs_token(results):
 def test_calls_to_a_model_arrive_here_with_the_dummy_key(results):
     for name, result in of_kind(results, "model"):
         assert result["path"].startswith("/model/v1/"), name
-        assert result["key"].removeprefix("Bearer ") == environment.DUMMY_KEY, name
+        assert result["key"].removeprefix("Bearer ") == providers.DUMMY_KEY, name
 
 
 def test_what_cannot_be_redirected_is_refused(results):
@@ -70,6 +72,6 @@ def test_other_hosts_are_left_to_the_hooks_that_were_there_before(results):
 
 def test_the_bots_own_env_file_cannot_undo_what_is_pinned(results):
     from_the_file = {name for name, value in results["variables"].items() if "own-file" in value or "gateway" in value}
-    assert not from_the_file & {*environment._model_variables(""), "SLACK_BOT_TOKEN", "SLACK_APP_TOKEN"}
+    assert not from_the_file & {*providers.model_variables(""), "SLACK_BOT_TOKEN", "SLACK_APP_TOKEN"}
     assert results.get("signing secret", results["variables"]["SLACK_SIGNING_SECRET"]) == "secret-of-this-run"
     assert results["variables"]["PORT"] == "1", "a Socket Mode bot's port is its own business"

@@ -13,6 +13,7 @@ from onlooker_drivers.core.process_tree import is_alive
 from onlooker_drivers.core.scenario_context import RunContext, ScenarioContext
 from onlooker_drivers.core.shared_resources import WorkerResources
 from onlooker_drivers.core.waiting import eventually
+from onlooker_drivers.scripted_model.driver import ModelDriver
 from onlooker_drivers.services.driver import Services
 from onlooker_drivers.services.settings import ServiceSettings
 from support.extensions import HERE, small_project
@@ -28,7 +29,10 @@ def scenario(tmp_path):
 
 def ready_urls(scenario, *services, target="extension"):
     return [
-        url for _, url in Services([ServiceSettings(**each) for each in services], scenario).wait_until_ready(target)
+        url
+        for _, url in Services(
+            [ServiceSettings(**each) for each in services], scenario, ModelDriver(scenario)
+        ).wait_until_ready(target)
     ]
 
 
@@ -74,7 +78,7 @@ def test_a_bad_address_is_refused(wrong):
 
 def test_a_service_that_ends_during_a_scenario_is_blamed(scenario):
     before = set(psutil.Process().children())
-    services = Services([ServiceSettings(**SERVER)], scenario)
+    services = Services([ServiceSettings(**SERVER)], scenario, ModelDriver(scenario))
     services.wait_until_ready("slack")
     [server] = set(psutil.Process().children()) - before
     server.kill()

@@ -12,6 +12,7 @@ import openai
 import pytest
 
 from onlooker_drivers.core.waiting import eventually
+from onlooker_drivers.scripted_model.cues import normalize_cue
 from onlooker_drivers.scripted_model.model import scripted_model
 from onlooker_drivers.scripted_model.script import (
     DEFAULT_SCRIPT,
@@ -25,7 +26,6 @@ from onlooker_drivers.scripted_model.script import (
     Stall,
     Think,
 )
-from onlooker_drivers.scripted_model.script_registry import normalize_cue
 
 TEXT = 'Café 👩‍👩‍👧 "quoted"\n\n```python\nprint(1)\n```\n' * 3
 ERRORS = (openai.APIError, anthropic.APIError, httpx2.TransportError)

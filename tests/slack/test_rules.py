@@ -9,6 +9,7 @@ from onlooker_drivers.reply.breakage import CHECKS
 from onlooker_drivers.reply.placeholders import role_of_text
 from onlooker_drivers.reply.timeline import Role, SamplingGap
 from onlooker_drivers.reply.words import first_missing, first_repeated, shows_ending, words
+from onlooker_drivers.scripted_model.arrangements import Question
 from onlooker_drivers.scripted_model.long_answers import long_answer, prose
 from onlooker_drivers.scripted_model.script import Say, Script
 from onlooker_drivers.slack import checks  # noqa: F401
@@ -27,7 +28,7 @@ def version(at, text, ts="2", **fields):
 
 def reply_of(entries, scripted=None):
     prompt, script = Prompt(0, "mention", "Hi", "ME", "C", "1"), scripted and Script((Say(scripted),))
-    conversation, exchange = Conversation("BOT"), Exchange(ExchangeStart(prompt, script=script))
+    conversation, exchange = Conversation("BOT"), Exchange(ExchangeStart(prompt, Question("", script=script)))
     conversation.begin(exchange)
     conversation.add_entries(entries)
     exchange.wait.settled_frames = len(exchange.log.frames)

@@ -6,6 +6,7 @@ import pytest
 
 from onlooker_drivers.reply.breakage import faults_in
 from onlooker_drivers.reply.timeline import Role
+from onlooker_drivers.scripted_model.arrangements import Question
 from onlooker_drivers.scripted_model.deltas import deltas
 from onlooker_drivers.scripted_model.long_answers import prose
 from onlooker_drivers.scripted_model.record import ModelCall, ModelRecord
@@ -32,7 +33,9 @@ def section(text, button=None):
 
 def reply_of(messages, scripted=None, *, edits=False, failure=None, placeholders=(), form=None):
     script = scripted and Script((Say(scripted),))
-    exchange = Exchange(ExchangeStart(Prompt(0, "mention", QUESTION, "ME", "C", "1"), script=script), placeholders)
+    exchange = Exchange(
+        ExchangeStart(Prompt(0, "mention", QUESTION, "ME", "C", "1"), Question("", script=script)), placeholders
+    )
     for at, message in enumerate(messages, 2):
         content = {"text": message} if isinstance(message, str) else {"blocks": message}
         exchange.add_version(MessageVersion(at, "C", "2" if edits else str(at), "BOT", "1", **content))

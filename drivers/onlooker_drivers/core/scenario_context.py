@@ -24,6 +24,8 @@ class RunContext:
     live: bool = False
     headed: bool = False
     approve: bool = False
+    scripted_targets: frozenset[str] = frozenset()
+    """The targets whose products are given the scripted model."""
     names: Mapping[str, str] = field(default_factory=dict)
     """CSS selectors, by the names that features call them."""
 

@@ -3,7 +3,7 @@
 import os
 import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
 
@@ -45,10 +45,11 @@ class SettingsSection(BaseModel):
 
 
 class CommandSection(SettingsSection):
-    """A section whose commands take `env` and `cwd`."""
+    """A section whose commands take `env` and `cwd`, and whose product may ask a model."""
 
     env: Variables = Field(default_factory=dict)
     cwd: ProjectPath = Path()
+    model: Literal["scripted", "real"] = "scripted"
 
 
 class BuiltSection(CommandSection):

@@ -10,6 +10,7 @@ from onlooker_drivers.target.product_folder import ProductFolder
 if TYPE_CHECKING:
     from onlooker_drivers.extension.driver import ExtensionDriver
     from onlooker_drivers.extension.settings import ExtensionSettings
+    from onlooker_drivers.scripted_model.driver import ModelDriver
     from onlooker_drivers.services.driver import Services
 
 _BUILT = ["dist", "build", "out", ".output/chrome-mv3", "build/chrome-mv3-prod", "dist/chrome", "build/extension"]
@@ -34,7 +35,7 @@ class ExtensionTarget(Target["ExtensionSettings", "ExtensionDriver"]):
         return ExtensionDriver
 
     def new_driver(
-        self, settings: "ExtensionSettings", scenario: ScenarioContext, services: "Services"
+        self, settings: "ExtensionSettings", scenario: ScenarioContext, services: "Services", model: "ModelDriver"
     ) -> "ExtensionDriver":
         return self.driver_type()(settings, scenario, services)
 

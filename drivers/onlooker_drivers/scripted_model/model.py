@@ -17,7 +17,22 @@ class ScriptedModel:
     def __init__(self, background: BackgroundLoop) -> None:
         self._background = background
         self._scripts = ScriptRegistry()
-        self._url = background.serve(application(self._scripts))
+        self._url = self.listen("")
+
+    def listen(self, client: str) -> str:
+        """Serves at one more address, for a product that serves one scenario at a time, and returns it."""
+        return self._background.serve(application(self._scripts, client))
+
+    def join(self, scenario_key: str, client: str = "") -> None:
+        """Notes a running scenario, whose own product is this client."""
+        self._background.call(lambda: self._scripts.join(scenario_key, client))
+
+    def assign(self, scenario_key: str, cue: str) -> None:
+        """Makes this the scenario's latest question, which a request in other words may be taken for."""
+        self._background.call(lambda: self._scripts.assign(scenario_key, cue))
+
+    def leave(self, scenario_key: str) -> None:
+        self._background.call(lambda: self._scripts.leave(scenario_key))
 
     def url(self) -> str:
         """The base address, with no path: `http://127.0.0.1:port`."""

@@ -13,7 +13,7 @@ from onlooker_drivers.scripted_model.api_format import ApiFormat, OutputBlock, S
 from onlooker_drivers.scripted_model.deltas import batches, deltas, split_in_a_character
 from onlooker_drivers.scripted_model.record import CallOutcome, ModelCall, ModelMessage
 from onlooker_drivers.scripted_model.script import CallTool, Die, Failure, Hold, Part, Pause, Refuse, Say, Think
-from onlooker_drivers.scripted_model.script_registry import CallRecorder, RegisteredScript
+from onlooker_drivers.scripted_model.script_registry import CallRecorder, Match
 
 _POLL_INTERVAL = 0.02
 _WRITES_A_SECOND = 20
@@ -24,20 +24,18 @@ _CALL_NUMBER = re.compile(r"call_[0-9a-f]{16}n(\d+)")
 
 
 class ScriptPlayback:
-    def __init__(
-        self, request: web.Request, api: ApiFormat, registered: RegisteredScript, tool_results: Sequence[ModelMessage]
-    ) -> None:
+    def __init__(self, request: web.Request, api: ApiFormat, match: Match) -> None:
         self._request = request
         self._api = api
-        self._registered = registered
+        self._registered = match.registered
         self._streaming = bool(api.request.get("stream"))
         self._stream = web.StreamResponse(headers={"Content-Type": "text/event-stream", "Cache-Control": "no-cache"})
         self._recorder = CallRecorder(
-            api.id, ModelCall(api.name, api.messages, api.tools, self._streaming, time.time())
+            api.id, ModelCall(api.name, api.messages, api.tools, self._streaming, time.time(), guessed=match.guessed)
         )
         self._length = 0
-        self._tools_done = _tools_done(tool_results)
-        registered.recorders.append(self._recorder)
+        self._tools_done = _tools_done(match.tool_results)
+        self._registered.recorders.append(self._recorder)
 
     async def play(self) -> web.StreamResponse:
         outcome: CallOutcome = "hung up"

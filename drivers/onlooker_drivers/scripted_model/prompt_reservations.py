@@ -4,9 +4,9 @@ import threading
 from dataclasses import dataclass
 from itertools import count
 
+from onlooker_drivers.scripted_model.cues import normalize_cue
 from onlooker_drivers.scripted_model.model import ScriptedModel
 from onlooker_drivers.scripted_model.script import DEFAULT_SCRIPT, Script
-from onlooker_drivers.scripted_model.script_registry import normalize_cue
 
 _MOST_WORDS_IN_A_COMMAND = 3
 
@@ -21,14 +21,13 @@ class _Reservation:
 class PromptReservations:
     """A prompt with no script is reserved too: otherwise another scenario's shorter cue could match a part of it."""
 
-    def __init__(self, model: ScriptedModel, timeout: float) -> None:
+    def __init__(self, model: ScriptedModel) -> None:
         self._model = model
-        self._timeout = timeout
         self._by_cue: dict[str, _Reservation] = {}
         self._released = threading.Condition()
         self._references = count(1)
 
-    def reserve(self, scenario_key: str, prompt: str, script: Script | None) -> str:
+    def reserve(self, scenario_key: str, prompt: str, script: Script | None, timeout: float) -> str:
         """Registers the script, and returns the text to send, which is also its cue.
 
         If another scenario has the prompt, "(ref N)" is appended. That could spoil an exact command, so a prompt that
@@ -36,7 +35,7 @@ class PromptReservations:
         """
         may_be_a_command = script is None or len(prompt.split()) <= _MOST_WORDS_IN_A_COMMAND
         with self._released:
-            timeout = self._timeout if may_be_a_command else 0
+            timeout = timeout if may_be_a_command else 0
             if not self._released.wait_for(lambda: self._is_free(prompt, scenario_key, script), timeout):
                 prompt = f"{prompt} (ref {next(self._references)})"
             reservation = self._by_cue.get(normalize_cue(prompt))

@@ -1,10 +1,12 @@
-"""The record of what the scripted model received and sent. Times are `time.time()`. Standard library only."""
+"""The record of what the scripted model received and sent. Times are `time.time()`."""
 
 from dataclasses import dataclass
 from typing import Literal
 
+from onlooker_drivers.core.text import shorten
 from onlooker_drivers.scripted_model.script import Failure
 
+_LONGEST_TURN = 4_000
 CallOutcome = Literal["in flight", "answered", "called a tool", "failed", "hung up"]
 
 
@@ -38,6 +40,13 @@ class ModelCall:
     """Tools that the script calls and the request did not offer."""
     failure: Failure | None = None
     """The scripted failure that this call met."""
+    guessed: bool = False
+    """The request did not hold the question's words, and got this script as the likeliest."""
+
+    @property
+    def transcript(self) -> str:
+        turns = [f"{message.role}: {shorten(message.text, _LONGEST_TURN)}" for message in self.messages]
+        return "\n".join([f"{self.api}, {self.outcome}", *turns, f"answer: {shorten(self.sent, _LONGEST_TURN)}"])
 
     @property
     def tool_results(self) -> tuple[str, ...]:
@@ -49,6 +58,10 @@ class ModelRecord:
     """The calls that one script answered, oldest first."""
 
     calls: tuple[ModelCall, ...] = ()
+    unmatched: tuple[ModelMessage, ...] = ()
+    """The messages of requests that held no question's words, and came while this was its scenario's latest."""
+    doubted_since: float = 0
+    """When the first such request came that may have been another scenario's."""
 
     @property
     def in_flight(self) -> bool:

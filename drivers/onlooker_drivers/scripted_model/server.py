@@ -20,7 +20,7 @@ _API_FORMATS: dict[str, type[ApiFormat]] = {
 }
 
 
-def application(scripts: ScriptRegistry) -> web.Application:
+def application(scripts: ScriptRegistry, client: str) -> web.Application:
     async def answer(request: web.Request) -> web.StreamResponse:
         endpoint = request.match_info["endpoint"]
         api_format = _API_FORMATS[endpoint]
@@ -35,7 +35,7 @@ def application(scripts: ScriptRegistry) -> web.Application:
             if earlier is None:
                 return _error_response(api_format, 400, f"Previous response with id '{previous}' not found.")
             api.messages = (*earlier, *api.messages)
-        return await ScriptPlayback(request, api, *scripts.match(api.messages)).play()
+        return await ScriptPlayback(request, api, scripts.match(api.messages, client)).play()
 
     async def list_models(_: web.Request) -> web.Response:
         model = {"id": "scripted", "object": "model", "type": "model", "created": 0, "owned_by": "onlooker"}

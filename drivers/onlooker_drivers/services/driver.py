@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from onlooker_drivers.core.evidence import Media, shared_log
 from onlooker_drivers.core.scenario_context import Driver, ScenarioContext
+from onlooker_drivers.scripted_model.driver import ModelDriver
 from onlooker_drivers.services.running import RunningService, running_service
 from onlooker_drivers.services.settings import ServiceSettings
 
 
 class Services(Driver):
-    def __init__(self, settings: Sequence[ServiceSettings], scenario: ScenarioContext) -> None:
+    def __init__(self, settings: Sequence[ServiceSettings], scenario: ScenarioContext, model: ModelDriver) -> None:
+        self._model = model
         self._scenario = scenario
         self._settings = {
             f"{number} ({each.name})" if each.name else str(number): each for number, each in enumerate(settings, 1)
@@ -21,7 +23,9 @@ class Services(Driver):
         ready = []
         for name, settings in self._settings.items():
             if settings.targets is None or target in settings.targets:
-                service = self._scenario.shared.once(running_service, self._scenario.run, settings, name)
+                served = settings.targets or self._scenario.run.scripted_targets
+                model = self._model.shared_access(*served) if settings.model == "scripted" else None
+                service = self._scenario.shared.once(running_service, self._scenario.run, settings, name, model)
                 ready.append((settings, service.ready_url()))
                 self._used[name] = service
         return ready

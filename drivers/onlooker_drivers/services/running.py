@@ -9,6 +9,7 @@ from urllib.request import ProxyHandler, build_opener
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.processes import Process, child_environment, fill, free_port
 from onlooker_drivers.core.scenario_context import RunContext
+from onlooker_drivers.scripted_model.access import ModelAccess
 from onlooker_drivers.services.settings import ServiceSettings
 
 _PROBE_TIMEOUT = 5
@@ -33,7 +34,9 @@ class RunningService:
 
 
 @contextmanager
-def running_service(run: RunContext, settings: ServiceSettings, name: str) -> Iterator[RunningService]:
+def running_service(
+    run: RunContext, settings: ServiceSettings, name: str, model: ModelAccess | None
+) -> Iterator[RunningService]:
     port = free_port()
     url = fill(settings.ready_url, port=port)
     if _answers(url):
@@ -41,11 +44,12 @@ def running_service(run: RunContext, settings: ServiceSettings, name: str) -> It
             f"Something already answers at {url}, and would be taken for the service {name}. "
             "Stop it, or use {port} in the service's `command` or `env` and in `ready_url`."
         )
+    environment = child_environment(settings.env, port=port)
     with Process(
         f"The service {name}",
         [fill(word, port=port) for word in settings.command],
         cwd=settings.cwd,
-        env=child_environment(settings.env, port=port),
+        env=model.environment(environment) if model else environment,
         log=run.log("service-" + re.sub(r"\W+", "-", name).strip("-")),
     ) as process:
         process.wait_until(

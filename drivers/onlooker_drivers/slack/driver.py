@@ -3,14 +3,16 @@
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from itertools import chain
 from typing import Literal
 
 from onlooker_drivers.core.errors import ProductFault, SetupError
 from onlooker_drivers.core.scenario_context import Driver, ScenarioContext
 from onlooker_drivers.reply.timeline import Frame, Role, SamplingGap
 from onlooker_drivers.scripted_model.answer_plan import AnswerPlan
-from onlooker_drivers.scripted_model.model import ScriptedModel
-from onlooker_drivers.scripted_model.script import Hold, Script
+from onlooker_drivers.scripted_model.arrangements import Question
+from onlooker_drivers.scripted_model.driver import ModelDriver
+from onlooker_drivers.scripted_model.script import Hold
 from onlooker_drivers.slack.conversation import arrangements, closing_checks, controls, explanations, sampling
 from onlooker_drivers.slack.conversation.evidence import attach_replies
 from onlooker_drivers.slack.conversation.exchange import Exchange, ExchangeStart
@@ -29,20 +31,19 @@ from onlooker_drivers.slack.workspace import Workspace, refuse_channel_pings
 class SlackDriver(Driver):
     """One scenario's conversation with the bot. Each action starts an exchange: a prompt and the reply to it."""
 
-    def __init__(self, settings: SlackSettings, scenario: ScenarioContext) -> None:
+    def __init__(self, settings: SlackSettings, scenario: ScenarioContext, model: ModelDriver) -> None:
         self.settings = settings
         self._scenario = scenario
         start_screenshot_browser(scenario)
-        self.workspace = _open_workspace(settings, scenario)
+        self._model = model
+        model_url = model.shared_url("slack") if settings.command else None
+        self.workspace = _open_workspace(settings, scenario, model_url)
         self._bot_host = self.workspace.bot_host
         self._closed = self._evidence_attached = False
         scenario.cleanups.callback(self._clean_up)
-        self._uses_scripted_model = self._bot_host is not None and settings.model == "scripted"
         self._conversation = Conversation(self.workspace.bot_user)
         self._exchanges = self._conversation.exchanges
-        self._waiter = ReplyWaiter(self.workspace, self._conversation, settings)
-        self.plan = AnswerPlan()
-        """What the scripted model does for the next prompt."""
+        self._waiter = ReplyWaiter(self.workspace, self._conversation, settings, model)
         self.broken_frame: Frame | None = None
         """The version that a failed check blamed. The failure's screenshot shows it."""
         self._held: list[Exchange] = []
@@ -51,7 +52,16 @@ class SlackDriver(Driver):
         self._frozen: dict[Exchange, tuple[object, SlackReply]] = {}
         self._names: Mapping[str, str] = {}
         scenario.evidence.note("Slack", self.workspace.description)
-        scenario.evidence.note("Model", "scripted" if self._uses_scripted_model else "the bot's own")
+        scenario.evidence.note("Model", "scripted" if model_url else "the bot's own")
+
+    @property
+    def plan(self) -> AnswerPlan:
+        """What the scripted model does for the next prompt."""
+        return self._model.plan
+
+    @plan.setter
+    def plan(self, plan: AnswerPlan) -> None:
+        self._model.plan = plan
 
     def set_reply_timeout(self, seconds: float) -> None:
         self._waiter.timeout = seconds
@@ -166,14 +176,14 @@ class SlackDriver(Driver):
         cut_short = (each for each in reversed(self._exchanges) if each.wait.cut_short)
         exchange = next(cut_short, self._latest())
         reply = self._reply_to_judge(exchange)
-        if exchange in self._arranged.scripted and not reply.cut_short:
-            for missed in arrangements.find_unplayed_parts(exchange, self._exchanges):
+        if not reply.cut_short:
+            for missed in self._model.find_unplayed_parts(exchange.start.question):
                 raise ProductFault(missed)
         return reply
 
     def all_replies(self) -> list[SlackReply]:
         """Each reply that was due or came anyway. One that timed out is among them, with its obstacles."""
-        self._refuse_unused_plan()
+        self._model.refuse_unused_plan()
         if not any(each.wait.wants_answer for each in self._exchanges) and not self._latest().judged:
             self._latest().wait.wants_answer = True
         self._release_held_answers()
@@ -221,38 +231,32 @@ class SlackDriver(Driver):
             raise SetupError('The bot has not been asked anything yet. Start with `When I ask the bot "…"`.')
         return self._exchanges[-1]
 
-    def _perform(self, action: SlackAction, cue: str | None = None, script: Script | None = None) -> None:
+    def _perform(self, action: SlackAction, question: Question | None = None) -> None:
         """Performs the action, and starts the exchange that collects the bot's reply to it."""
         self._waiter.read_journal()
         begun_at = time.time()
-        start = ExchangeStart(self.workspace.perform(action), cue, script, begun_at)
+        start = ExchangeStart(self.workspace.perform(action), question or Question(""), begun_at)
         self._conversation.begin(Exchange(start, self.settings.placeholders))
         self._names = self.workspace.names()
 
     def _send_prompt(self, action: PostMessage | RunCommand, default_answer: str | None = None) -> None:
         """Gives the scripted model the planned answer to the action's text, then performs the action."""
-        is_arranged = self.plan != AnswerPlan()
-        if is_arranged and not self._uses_scripted_model:
-            raise SetupError("A step scripts the model, which this bot does not use. Give it `Need.SCRIPTED_MODEL`.")
-        if is_arranged and not action.text.strip():
-            raise SetupError("The scripted model knows a question by its words, and this one has none. Add some.")
-        if self.plan.answer is None:
-            self.plan.answer = default_answer
-        script = self.plan.script() if self._uses_scripted_model else None
-        self.plan = AnswerPlan()
-        if self._scenario.run.live and script:
-            refuse_channel_pings(script.text)
-        cue = None
-        if self._bot_host and self._uses_scripted_model and action.text.strip():
-            cue = self._bot_host.reserve_prompt(self._scenario.key, action.text, script)
-        self._perform(replace(action, text=cue or action.text), cue, script)
-        if is_arranged:
+        question = self._model.ask(
+            action.text,
+            default_answer=default_answer,
+            wait_for_reply=self.finished_reply,
+            timeout=self.settings.reply_timeout,
+        )
+        if self._scenario.run.live and question.script:
+            refuse_channel_pings(question.script.text)
+        self._perform(replace(action, text=question.text), question)
+        if question.must_be_played:
             self._arranged.scripted.append(self._latest())
             self._latest().wait.wants_model_call = True
 
     def _respond(self, action: SlackAction) -> None:
         """Uses a control or a form of the latest reply. The model goes on with that reply's script."""
-        self._perform(action, self._latest().start.cue, self._latest().start.script)
+        self._perform(action, self._latest().start.question)
 
     def _send_follow_up(self, text: str) -> None:
         """Writes where the bot answered. In a channel that is always a thread."""
@@ -270,20 +274,20 @@ class SlackDriver(Driver):
         exchange.wait.cut_short = True
         interrupt(exchange)
         # A bot that ignores the interruption gets the rest of the answer, and shows it.
-        self._bot_host.on_model(ScriptedModel.wait_until_idle, exchange.start.cue or "", self.settings.quiet_time)
+        self._model.wait_until_idle(exchange.start.question, self.settings.quiet_time)
         exchange.note_activity(time.time())
         self._release_held_answers()
 
     def _require_midway(self) -> None:
         """An interruption proves nothing about a reply that the bot has given up since it was held."""
         if self._held and self._bot_host:
-            record = self._bot_host.on_model(ScriptedModel.record, self._held[-1].start.cue or "")
+            record = self._model.record(self._held[-1].start.question)
             if not any(call.held for call in record.calls):
                 raise ProductFault("The bot was no longer in the middle of its reply: it had hung up on the model.")
 
     def _release_held_answers(self) -> None:
         while self._held and self._bot_host:
-            self._bot_host.on_model(ScriptedModel.release, self._held.pop().start.cue or "")
+            self._model.release(self._held.pop().start.question)
 
     def _wait_for_previous_reply(self) -> None:
         if self._exchanges and not self._held:
@@ -302,14 +306,10 @@ class SlackDriver(Driver):
 
     def _reply_to_judge(self, exchange: Exchange, *, allow_timeout: bool = False) -> SlackReply:
         """Like `_wait_for`, for a Then step: whatever the bot adds to this reply afterwards is a late write."""
-        self._refuse_unused_plan()
+        self._model.refuse_unused_plan()
         reply = self._wait_for(exchange, allow_timeout=allow_timeout)
         exchange.mark_judged()
         return reply
-
-    def _refuse_unused_plan(self) -> None:
-        if self.plan != AnswerPlan():
-            raise SetupError("A step about the model came after the last question, so it did nothing. Move it up.")
 
     def _freeze(self, exchange: Exchange) -> SlackReply:
         """The reply as it stands. It is built again only if the journal has grown or the wait has gone on."""
@@ -335,7 +335,7 @@ class SlackDriver(Driver):
     def _close_and_check(self) -> None:
         """Closes the workspace, and raises for a crash, a late write or something arranged that never happened."""
         self._waiter.raise_any_crash()
-        self._refuse_unused_plan()
+        self._model.refuse_unused_plan()
         for exchange in self._arranged.concerned():
             if exchange.wait.settled_frames is None:
                 self._wait_for(exchange, allow_timeout=True)
@@ -351,7 +351,10 @@ class SlackDriver(Driver):
             self.late_fault_delay = time.time() - min(each.judged.at for each in self._exchanges if each.judged)
             raise ProductFault(message)
         replies = [self._freeze(each) for each in self._exchanges]
-        if missed := next(self._arranged.find_unmet(unfired, replies), None):
+        for exchange in self._arranged.scripted:
+            # Where the scenario says that the bot stays silent, the model need not be asked.
+            exchange.start.question.must_be_played = exchange.wait.wants_answer or not exchange.judged
+        for missed in chain(self._arranged.find_unmet(unfired, replies), self._model.find_unmet()):
             raise ProductFault(missed)
 
     def _attach_evidence(self, *, failed: bool) -> None:
@@ -364,12 +367,12 @@ class SlackDriver(Driver):
         if not self._closed:
             self.workspace.close(report_late_writes=False)
         if self._bot_host:
-            self._bot_host.release_prompts(self._scenario.key)
+            self._bot_host.note_end(self._scenario.key)
 
 
-def _open_workspace(settings: SlackSettings, scenario: ScenarioContext) -> Workspace:
+def _open_workspace(settings: SlackSettings, scenario: ScenarioContext, model_url: str | None) -> Workspace:
     if not scenario.run.live:
-        return LocalWorkspace(settings, scenario)
+        return LocalWorkspace(settings, scenario, model_url)
     from onlooker_drivers.slack.live.workspace import LiveWorkspace
 
-    return LiveWorkspace(settings, scenario)
+    return LiveWorkspace(settings, scenario, model_url)

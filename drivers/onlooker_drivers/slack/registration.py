@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Set
 from typing import TYPE_CHECKING, ClassVar
 
 from onlooker_drivers.core.diagnosis import Diagnosis
-from onlooker_drivers.core.scenario_context import RunContext
+from onlooker_drivers.core.scenario_context import RunContext, ScenarioContext
 from onlooker_drivers.slack.capabilities import CAPABILITIES, need_for
 from onlooker_drivers.slack.recognition import place_to_ask, recognise_bot
 from onlooker_drivers.target.interface import OpenProject, OpenRun, Table, Target
@@ -13,6 +13,8 @@ from onlooker_drivers.target.product_folder import ProductFolder
 if TYPE_CHECKING:
     from typer import Typer
 
+    from onlooker_drivers.scripted_model.driver import ModelDriver
+    from onlooker_drivers.services.driver import Services
     from onlooker_drivers.slack.driver import SlackDriver
     from onlooker_drivers.slack.settings import SlackSettings
 
@@ -44,6 +46,11 @@ class SlackTarget(Target["SlackSettings", "SlackDriver"]):
         from onlooker_drivers.slack.driver import SlackDriver
 
         return SlackDriver
+
+    def new_driver(
+        self, settings: "SlackSettings", scenario: ScenarioContext, services: "Services", model: "ModelDriver"
+    ) -> "SlackDriver":
+        return self.driver_type()(settings, scenario, model)
 
     def skip_reason(self, settings: "SlackSettings", needs: Set[str], run: RunContext) -> str | None:
         from onlooker_drivers.slack.skipping import skip_reasons

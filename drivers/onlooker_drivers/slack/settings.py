@@ -1,6 +1,6 @@
 """The [slack] section."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
@@ -15,7 +15,6 @@ class SlackSettings(CommandSection):
     command: CommandLine | None = None
     events_url: Annotated[str, Field(pattern=r"^https?://")] | None = None
     manifest: ProjectPath | None = None
-    model: Literal["scripted", "real"] = "scripted"
     start_timeout: Seconds = 30
     reply_timeout: Seconds = 60
     quiet_time: Seconds = 5

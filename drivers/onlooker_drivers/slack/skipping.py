@@ -16,8 +16,6 @@ _read_manifest_once = cache(read_manifest)
 def skip_reasons(settings: SlackSettings, needs: Set[str], run: RunContext) -> Iterator[str]:
     if "LOCAL_SLACK" in needs and run.live:
         yield "it needs the local Slack, and this run is live"
-    if "SCRIPTED_MODEL" in needs and settings.model == "real":
-        yield "it scripts the model, and the bot uses a real one"
     if needs & {"SCRIPTED_MODEL", "STARTED_BOT"} and run.live and not settings.command:
         yield "it needs a bot that Onlooker starts, and [slack] has no command"
     if "SOCKET_MODE" in needs and settings.events_url:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from typer import Typer
 
     from onlooker_drivers.core.settings import CommandSection
+    from onlooker_drivers.scripted_model.driver import ModelDriver
     from onlooker_drivers.services.driver import Services
 
 S = TypeVar("S", bound="CommandSection")
@@ -71,7 +72,7 @@ class Target(ABC, Generic[S, D]):
     def driver_type(self) -> Callable[..., D]:
         """Imports and returns its driver's class. The runner calls this before it forks workers."""
 
-    def new_driver(self, settings: S, scenario: ScenarioContext, services: "Services") -> D:
+    def new_driver(self, settings: S, scenario: ScenarioContext, services: "Services", model: "ModelDriver") -> D:
         return self.driver_type()(settings, scenario)
 
     def skip_reason(self, settings: S, needs: Set[str], run: RunContext) -> str | None:

@@ -9,7 +9,7 @@ from onlooker.vocabulary import Vocabulary, parameter_type
 from onlooker.world import world
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.scripted_model.long_answers import LONG_QUESTION, long_answer
-from onlooker_steps.slack.helpers import doc_string
+from onlooker_steps.step_data import doc_string
 
 given, when, then = Vocabulary("Slack: asking", Need.SLACK).decorators()
 
@@ -83,6 +83,13 @@ def write_in_channel(context: Context, text: str) -> None:
     Example: When I write "Lunch is here, everybody." in the channel without a mention
     """
     world(context).slack.ask(text, "message")
+
+
+@given("the model would mention me", Need.SCRIPTED_MODEL)
+def would_mention_me(context: Context) -> None:
+    """Adds a line with my user id, in Slack's form for a mention, to the next answer."""
+    slack = world(context).slack
+    slack.plan.add(f"Over to you, <@{slack.workspace.me()}>.")
 
 
 @given("the bot has {float} second(s) to reply")

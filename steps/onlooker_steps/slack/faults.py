@@ -1,11 +1,10 @@
-"""Steps that inject faults into Slack, the model or the bot. A scenario whose fault never fires does not pass."""
+"""Steps that inject faults into Slack or the bot. A scenario whose fault never fires does not pass."""
 
 from behave.runner import Context
 
 from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary
 from onlooker.world import world
-from onlooker_drivers.scripted_model.script import Die, Refuse, Stall
 from onlooker_drivers.slack.model.faults import (
     EDITS,
     ClosedMessage,
@@ -73,24 +72,6 @@ def drop_socket(context: Context) -> None:
 def acknowledges(context: Context) -> None:
     """The bot tells Slack within 3 seconds that it has the question. Otherwise Slack sends it again."""
     expect_reply(context, was_acknowledged())
-
-
-@given("the model is overloaded at first", Need.SCRIPTED_MODEL)
-def model_is_overloaded(context: Context) -> None:
-    """The bot's first call for the next answer is refused. A second call succeeds."""
-    world(context).slack.plan.first.append(Refuse(503, times=1))
-
-
-@given("the model dies halfway", Need.SCRIPTED_MODEL)
-def model_dies(context: Context) -> None:
-    """The connection to the model breaks in the middle of the next answer, however often the bot tries."""
-    world(context).slack.plan.halfway.append(Die())
-
-
-@given("the model stalls halfway", Need.SCRIPTED_MODEL)
-def model_stalls(context: Context) -> None:
-    """The model falls silent in the middle of the next answer, until the bot gives up on it."""
-    world(context).slack.plan.halfway.append(Stall())
 
 
 @when("the bot is restarted", Need.STARTED_BOT | Need.BOT_TO_ITSELF)

@@ -1,4 +1,4 @@
-"""Helpers of the Slack steps: applying a matcher, and reading a step's doc string or table."""
+"""Helpers of the Slack steps: applying a matcher."""
 
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -7,7 +7,6 @@ from behave.runner import Context
 from hamcrest import assert_that
 
 from onlooker.world import world
-from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.reply.findings import blamed
 from onlooker_drivers.slack.capabilities import without_hint
 from onlooker_steps.matchers.check import Check
@@ -42,16 +41,3 @@ def expect_timing(context: Context, check: Check[Any]) -> None:
     reply = slack.finished_reply()
     if reply.gaps and check.find_fault(replace(reply, gaps=())) is not None:
         slack.require_every_version(reply, timing=True)
-
-
-def doc_string(context: Context) -> str:
-    if not context.text:
-        raise SetupError('This step needs its text on the lines below it, between two lines of """.')
-    return str(context.text)
-
-
-def table_of_pairs(context: Context) -> dict[str, str]:
-    """A table of two columns, with no header."""
-    if context.table is None or len(context.table.headings) != 2:
-        raise SetupError("This step needs a table below it, with a name and a value in each row.")
-    return {row[0]: row[1] for row in [context.table.headings, *context.table]}

@@ -5,8 +5,9 @@ from behave.runner import Context
 from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary
 from onlooker.world import world
-from onlooker_steps.slack.helpers import expect_reply, table_of_pairs
+from onlooker_steps.slack.helpers import expect_reply
 from onlooker_steps.slack.matchers import cards
+from onlooker_steps.step_data import table_of_pairs
 
 given, when, then = Vocabulary("Slack: cards and controls", Need.SLACK).decorators()
 

@@ -1,24 +1,17 @@
-"""The bot and its scripted model, started once a run for whichever workspace it uses."""
+"""The bot, started once a run for whichever workspace it uses."""
 
 import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from typing import Concatenate, ParamSpec, TypeVar
 
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.scenario_context import RunContext
 from onlooker_drivers.core.shared_resources import LateFault
 from onlooker_drivers.core.waiting import eventually
-from onlooker_drivers.scripted_model.model import ScriptedModel, scripted_model
-from onlooker_drivers.scripted_model.prompt_reservations import PromptReservations
-from onlooker_drivers.scripted_model.script import Script
 from onlooker_drivers.slack.bot.access import SlackAccess
 from onlooker_drivers.slack.bot.process import BotProcess
 from onlooker_drivers.slack.settings import SlackSettings
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 _DISCONNECT_TIMEOUT = 2
 
@@ -27,14 +20,17 @@ class BotHost(ExitStack):
     """Thread-safe. Each start of the bot has a number, by which a scenario asks whether its bot crashed."""
 
     def __init__(
-        self, settings: SlackSettings, run: RunContext, access: SlackAccess, connected: Callable[[], object]
+        self,
+        settings: SlackSettings,
+        run: RunContext,
+        access: SlackAccess,
+        model_url: str | None,
+        connected: Callable[[], object],
     ) -> None:
         """`connected` says whether the bot can be reached. Nothing runs until `ensure_started`."""
         super().__init__()
-        self._model = self.enter_context(scripted_model())
-        self._reservations = PromptReservations(self._model, settings.reply_timeout)
         self.bot = self.enter_context(
-            BotProcess(settings, access, self._model.url(), log=run.log("bot"), variables=run.variables)
+            BotProcess(settings, access, model_url, log=run.log("bot"), variables=run.variables)
         )
         self._connected = connected
         self._lock = threading.Lock()
@@ -69,11 +65,7 @@ class BotHost(ExitStack):
     def output(self) -> str:
         return self.bot.process.output()
 
-    def reserve_prompt(self, scenario_key: str, prompt: str, script: Script | None) -> str:
-        return self._reservations.reserve(scenario_key, prompt, script)
-
-    def release_prompts(self, scenario_key: str) -> None:
-        self._reservations.release(scenario_key)
+    def note_end(self, scenario_key: str) -> None:
         self._last_ended = scenario_key, time.time()
 
     def late_faults(self) -> Sequence[LateFault]:
@@ -85,10 +77,6 @@ class BotHost(ExitStack):
             crash = self._check_for_crash(self._start_number, "after this scenario, the last to end")
         key, ended = self._last_ended
         return [LateFault(key, crash, time.time() - ended)] if crash else []
-
-    def on_model(self, method: Callable[Concatenate[ScriptedModel, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Calls a method of the scripted model, for a worker that has only a proxy for this object."""
-        return method(self._model, *args, **kwargs)
 
     def _start(self) -> None:
         if self._start_number:

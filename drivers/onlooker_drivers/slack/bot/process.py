@@ -8,8 +8,9 @@ from pathlib import Path
 
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.processes import Process, fill, free_port
+from onlooker_drivers.core.redirect import PLAN_VARIABLE
 from onlooker_drivers.slack.bot.access import SlackAccess
-from onlooker_drivers.slack.bot.environment import PLAN_VARIABLE, bot_environment
+from onlooker_drivers.slack.bot.environment import bot_environment
 from onlooker_drivers.slack.settings import SlackSettings
 
 _FIX = "Run the command by hand to see that it starts, and check `command`, `cwd` and `env` under [slack]."

@@ -1,12 +1,10 @@
-"""Checks that whatever a scenario arranged has happened: its faults, its scripts and their tools."""
+"""Checks that whatever a scenario arranged has happened: its faults. The model's driver checks its scripts."""
 
 from collections.abc import Iterator, Sequence
 
 from onlooker_drivers.core.errors import SetupError
-from onlooker_drivers.core.text import shorten
-from onlooker_drivers.reply.findings import quoted
 from onlooker_drivers.reply.words import first_missing, words
-from onlooker_drivers.scripted_model.script import CallTool, Failure
+from onlooker_drivers.scripted_model.arrangements import find_lacking_tool
 from onlooker_drivers.slack.capabilities import without_hint
 from onlooker_drivers.slack.conversation.exchange import Exchange
 from onlooker_drivers.slack.model.faults import CallFault, ClosedMessage, Fault, RateLimit
@@ -33,37 +31,13 @@ class Arrangements:
                 raise SetupError(f"The step that arranges {fault} came after the last question. Move it up.")
             yield _describe_unfired_fault(fault)
         yield from _find_mistimed_faults(list(self.faults), replies)
-        for exchange in self.scripted:
-            # Where the scenario says that the bot stays silent, the model need not be asked.
-            if exchange.wait.wants_answer or not exchange.judged:
-                yield from find_unplayed_parts(exchange, self._exchanges)
 
 
 def find_lacking_tools(exchanges: Sequence[Exchange]) -> Iterator[str]:
-    """A bot may also call the model with no tools, say for a title, so a tool is lacking only if no call offers it."""
     calls = [call for exchange in exchanges for call in exchange.model.calls]
-    offered = sorted({tool for call in calls for tool in call.tools})
-    for tool in (tool for call in calls for tool in call.tools_lacking if tool not in offered):
-        yield (
-            f'The bot offers the model no tool called "{tool}". It offers {quoted(offered) or "none"}.\n'
-            + without_hint(f"tool:{tool}" if offered else "tools")
-        )
-
-
-def find_unplayed_parts(scripted: Exchange, exchanges: Sequence[Exchange]) -> Iterator[str]:
-    """The failure message for each part of this exchange's script that never happened, also after a click."""
-    script = scripted.start.script
-    calls = [call for each in exchanges if each.start.script is script for call in each.model.calls]
-    if not calls:
-        yield (
-            f'The bot never asked the scripted model about "{shorten(scripted.prompt.text, 80)}", so what the model '
-            'was to do never happened. If the bot has a model of its own, or none, set `model = "real"` under [slack].'
-        )
-    for part in script.parts if script else ():
-        if isinstance(part, Failure) and not any(call.failure == part for call in calls):
-            yield "The bot left the model before the point at which it was to fail, so that never happened."
-        elif isinstance(part, CallTool) and not any(part.name in call.tools for call in calls):
-            yield f'The bot left the model before it could use the tool "{part.name}".'
+    if lacking := find_lacking_tool(calls):
+        tool, message = lacking
+        yield f"{message}\n" + without_hint(f"tool:{tool}" if any(call.tools for call in calls) else "tools")
 
 
 def _describe_unfired_fault(fault: Fault) -> str:

@@ -10,6 +10,7 @@ from onlooker_drivers.reply.frame_log import FrameLog
 from onlooker_drivers.reply.reading import Flaw, Reading
 from onlooker_drivers.reply.roles import RoleClassifier
 from onlooker_drivers.reply.timeline import Form, Obstacle, Role
+from onlooker_drivers.scripted_model.arrangements import Question
 from onlooker_drivers.scripted_model.record import ModelRecord
 from onlooker_drivers.scripted_model.script import DEFAULT_SCRIPT, Script
 from onlooker_drivers.slack.conversation.refused_calls import unrecovered
@@ -32,11 +33,13 @@ class ExchangeStart:
     """What was asked of the bot, and what the scripted model is to answer."""
 
     prompt: Prompt
-    cue: str | None = None
-    """The words by which the scripted model recognises this prompt."""
-    script: Script | None = None
+    question: Question = field(default_factory=lambda: Question(""))
     begun_at: float = 0
     """When sending began. A quick bot may be at work before Slack has confirmed the prompt."""
+
+    @property
+    def script(self) -> Script | None:
+        return self.question.script
 
 
 @dataclass
@@ -75,7 +78,7 @@ class Exchange:
         self.model = ModelRecord()
         self.wait = WaitState(self.prompt.at, self.prompt.at, wants_answer=self.prompt.kind != "no_answer_due")
         self.judged: JudgedPoint | None = None
-        script = start.script or (DEFAULT_SCRIPT if start.cue else None)
+        script = start.script or (DEFAULT_SCRIPT if start.question.cue else None)
         self._intended = read_markdown(script.text) if script else None
         # An emoji may be named in the setting, and sent as itself.
         drawn = [read(each).body for each in placeholders if ":" in each]

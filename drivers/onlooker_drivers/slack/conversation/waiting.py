@@ -7,7 +7,7 @@ from collections.abc import Callable
 from onlooker_drivers.core.errors import ProductFault, SetupError
 from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.reply.timeline import Obstacle
-from onlooker_drivers.scripted_model.model import ScriptedModel
+from onlooker_drivers.scripted_model.driver import ModelDriver
 from onlooker_drivers.slack.conversation import ending
 from onlooker_drivers.slack.conversation.acknowledgements import missed_the_ack
 from onlooker_drivers.slack.conversation.exchange import Exchange
@@ -23,7 +23,10 @@ _LONGEST_OUTAGE = 90
 
 
 class ReplyWaiter:
-    def __init__(self, workspace: Workspace, conversation: Conversation, settings: SlackSettings) -> None:
+    def __init__(
+        self, workspace: Workspace, conversation: Conversation, settings: SlackSettings, model: ModelDriver
+    ) -> None:
+        self._model = model
         self._workspace = workspace
         self._settings = settings
         self._conversation = conversation
@@ -94,8 +97,8 @@ class ReplyWaiter:
 
     def _check_bot_and_model(self, exchange: Exchange) -> None:
         self.raise_any_crash()
-        if self._workspace.bot_host and exchange.start.cue:
-            exchange.set_model(self._workspace.bot_host.on_model(ScriptedModel.record, exchange.start.cue))
+        if exchange.start.question.cue:
+            exchange.set_model(self._model.record(exchange.start.question))
 
     def _raise_if_undeliverable(self, exchange: Exchange) -> None:
         if exchange.wait.wants_answer and (reason := self._workspace.why_undeliverable(exchange.prompt)):

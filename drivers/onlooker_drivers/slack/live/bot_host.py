@@ -30,8 +30,8 @@ def bot_access(settings: SlackSettings, run: RunContext) -> SlackAccess:
 
 
 class LiveBotHost(BotHost):
-    def __init__(self, settings: SlackSettings, run: RunContext) -> None:
-        super().__init__(settings, run, bot_access(settings, run), self._seems_connected)
+    def __init__(self, settings: SlackSettings, run: RunContext, model_url: str | None) -> None:
+        super().__init__(settings, run, bot_access(settings, run), model_url, self._seems_connected)
         self._ready_output = settings.live.ready_output
         self._first_seen: dict[object, float] = {}
 
@@ -52,8 +52,8 @@ class LiveBotHost(BotHost):
 
 
 @contextmanager
-def live_bot_host(settings: SlackSettings, run: RunContext) -> Iterator[LiveBotHost]:
+def live_bot_host(settings: SlackSettings, run: RunContext, model_url: str | None) -> Iterator[LiveBotHost]:
     """Yields once the bot seems to be connected."""
-    with LiveBotHost(settings, run) as host:
+    with LiveBotHost(settings, run, model_url) as host:
         host.ensure_started()
         yield host

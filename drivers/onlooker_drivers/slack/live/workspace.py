@@ -33,7 +33,7 @@ from onlooker_drivers.slack.workspace import (
 class LiveWorkspace(Workspace):
     sampled = True
 
-    def __init__(self, settings: SlackSettings, scenario: ScenarioContext) -> None:
+    def __init__(self, settings: SlackSettings, scenario: ScenarioContext, model_url: str | None) -> None:
         live = settings.live
         self._scenario = scenario
         self._run_state = scenario.shared.once(live_run_state, live, scenario.run)
@@ -41,7 +41,9 @@ class LiveWorkspace(Workspace):
         self.bot_user = self._accounts.bot.user
         self._lock_folder = SignInProfile.of(live, scenario.run).private_folder("turns")
         self._sender = PromptSender(live, scenario, self._run_state)
-        self.bot_host = scenario.shared.once(live_bot_host, settings, scenario.run) if settings.command else None
+        self.bot_host = (
+            scenario.shared.once(live_bot_host, settings, scenario.run, model_url) if settings.command else None
+        )
         self._stop = threading.Event()
         api, timeout = self._accounts.bot.api, settings.reply_timeout
         self._poller = Poller(api, self._run_state, timeout, self._stop)

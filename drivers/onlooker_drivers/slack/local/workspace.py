@@ -1,4 +1,4 @@
-"""The local workspace: the local Slack, the scripted model and the bot, started once a run."""
+"""The local workspace: the local Slack and the bot, started once a run."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -24,12 +24,12 @@ T = TypeVar("T")
 
 
 class LocalBotHost(BotHost):
-    def __init__(self, settings: SlackSettings, run: RunContext, slack: LocalSlack) -> None:
+    def __init__(self, settings: SlackSettings, run: RunContext, slack: LocalSlack, model_url: str | None) -> None:
         credentials = slack.credentials()
         access = SlackAccess(
             credentials.api_url, credentials.bot_token, credentials.app_token, credentials.signing_secret
         )
-        super().__init__(settings, run, access, slack.connected)
+        super().__init__(settings, run, access, model_url, slack.connected)
         self.slack = slack
 
     def call_slack(self, method: Callable[Concatenate[LocalSlack, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -42,10 +42,15 @@ class LocalBotHost(BotHost):
 
 @contextmanager
 def local_bot_host(
-    settings: SlackSettings, run: RunContext, *, port: int = 0, extensions: Sequence[ExtraRoutes] = ()
+    settings: SlackSettings,
+    run: RunContext,
+    model_url: str | None,
+    *,
+    port: int = 0,
+    extensions: Sequence[ExtraRoutes] = (),
 ) -> Iterator[LocalBotHost]:
     """Yields once the bot is connected."""
-    with local_slack(port=port, extensions=extensions) as slack, LocalBotHost(settings, run, slack) as host:
+    with local_slack(port=port, extensions=extensions) as slack, LocalBotHost(settings, run, slack, model_url) as host:
         slack.configure(events_url=host.bot.events_url, manifest=settings.manifest)
         try:
             host.ensure_started()
@@ -58,8 +63,8 @@ class LocalWorkspace(Workspace):
     description = "local (simulated; every version is recorded)"
     sampled = False
 
-    def __init__(self, settings: SlackSettings, scenario: ScenarioContext) -> None:
-        self.bot_host = host = scenario.shared.once(local_bot_host, settings, scenario.run)
+    def __init__(self, settings: SlackSettings, scenario: ScenarioContext, model_url: str | None) -> None:
+        self.bot_host = host = scenario.shared.once(local_bot_host, settings, scenario.run, model_url)
         self._call = host.call_slack
         self._settings = settings
         self._key = scenario.key

@@ -93,17 +93,5 @@ def keeps_code_intact(*, in_one_message: bool) -> Check[AnyReply]:
     return answer_check(f"a reply that shows the model's code unchanged, {where}", find_fault)
 
 
-def was_told(text: str) -> Check[AnyReply]:
-    def find_fault(reply: AnyReply) -> str | None:
-        if not reply.model.calls:
-            return "the model was never asked"
-        if fold(text) and fold(text) in fold(reply.model.told):
-            return None
-        turns = (f"{each.role}: {shorten(fold(each.text), 100)}" for each in reply.model.calls[-1].messages)
-        return "it was told only:\n" + excerpt("\n".join(turns), 800)
-
-    return answer_check(f'a model that was told "{text}"', find_fault)
-
-
 def _lines(code: str) -> list[str]:
     return [line.rstrip() for line in code.splitlines() if line.strip()] or [""]

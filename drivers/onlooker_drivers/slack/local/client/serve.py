@@ -6,6 +6,7 @@ from collections.abc import Callable
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.scenario_context import RunContext
 from onlooker_drivers.core.waiting import eventually
+from onlooker_drivers.scripted_model.model import scripted_model
 from onlooker_drivers.slack.local.client.routes import ChatClient
 from onlooker_drivers.slack.local.workspace import local_bot_host
 from onlooker_drivers.slack.settings import SlackSettings
@@ -17,7 +18,10 @@ def serve_chat(settings: SlackSettings, run: RunContext, port: int, say: Callabl
     except OSError as error:
         raise SetupError(f"Port {port} cannot be used: {error.strerror}. Give another with --port, or none.") from None
     client = ChatClient()
-    with local_bot_host(settings, run, port=port, extensions=[client.attach]) as host:
+    with (
+        scripted_model() as model,
+        local_bot_host(settings, run, model.url(), port=port, extensions=[client.attach]) as host,
+    ):
         say(f"The bot is connected to the local Slack. Chat with it at:\n\n  {client.sign_in_link}\n")
         say(f"The link holds the password, {client.sign_in.password}. The bot's output: {run.log('bot')}")
         if settings.model == "scripted":

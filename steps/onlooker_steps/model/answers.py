@@ -10,16 +10,15 @@ from onlooker.world import world
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.scripted_model.long_answers import code_block, prose
 from onlooker_drivers.scripted_model.script import CallTool, Pause, Think
-from onlooker_steps.matchers.reply.content import was_told
-from onlooker_steps.slack.helpers import doc_string, expect, table_of_pairs
+from onlooker_steps.step_data import doc_string, table_of_pairs
 
-given, when, then = Vocabulary("Slack: the model", Need.SLACK).decorators()
+given, when, then = Vocabulary("The model", Need.SCRIPTED_MODEL).decorators()
 
 _MOST_CHARACTERS = 400_000
 _MOST_LINES = 10_000
 
 
-@given("the model would answer {string}", Need.SCRIPTED_MODEL)
+@given("the model would answer {string}")
 def would_answer(context: Context, answer: str) -> None:
     """Scripts the answer to the next question, in Markdown. The bot has to ask the model for it.
 
@@ -28,7 +27,7 @@ def would_answer(context: Context, answer: str) -> None:
     _script_answer(context, answer)
 
 
-@given("the model would answer", Need.SCRIPTED_MODEL)
+@given("the model would answer")
 def would_answer_at_length(context: Context) -> None:
     """Scripts the answer to the next question as the doc string below the step.
 
@@ -37,42 +36,35 @@ def would_answer_at_length(context: Context) -> None:
     _script_answer(context, doc_string(context))
 
 
-@given("the model would write {int} characters of prose", Need.SCRIPTED_MODEL)
+@given("the model would write {int} characters of prose")
 def would_write_prose(context: Context, characters: int) -> None:
     """Adds about so much text to the next answer.
 
     Example: Given the model would write 15,000 characters of prose
     """
-    plan = world(context).slack.plan
+    plan = world(context).model.plan
     plan.add(prose(_in_range(characters, _MOST_CHARACTERS), first=len(plan.answer or "") + 1))
 
 
-@given("the model would write a code block of {int} lines", Need.SCRIPTED_MODEL)
+@given("the model would write a code block of {int} lines")
 def would_write_code(context: Context, lines: int) -> None:
     """Adds an indented code block to the next answer. A line has about 40 characters.
 
     Example: And the model would write a code block of 40 lines
     """
-    world(context).slack.plan.add(code_block(_in_range(lines, _MOST_LINES)))
+    world(context).model.plan.add(code_block(_in_range(lines, _MOST_LINES)))
 
 
-@given("the model would mention me", Need.SCRIPTED_MODEL)
-def would_mention_me(context: Context) -> None:
-    """Adds a line with my user id, in Slack's form for a mention, to the next answer."""
-    slack = world(context).slack
-    slack.plan.add(f"Over to you, <@{slack.workspace.me()}>.")
-
-
-@given("the model would first think {string}", Need.SCRIPTED_MODEL)
+@given("the model would first think {string}")
 def would_think(context: Context, reasoning: str) -> None:
     """Sends this as reasoning, which no reader should see, before the next answer.
 
     Example: Given the model would first think "They seem unsure, so I should keep this simple."
     """
-    world(context).slack.plan.first.append(Think(reasoning))
+    world(context).model.plan.first.append(Think(reasoning))
 
 
-@given("the model would first use the tool {string}", Need.SCRIPTED_MODEL | Need.TOOLS.by_name())
+@given("the model would first use the tool {string}", Need.TOOLS.by_name())
 def would_use_tool(context: Context, name: str) -> None:
     """Calls one of the bot's tools, with the arguments in the table below the step; the answer follows its result.
 
@@ -81,43 +73,31 @@ def would_use_tool(context: Context, name: str) -> None:
     Example: Given the model would first use the tool "ask_confirmation":
     """
     arguments = table_of_pairs(context) if context.table else {}
-    world(context).slack.plan.first.append(
+    world(context).model.plan.first.append(
         CallTool(name, {key: _json_or_text(value) for key, value in arguments.items()})
     )
 
 
-@given("the model writes {int} characters a second", Need.SCRIPTED_MODEL)
+@given("the model writes {int} characters a second")
 def set_pace(context: Context, pace: int) -> None:
     """Sets the pace of the next scripted answer. Otherwise it is 800, or as fast as it takes to end within 3 seconds.
 
     Example: Given the model writes 600 characters a second
     """
-    world(context).slack.plan.pace = _in_range(pace, _MOST_CHARACTERS)
+    world(context).model.plan.pace = _in_range(pace, _MOST_CHARACTERS)
 
 
-@given("the model pauses for {float} second(s) halfway", Need.SCRIPTED_MODEL)
+@given("the model pauses for {float} second(s) halfway")
 def pause_halfway(context: Context, seconds: float) -> None:
     """The next answer stands still in the middle, and then goes on.
 
     Example: Given the model pauses for 2 seconds halfway
     """
-    world(context).slack.plan.halfway.append(Pause(seconds))
-
-
-@then("the model was told {string}", Need.SCRIPTED_MODEL)
-def model_was_told(context: Context, text: str) -> None:
-    """The bot passed this text to the model along with my latest question, whose answer has to be scripted.
-
-    Example: And the model was told "My cat is called Biscuit."
-    """
-    reply = world(context).slack.finished_reply()
-    if reply.script is None:
-        raise SetupError('Only a scripted question has a record. Put `Given the model would answer "…"` before it.')
-    expect(context, reply, was_told(text))
+    world(context).model.plan.halfway.append(Pause(seconds))
 
 
 def _script_answer(context: Context, answer: str) -> None:
-    plan = world(context).slack.plan
+    plan = world(context).model.plan
     if plan.answer is not None:
         raise SetupError("The next answer is scripted already, and this step would replace it unused. Remove one.")
     plan.answer = answer

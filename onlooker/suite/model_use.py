@@ -1,0 +1,34 @@
+"""Decides which of a project's targets are given the scripted model."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
+
+from onlooker.needs import Need
+from onlooker.settings import Settings
+from onlooker.suite.loading import Suite
+from onlooker.suite.parsing import Mistake, read_feature
+from onlooker.suite.scenarios import SelectedScenario, needs_of
+
+
+def scripted_targets(settings: Settings, suite: Suite, selected: Sequence[SelectedScenario]) -> frozenset[str]:
+    """Those with `model = "scripted"`. Where that is only the default, a screen needs a sentence about its bot too.
+
+    All of the project's features count, so that a product starts the same whichever of them are selected.
+    """
+    wanted = [(target, section) for target, section in settings.configured() if section.model == "scripted"]
+    undecided = {t.name for t, section in wanted if t.opening_step and "model" not in section.model_fields_set}
+    every_need = chain((case.needs for case in selected), _needs_in_project(suite))
+    while undecided and (needs := next(every_need, None)) is not None:
+        if needs & (Need.SCRIPTED_MODEL | Need.BOT):
+            undecided -= {target.name for target in needs.targets}
+    return frozenset(target.name for target, _ in wanted) - undecided
+
+
+def _needs_in_project(suite: Suite) -> Iterator[Need]:
+    folder = suite.base / "features"
+    for path in (folder if folder.is_dir() else suite.base).rglob("*.feature"):
+        # A mistake in a file that is not selected does not stop the run.
+        with suppress(Mistake):
+            if file := read_feature(path, suite.config.lang):
+                yield from map(needs_of, file.feature.walk_scenarios())

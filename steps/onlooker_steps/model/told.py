@@ -1,0 +1,20 @@
+"""Steps that check what a product passed to the model."""
+
+from behave.runner import Context
+from hamcrest import assert_that
+
+from onlooker.needs import Need
+from onlooker.vocabulary import Vocabulary
+from onlooker.world import world
+from onlooker_steps.model.matchers import was_told
+
+given, when, then = Vocabulary("The model", Need.SCRIPTED_MODEL).decorators()
+
+
+@then("the model was told {string}")
+def model_was_told(context: Context, text: str) -> None:
+    """The bot passed this text to the model along with my latest question, whose answer has to be scripted.
+
+    Example: And the model was told "My cat is called Biscuit."
+    """
+    assert_that(world(context).model.latest_record(), was_told(text))
