@@ -157,7 +157,7 @@ class ScriptRegistry:
     def _rewritten_follow_up(
         self, cue: str, later: Sequence[ModelMessage], scenarios: Sequence[_Scenario]
     ) -> RegisteredScript | None:
-        """The scenario's next question, if the cue is only history: it has its answer, and a person spoke after that."""
+        """The scenario's next question, if the cue is only history: a person spoke again after its answer."""
         owners = [each for each in scenarios if cue in each.cues]
         roles = [message.role for message in later]
         if len(owners) != 1 or "assistant" not in roles or "user" not in roles[roles.index("assistant") :]:
