@@ -23,7 +23,7 @@ from onlooker_drivers.core.replay import Replay
 
 _PICTURES = (Media.PNG, Media.JPEG, Media.SVG)
 _MOST_HEADLINES = 3
-_FITTED = 'style="max-width:100%"'
+_FITTED = 'style="max-width:100%;box-sizing:border-box;border:1px solid #8884"'
 
 
 class _Redacted(bytes):
