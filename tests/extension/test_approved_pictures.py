@@ -2,10 +2,12 @@ import json
 import re
 
 import pytest
+from playwright.sync_api import expect
 
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.screen.approved_pictures import approved_path
 from support.extensions import HERE, small_project
+from support.report_page import open_scenario, report_page
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +30,7 @@ def test_an_approved_screen_passes_and_its_picture_is_left_alone(approved):
 
 def test_a_changed_screen_goes_red_and_shows_the_difference(approved):
     approved.add_features(HERE / "red" / "looks.feature")
-    run = approved.run()
+    run = approved.run(html=True)
     run.assert_all_red()
     assert not (approved.root / "approved" / "plain.png").exists()
     for scenario, name in [("Another colour", "clock"), ("Another size", "parts/card")]:
@@ -39,6 +41,13 @@ def test_a_changed_screen_goes_red_and_shows_the_difference(approved):
         assert re.findall("<b>(.*?)</b>", recorded["descriptionHtml"]) == [
             f"{name}: {caption}" for caption in ("what differs, in red", "that part as approved", "that part now")
         ]
+
+    with report_page(run.results / "report.html") as page:
+        open_scenario(page, "Another colour")
+        description = page.frame_locator("iframe")
+        expect(description.get_by_alt_text("clock: what differs, in red")).to_be_in_viewport()
+        trace = run.attachments("Another colour")["Playwright trace"].relative_to(run.results)
+        expect(description.get_by_text(f"playwright show-trace --port 0 {trace}")).to_be_visible()
 
     before = (approved.root / "approved/clock.png").read_bytes()
     command = run.scenario("No picture")["message"].splitlines()[-1].split()
