@@ -44,6 +44,7 @@ def _code(written: str) -> str:
     return decode(_LINK_IN_CODE.sub(lambda found: found[1] or found[2], written))
 
 
+@cache_short_texts(entries=256, longest=12_000)
 def _code_block(written: str) -> Node:
     text = _code(written).removeprefix("\n").removesuffix("\n")
     # A fence is three backticks, so the rest of a longer one shows in the block.
