@@ -46,6 +46,7 @@ def _moment(moment: Moment, parts: dict[str, "_Part"]) -> dict[str, Any]:
         "detail": printable(moment.detail),
         "edits": [(parts[name].number, parts[name].edit_to(html)) for name, html in moment.parts.items()],
         "faults": [printable(fault) for fault in moment.faults],
+        "words": [printable(words) for words in moment.words],
         "blamed": moment.blamed,
         "until": moment.until and _ms(moment.until),
     }

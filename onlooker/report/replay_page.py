@@ -4,6 +4,7 @@ import gzip
 import json
 from base64 import b64encode
 from hashlib import sha256
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +32,9 @@ def write_replay_page(folder: ResultsFolder, report: Report) -> Path | None:
         "styles": list(styles),
         "scenarios": scenarios,
     }
-    script = "\n".join(_source(name) for name in ("recording.js", "stage.js", "player.js", "scenarios.js"))
+    places_of = files("onlooker_drivers.reply").joinpath("places_of_words.js").read_text(encoding="utf-8")
+    modules = map(_source, ("recording.js", "stage.js", "player.js", "scenarios.js"))
+    script = "\n".join([f"const placesOf = ({places_of});", *modules])
     filling = {
         "hash": b64encode(sha256(script.encode()).digest()).decode(),
         "style": _source("page.css"),

@@ -48,6 +48,10 @@ Feature: Replies
     When I ask the bot "right-the-second-time"
     Then the reply is "Paris"
 
+  Scenario: Words that should not show
+    When I ask the bot "echo It is very simple"
+    Then the reply does not contain "simple"
+
   Scenario: Markup that the project ignores
     When I ask the bot "echo It is $x^2$ and \frac{1}{2}"
     Then nothing looks broken

@@ -91,7 +91,7 @@ def every_stop(page):
 
 def test_the_console_names_it_and_failures_come_first(run, page):
     assert f"Replay: {run.results / 'replay.html'}\n" in run.output
-    expect(page.locator("#list .status")).to_have_text(["failed"] * 3 + ["flaky"] + ["passed"] * 4)
+    expect(page.locator("#list .status")).to_have_text(["failed"] * 4 + ["flaky"] + ["passed"] * 4)
     page.keyboard.press("/")
     page.keyboard.type("DELETED several")
     expect(page.locator("#list a:visible")).to_have_count(1)
@@ -155,6 +155,12 @@ def test_a_flaky_scenario_opens_on_the_attempt_that_failed(page):
     page.get_by_role("button", name="Attempt 2: passed").click()
     expect(stage(page)).to_contain_text("Paris")
     expect(page.locator("#faults")).to_be_empty()
+
+
+def test_the_offending_words_are_marked_and_the_failed_step_says_why(page):
+    pick(page, "Words that should not show")
+    expect(page.locator("#faults")).to_contain_text('does not contain "simple"')
+    assert page.evaluate("[...CSS.highlights.get('words')].map(String)") == ["simple"]
 
 
 def test_what_the_project_ignores_is_not_red(page):

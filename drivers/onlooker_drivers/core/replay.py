@@ -25,6 +25,8 @@ class Moment:
     """The whole new HTML of each part of the view that changed, such as a message. A new name adds a part below."""
     faults: Sequence[str] = ()
     """What is wrong, as sentences. They hold until one of `parts` changes again."""
+    words: Sequence[str] = ()
+    """Words to mark in `parts` meanwhile. Their HTML can also mark an element, with the class `flaw`."""
     blamed: bool = False
     """Whether the failed step points at this moment."""
     until: float | None = None

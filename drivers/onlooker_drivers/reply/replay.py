@@ -28,10 +28,14 @@ class BrokenVersions:
         self._blamed = blamed_frame.number if blamed_frame else None
         self._counts: dict[FlawKind, bool] = {}
         self._findings: dict[int, list[str]] = defaultdict(list)
+        self._words: dict[int, list[str]] = defaultdict(list)
+        if blamed_frame and blamed_frame.offending:
+            self._words[blamed_frame.number].append(blamed_frame.offending)
         # A failure blames one version, though the checks may have found several. A pass does not pay for them.
         for _, fault in faults_in(reply, ignored) if failed else ():
             if (frame := blamed(fault)) and not any(flaw.kind.value in fault for flaw in frame.flaws):
                 self._findings[frame.number].append(_sentence(fault))
+                self._words[frame.number] += filter(None, [frame.offending])
 
     def counted(self, flaws: Collection[Flaw]) -> list[Flaw]:
         for kind in {flaw.kind for flaw in flaws} - self._counts.keys():
@@ -49,7 +53,8 @@ class BrokenVersions:
         elif frame.message > 1:
             label += f", in message {frame.message}"
         faults = [*self.describe(frame.flaws), *self._findings.get(frame.number, ())]
-        return Moment(frame.seconds, "version", label, parts=parts, faults=faults, blamed=frame.number == self._blamed)
+        words, is_blamed = self._words.get(frame.number, ()), frame.number == self._blamed
+        return Moment(frame.seconds, "version", label, parts=parts, faults=faults, words=words, blamed=is_blamed)
 
 
 def gaps_and_obstacles(reply: AnyReply) -> Iterator[Moment]:

@@ -6,6 +6,9 @@ const ALLOWED_ELEMENTS = new Set(
   strong sub sup table tbody td textarea th thead time tr u ul`.split(/\s+/),
 );
 const ALLOWED_ATTRIBUTE = /^(class|style|title|role|type|value|start|checked|selected|placeholder|data-.*|aria-label)$/;
+const OWN_STYLE = `.part { display: contents }
+  button, input, select, textarea, label { pointer-events: none }
+  ::highlight(words) { background: #c01343; color: #fff }`;
 
 function harmless(html) {
   const template = document.createElement("template");
@@ -33,25 +36,26 @@ class Stage {
   load(recording, style) {
     this.recording = recording;
     this.#shown = recording.parts.map(() => ({ version: -1, holder: element("div", "part") }));
-    const own = ".part { display: contents } button, input, select, textarea, label { pointer-events: none }";
-    this.root.replaceChildren(element("style", "", style + own), element("body", "", ...this.#shown.map((each) => each.holder)));
+    this.root.replaceChildren(element("style", "", style + OWN_STYLE), element("body", "", ...this.#shown.map((each) => each.holder)));
   }
 
   show(moment, broken) {
-    const changed = [];
+    let changed = false;
     this.recording.parts.forEach((part, number) => {
       const shown = this.#shown[number];
       const version = part.versionAt(moment);
       if (version === shown.version) return;
       shown.version = version;
       shown.holder.replaceChildren(harmless(part.html(version)));
-      changed.push(shown.holder);
+      changed = true;
     });
-    if (!changed.length) return;
-    const brokenParts = broken.flatMap((each) => each.edits ?? []).map(([number]) => this.#shown[number].holder);
-    const mark = brokenParts.map((holder) => holder.querySelector(".flaw")).findLast(Boolean);
-    const newest = (moment.edits ?? []).map(([number]) => this.#shown[number].holder.lastElementChild).find(Boolean);
-    this.#scrollTo(mark, newest);
+    if (!changed) return;
+    const holdersOf = ({ edits = [] }) => edits.map(([number]) => this.#shown[number].holder);
+    const wordsOf = (each) => holdersOf(each).flatMap((holder) => (each.words ?? []).flatMap((words) => placesOf(words, holder)));
+    const places = broken.flatMap(wordsOf);
+    CSS.highlights?.set("words", new Highlight(...places));
+    const mark = places[0] ?? broken.flatMap(holdersOf).map((holder) => holder.querySelector(".flaw")).findLast(Boolean);
+    this.#scrollTo(mark, holdersOf(moment).map((holder) => holder.lastElementChild).find(Boolean));
   }
 
   /** As a chat does, the view follows the newest words. A marked flaw comes first. */

@@ -41,6 +41,18 @@ from onlooker_drivers.slack.render.timeline_chart import end_of
 
 _STYLE = STYLE + "".join(files(__package__).joinpath(name).read_text() for name in ("thread.css", "replay.css"))
 _ARRANGED = {"fault_on": "The scenario arranges", "fault_fired": "The fault strikes", "note": "The scenario"}
+_DONE = {
+    "asked": "wrote",
+    "edited": "edited the question",
+    "revised": "had the question changed by Slack",
+    "bot_posted": "posted",
+    "opened_assistant": "opened an assistant thread",
+    "opened_home": "opened the Home tab",
+    "commanded": "ran a command",
+    "submitted": "submitted the form",
+    "closed_modal": "closed the form",
+    "stopped": "pressed Stop",
+}
 
 
 def replay_of(reply: SlackReply, broken: BrokenVersions) -> Replay:
@@ -51,8 +63,7 @@ def replay_of(reply: SlackReply, broken: BrokenVersions) -> Replay:
         style=_STYLE,
         moments=merge(_Thread(reply, broken).moments(), around, key=attrgetter("seconds")),
         model=model_output(reply),
-        note="Drawn as Slack would draw it. "
-        + ("Sampled, so versions may be missing." if reply.sampled else "Every version was recorded."),
+        note=("Sampled: versions may be missing." if reply.sampled else "Every version.") + " Drawn by Onlooker.",
     )
 
 
@@ -88,6 +99,11 @@ class _Thread:
         first = next((at for at, each in enumerate(reply.journal) if id(each) in own or each.at > reply.asked_at), 0)
         for entry in reply.journal[:first]:
             self._state.apply(entry)
+        if (reply.prompt.channel, reply.prompt.ts) not in self._state.messages:
+            # Live, the question is seen only some time after it was sent.
+            versions = (each for each in reply.journal[first:] if isinstance(each, MessageVersion))
+            if question := next((each for each in versions if each.ts == reply.prompt.ts), None):
+                self._state.apply(question)
         yield Moment(0, "version", "", parts=self._opening())
         seconds = 0.0
         for entry in reply.journal[first:]:
@@ -106,7 +122,7 @@ class _Thread:
         return parts | {"status": self._status(), "form": self._form()} | self._prompts()
 
     def _moment(self, entry: JournalEntry) -> Moment | None:
-        state, had_prompts = self._state, self._state.prompts
+        state, had_prompts, status = self._state, self._state.prompts, self._status()
         state.apply(entry)
         match entry:
             case MessageVersion() if state.messages.get((entry.channel, entry.ts)) is entry:
@@ -114,7 +130,7 @@ class _Thread:
                 if frame := self._frames.get(id(entry)):
                     return self._broken.moment(frame, parts)
                 return Moment(0, "version", self._label_of_another(entry), parts=parts)
-            case ThreadStatus() if state.status is entry:
+            case ThreadStatus() if self._status() != status:
                 label = "The status is set" if entry.text else "The status is cleared"
                 return Moment(0, "version", label, parts={"status": self._status()})
             case ThreadTitle():
@@ -129,16 +145,16 @@ class _Thread:
                 return self._refusal(entry)
             case Activity() if entry.kind in _ARRANGED:
                 return Moment(0, "arranged", f"{_ARRANGED[entry.kind]}: {entry.text}")
-            case Activity() if id(entry) in self._actions:
-                label = f"{self._name(entry.user or self._reply.prompt.user)} {entry.kind.replace('_', ' ')}"
+            case Activity() if id(entry) in self._actions and entry.user in (None, self._reply.prompt.user):
+                label = f"{self._name(self._reply.prompt.user)} {_DONE.get(entry.kind, entry.kind)}"
                 return Moment(0, "action", label, shorten(with_names(entry.text, self._reply.names)))
         return None
 
     def _label_of_another(self, version: MessageVersion) -> str:
-        """For a message that is no part of the reply. The question itself only sets the scene."""
-        if version.ts == self._reply.prompt.ts and version.cause == "person":
+        """For a message that is no part of the reply. What the asker writes has the label of that action."""
+        if version.user == self._reply.prompt.user:
             return ""
-        return f"Another message by {self._name(version.user)} changes"
+        return "A version of another reply" if version.user == self._reply.bot_user else "Someone else's message"
 
     def _refusal(self, call: RefusedCall) -> Moment:
         tried = shorten(read(call.text, call.blocks).text, 160)
@@ -149,7 +165,7 @@ class _Thread:
             f"It tried to write: {tried}" if tried else "",
         ]
         lost = id(call) in self._unrecovered and "refused-calls" not in self._broken.ignored
-        faults = ["What the refused call carried never showed."] if lost else []
+        faults = ["What Slack refused here never came to show."] if lost else []
         label = f"Slack refused {call.method}: {call.error}"
         return Moment(0, "refusal", label, "\n".join(filter(None, details)), faults=faults)
 

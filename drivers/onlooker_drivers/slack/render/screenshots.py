@@ -24,6 +24,7 @@ _PAGES = 3
 _SWITCHES = (*LEAN_SWITCHES, "--disable-gpu", "--disable-lcd-text", "--host-resolver-rules=MAP * ~NOTFOUND")
 _COLOURS = 128
 _SHOW_PANE = files(__package__).joinpath("show_pane.js").read_text(encoding="utf-8")
+_PLACES_OF_WORDS = files("onlooker_drivers.reply").joinpath("places_of_words.js").read_text(encoding="utf-8")
 # Below the 16,384 pixels that Chromium can draw at once.
 _TALLEST = 16_000
 
@@ -49,7 +50,8 @@ class _BrowserProcess:
         """A PNG of at least the whole window, and the height that the content fills."""
         browser = await asyncio.shield(self.started)
         page = self._idle.pop() if self._idle else await _new_page(browser)
-        shown = await page.send("Runtime.evaluate", {"expression": f"({_SHOW_PANE})({json.dumps(html)}, {_TALLEST})"})
+        call = f"({_SHOW_PANE})({json.dumps(html)}, {_TALLEST}, {_PLACES_OF_WORDS})"
+        shown = await page.send("Runtime.evaluate", {"expression": call})
         height = shown["result"]["value"]
         taller = {"captureBeyondViewport": True, "clip": {"x": 0, "y": 0, "width": WIDTH, "height": height, "scale": 1}}
         shot = await page.send(
