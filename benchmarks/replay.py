@@ -11,6 +11,7 @@ from playwright.sync_api import sync_playwright
 from onlooker.report.folder import ResultsFolder
 from onlooker.report.replay_page import write_replay_page
 from onlooker_drivers.browser.launch import find_light_browser
+from onlooker_drivers.core.redaction import keep_secret
 from onlooker_drivers.scripted_model.record import ModelCall, ModelRecord
 from onlooker_drivers.slack.model.timeline import SlackReply
 from support.pictures import ANSWER, START, reply_of, version
@@ -29,6 +30,8 @@ def streamed_reply(characters: int) -> SlackReply:
 
 
 def main() -> None:
+    # A run always has secrets to look for.
+    keep_secret("sk_test_Zq7xK2mV9pLw4RtY8nBc3HdF")
     print(f"\nRecording a reply that grows by {CHARACTERS_A_VERSION} characters a version (CPU time)")
     for characters in (3000, CHARACTERS, 2 * CHARACTERS, 40_000):
         start = time.process_time()

@@ -159,7 +159,7 @@ def test_a_flaky_scenario_opens_on_the_attempt_that_failed(page):
 
 def test_the_offending_words_are_marked_and_the_failed_step_says_why(page):
     pick(page, "Words that should not show")
-    expect(page.locator("#faults")).to_contain_text('does not contain "simple"')
+    expect(page.locator("#faults")).to_contain_text('never shows "simple"')
     assert page.evaluate("[...CSS.highlights.get('words')].map(String)") == ["simple"]
 
 

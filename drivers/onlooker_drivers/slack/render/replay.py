@@ -8,10 +8,11 @@ from heapq import merge
 from importlib.resources import files
 from operator import attrgetter
 
+from onlooker_drivers.core.redaction import redact
 from onlooker_drivers.core.replay import Moment, Replay
 from onlooker_drivers.core.text import shorten
 from onlooker_drivers.reply.document import Node
-from onlooker_drivers.reply.reading import Flaw
+from onlooker_drivers.reply.reading import Flaw, Reading
 from onlooker_drivers.reply.replay import BrokenVersions, gaps_and_obstacles, model_output
 from onlooker_drivers.slack.markup.parsed import readable
 from onlooker_drivers.slack.markup.reader import read, read_version
@@ -92,6 +93,7 @@ class _Thread:
         self._refusals, self._unrecovered = set(map(id, reply.refusals)), set(map(id, reply.unrecovered))
         self._actions, self._views = set(map(id, reply.actions)), set(map(id, reply.views))
         self._drawn: dict[str, dict[int, tuple[Node, str]]] = defaultdict(dict)
+        self._clean_lines: set[str] = set()
 
     def moments(self) -> Iterator[Moment]:
         reply, end = self._reply, end_of(self._reply)
@@ -176,12 +178,19 @@ class _Thread:
         frame = self._frames.get(id(version))
         marked = frozenset(flaw.kind for flaw in self._broken.counted(frame.flaws)) if frame else frozenset()
         renderer = _CachingRenderer(reply.names, marked, before=self._drawn[name])
-        shown = without_markup_secrets(version)
+        shown = version if frame and not self._has_secret(frame.reading) else without_markup_secrets(version)
         content = renderer.draw((frame.reading if frame and shown is version else read_version(shown)).nodes)
         self._drawn[name] = renderer.now
         where = self._state.elsewhere(version)
         row = draw_message(version, reply.names, {reply.bot_user}, content=content)
         return {name: (tag("div", "rule", where) if where else "") + row}
+
+    def _has_secret(self, reading: Reading) -> bool:
+        """Searches only the lines that are new, as a growing reply repeats all the others."""
+        lines = set("\n".join(each.source for each in reading.fields).split("\n"))
+        clean = (lines & self._clean_lines) | {line for line in lines - self._clean_lines if redact(line) == line}
+        self._clean_lines = clean
+        return len(clean) < len(lines)
 
     def _header(self) -> str:
         return tag("div", "title", self._state.heading())
