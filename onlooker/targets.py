@@ -7,6 +7,7 @@ from onlooker_drivers.desktop.registration import DesktopTarget
 from onlooker_drivers.extension.registration import ExtensionTarget
 from onlooker_drivers.slack.registration import SlackTarget
 from onlooker_drivers.target.interface import D, Target
+from onlooker_drivers.web.registration import WebTarget
 
 TARGETS: list[Target[Any, Any]] = []
 
@@ -28,6 +29,7 @@ class TargetDrivers(ABC):
     slack = _Registered(SlackTarget())
     desktop = _Registered(DesktopTarget())
     extension = _Registered(ExtensionTarget())
+    web = _Registered(WebTarget())
 
     @abstractmethod
     def driver_for(self, target: Target[Any, D]) -> D: ...

@@ -51,6 +51,10 @@ class World(TargetDrivers):
         self._drivers["services"] = services = Services(self.settings.services, self.scenario, self.model)
         return services
 
+    def is_in_use(self, target: str) -> bool:
+        """Whether a step has asked for the driver of the target with that name."""
+        return target in self._drivers
+
     def driver_for(self, target: Target[Any, D]) -> D:
         """The target's driver. The first call starts the services that it needs."""
         if target.name not in self._drivers:

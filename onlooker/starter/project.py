@@ -41,6 +41,7 @@ def start_project(root: Path, *, samples: bool, github: bool) -> Iterator[str]:
     elif not has_settings:
         folder = ProductFolder(root)
         tables = {target: table for target in TARGETS if (table := target.recognise(folder))}
+        tables = {target: table for target, table in tables.items() if not target.is_recognised_only_alone} or tables
         yield from (f"Found: {target.title}" for target in tables)
         files["onlooker.toml"] = (_settings(tables) if tables else _example_settings()).encode()
         for target, table in (tables or {TARGETS[0]: {}}).items():

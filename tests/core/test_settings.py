@@ -16,7 +16,7 @@ from onlooker_drivers.core.errors import SetupError
         ("[[services]]\ncommand = 'x'\nredy_url = 'http://127.0.0.1'", "Did you mean: ready_url"),
         (
             "[[services]]\ncommand = 'x'\nready_url = 'http://127.0.0.1'\ntargets = ['slak']",
-            "should be 'slack', 'desktop' or 'extension' (it is 'slak')",
+            "should be 'slack', 'desktop', 'extension' or 'web' (it is 'slak')",
         ),
         ("[desktop]", "`desktop.command` is missing"),
         ("[desktop]\ncommand = ''", "`desktop.command`"),

@@ -63,8 +63,11 @@ def test_a_fourth_target_works_in_every_command(project, with_toy):
 
 
 def test_the_core_names_no_target_outside_the_registry():
-    # As a string, section, attribute, need or title. "extension" is also an ordinary word.
-    forms = [rf"""["'.[]{each.name}\b|{each.name.upper()}|{each.name.title()}""" for each in TARGETS]
+    # As a string, section, attribute, need or title. "extension" and "web" are also ordinary words.
+    forms = [
+        rf"""(?<!list\[)(?<=["'.[]){each.name}\b|\b{each.name.upper()}\b|{each.name.title()}(?!Address)"""
+        for each in TARGETS
+    ]
     names = re.compile("|".join(forms))
     shared = ["onlooker", *(f"drivers/onlooker_drivers/{name}" for name in ("core", "services", "target"))]
     files = [file for folder in shared for file in (REPO / folder).rglob("*.py")]

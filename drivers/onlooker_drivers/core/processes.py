@@ -48,6 +48,19 @@ def child_environment(overrides: Mapping[str, str], **values: object) -> dict[st
     return {"PYTHONUNBUFFERED": "1", **os.environ, **filled}
 
 
+def find_program(name: str, program: str, cwd: Path, env: Mapping[str, str]) -> str:
+    """The file that a command's first word runs. `name` opens the sentence of the SetupError if there is none."""
+    if not cwd.is_dir():
+        raise SetupError(f"{name} cannot start in {cwd}: there is no such folder. Correct `cwd` in the settings.")
+    is_path = os.sep in program or "/" in program
+    found = shutil.which(cwd / program if is_path else program, path=env.get("PATH"))
+    if not found:
+        place = f"is no executable file in {cwd}" if is_path else "was not found on PATH"
+        hint = " Variables go in `env`; there is no shell." if "=" in program else ""
+        raise SetupError(f"{name} could not start: `{program}` {place}. Install it, or correct the command.{hint}")
+    return str(found)
+
+
 class _Log:
     """One stream of a command's output. Its file is redacted as it is written."""
 
@@ -106,10 +119,8 @@ class Process(AbstractContextManager["Process"]):
         environment = dict(env)
         process_tree.add_mark(environment, self._mark)
         self.command = [fill(word, owners=environment[process_tree.VARIABLE].replace(" ", ",")) for word in command]
-        if not cwd.is_dir():
-            raise SetupError(f"{name} cannot start in {cwd}: there is no such folder. Correct `cwd` in the settings.")
         log.parent.mkdir(parents=True, exist_ok=True)
-        program = self._program(cwd, environment)
+        program = find_program(name, self.command[0], cwd, environment)
         self._logs = [_Log(path) for path in (log, error_log) if path]
         try:
             self._child = psutil.Popen(
@@ -126,18 +137,6 @@ class Process(AbstractContextManager["Process"]):
         except OSError as error:
             self._close_logs()
             raise SetupError(f"{name} could not start: {shlex.join(self.command)}: {error.strerror}.") from None
-
-    def _program(self, cwd: Path, env: Mapping[str, str]) -> str:
-        program = self.command[0]
-        is_path = os.sep in program or "/" in program
-        found = shutil.which(cwd / program if is_path else program, path=env.get("PATH"))
-        if not found:
-            place = f"is no executable file in {cwd}" if is_path else "was not found on PATH"
-            hint = " Variables go in `env`; there is no shell." if "=" in program else ""
-            raise SetupError(
-                f"{self.name} could not start: `{program}` {place}. Install it, or correct the command.{hint}"
-            )
-        return str(found)
 
     @property
     def pid(self) -> int:

@@ -106,6 +106,9 @@ class ExtensionDriver(Driver):
     def actions(self) -> UserActions:
         return UserActions(self._browser, self.install(), self._open_pages, self._page_server, self._scenario)
 
+    def reload_page(self) -> None:
+        self.actions.reload_page()
+
     def call_hook(self, name: str) -> None:
         self.actions.call_hook(name, self._settings.backend_timeout)
 

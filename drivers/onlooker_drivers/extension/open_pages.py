@@ -12,6 +12,7 @@ from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.extension.browser import HIDDEN_PAGE_SUFFIX, ExtensionBrowser
 from onlooker_drivers.extension.devtools import BROWSER_TIMEOUT
 from onlooker_drivers.screen.locations import PageKind, ScreenLocation
+from onlooker_drivers.screen.page_reader import title_of
 
 # One file may serve as popup, side panel and tab, so its address says nothing.
 _KIND = """async () => {
@@ -54,13 +55,13 @@ class OpenPages:
             PageKind.MAIN: "The page's tab has been closed",
             PageKind.WINDOW: f'No tab or window is titled "{location.title}"',
         }.get(location.page_kind, f"The {location.page_kind.value} is not open")
-        listed = [f'the "{_title(page)}" {self._kind(page)} ({page.url})' for page in self.visible()]
+        listed = [f'the "{title_of(page)}" {self._kind(page)} ({page.url})' for page in self.visible()]
         raise ProductFault(f"{missing}. Open now: {'; '.join(listed) or 'nothing'}.")
 
     def _is_at(self, page: Page, location: ScreenLocation) -> bool:
         kind = self._kind(page)
         if location.page_kind is PageKind.WINDOW:
-            return kind == "window" and fold(_title(page)) == fold(location.title or "")
+            return kind == "window" and fold(title_of(page)) == fold(location.title or "")
         if location.page_kind is PageKind.OPTIONS:
             address = urlsplit(page.url)
             return (kind, address.scheme, address.path) == ("window", "chrome-extension", self._options_path)
@@ -75,9 +76,3 @@ class OpenPages:
                     self._kinds[page] = kind
             return self._kinds.get(page, "hidden")
         return self._kinds.get(page, "window")
-
-
-def _title(page: Page) -> str:
-    with suppress(Error):
-        return str(playwright_internals.evaluate(page.main_frame, "document.title", timeout=BROWSER_TIMEOUT))
-    return ""

@@ -171,3 +171,10 @@ class _FrameSnapshot:
             if index in self._inner:
                 shown += self._inner[index]._elements(element)
         return shown
+
+
+def title_of(page: Page) -> str:
+    """Empty for a page that has closed or is frozen."""
+    with suppress(Error):
+        return str(playwright_internals.evaluate(page.main_frame, "document.title", timeout=10))
+    return ""

@@ -28,9 +28,12 @@ def _known_target(name: str, info: ValidationInfo) -> str:
     return name
 
 
+WebAddress = Annotated[str, AfterValidator(_web_address)]
+
+
 class ServiceSettings(CommandSection):
     command: CommandLine
-    ready_url: Annotated[str, AfterValidator(_web_address)]
+    ready_url: WebAddress
     ready_timeout: Seconds = 60
     name: str | None = None
     targets: tuple[Annotated[str, AfterValidator(_known_target)], ...] | None = None

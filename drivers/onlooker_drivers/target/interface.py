@@ -53,6 +53,8 @@ class Target(ABC, Generic[S, D]):
     """The lines that `init` suggests when it recognises no product."""
     opening_step: str = ""
     """The step that puts it on screen. If there is one, its driver serves `world(context).screen`."""
+    is_recognised_only_alone: bool = False
+    """Other kinds of product have its marks too, so `init` takes it only where it finds none of them."""
     live_service: str = ""
     """What `--live` makes it use, for the command's help."""
     needs: tuple[str, ...] = ()

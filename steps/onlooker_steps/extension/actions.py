@@ -24,12 +24,6 @@ def is_installed(context: Context) -> None:
     world(context).extension.install()
 
 
-@when("I reload the page")
-def reload_page(context: Context) -> None:
-    """Loads the page under test again, in the same tab."""
-    world(context).extension.actions.reload_page()
-
-
 @when("I click the extension's toolbar button")
 def click_toolbar_button(context: Context) -> None:
     """Clicks the real button while the page under test is in front. Its popup opens, and it may use that tab."""

@@ -6,8 +6,7 @@ from collections.abc import Callable, Sequence
 
 from onlooker_drivers.core.text import counted, fold
 from onlooker_drivers.extension.observations import Highlights, Outlines, Passage
-from onlooker_steps.extension.matchers import listing
-from onlooker_steps.matchers.check import Check
+from onlooker_steps.matchers.check import Check, listing
 
 _BLANK = "the page shows no text, so nothing was checked"
 

@@ -2,22 +2,14 @@
 
 import json
 from base64 import b64decode
-from collections.abc import Sequence
 from contextlib import suppress
 from urllib.parse import unquote_plus, urlsplit
 
 from onlooker_drivers.core.text import counted, fold, shorten
 from onlooker_drivers.extension.observations import FileMatches, SentRequest, Storage
-from onlooker_steps.matchers.check import Check
+from onlooker_steps.matchers.check import Check, listing
 
-_LISTED = 8
 _BROWSERS_OWN_HEADERS = ("user-agent", "accept-language", "accept-encoding", "sec-")
-
-
-def listing(items: Sequence[object], none: str = "none") -> str:
-    lines = [f"\n  {shorten(str(item))}" for item in items[:_LISTED]]
-    more = f"\n  … and {len(items) - _LISTED} more" if len(items) > _LISTED else ""
-    return "".join(lines) + more or f" {none}"
 
 
 def badge_shows(text: str) -> Check[str]:
@@ -52,13 +44,6 @@ def lacks(key: str) -> Check[Storage]:
         return next(found, None)
 
     return Check(f'nothing stored as "{key}"', fault)
-
-
-def include_address(part: str) -> Check[tuple[str, ...]]:
-    def fault(tabs: tuple[str, ...]) -> str | None:
-        return None if any(part in address for address in tabs) else f"the other tabs are:{listing(tabs)}"
-
-    return Check(f'another tab whose address has "{part}"', fault)
 
 
 def number_to(count: int, address: str) -> Check[tuple[SentRequest, ...]]:

@@ -84,16 +84,6 @@ def badge_is_empty(context: Context) -> None:
     assert_at_rest(extension.begin_check(), extension.badge, matchers.badge_shows(""))
 
 
-@then("another tab is open at {string}")
-def another_tab(context: Context, part: str) -> None:
-    """A tab besides the page under test has that text in its address.
-
-    Example: Then another tab is open at "options.html"
-    """
-    extension = world(context).extension
-    assert_soon(extension.begin_check(), extension.other_tabs, matchers.include_address(require_text(part)))
-
-
 @then("the production build has no trace of {string}")
 def no_trace(context: Context, name: str) -> None:
     """No script, page or JSON file of the build that ships holds that text, such as a test hook's name.

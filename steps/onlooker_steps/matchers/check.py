@@ -1,11 +1,14 @@
 """The one matcher class, from which every check is made."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from hamcrest.core.base_matcher import BaseMatcher
 from hamcrest.core.description import Description
 
+from onlooker_drivers.core.text import shorten
+
+_LISTED = 8
 T = TypeVar("T")
 
 
@@ -28,3 +31,9 @@ class Check(BaseMatcher[T]):
     def describe_mismatch(self, item: T, mismatch_description: Description) -> None:
         # Later lines stand under the first, which follows Hamcrest's "     but: ".
         mismatch_description.append_text((self.find_fault(item) or "").replace("\n", "\n" + " " * 10))
+
+
+def listing(items: Sequence[object], none: str = "none") -> str:
+    lines = [f"\n  {shorten(str(item))}" for item in items[:_LISTED]]
+    more = f"\n  … and {len(items) - _LISTED} more" if len(items) > _LISTED else ""
+    return "".join(lines) + more or f" {none}"

@@ -1,0 +1,1 @@
+"""A web app: its server, and a fresh browser profile for each scenario."""

@@ -1,0 +1,5 @@
+"""Sentences about a web app."""
+
+from onlooker_steps.web import app
+
+__all__ = ["app"]

@@ -1,0 +1,40 @@
+Feature: A sound web app
+
+  Scenario Outline: Nothing carries over to visit <number>, and all of it survives a reload
+    Given the web app is open at "memory.html"
+    Then I see "Remembered: nothing."
+    When I reload the page
+    Then I see "Remembered: cookie, local, session, database, caches, worker, response."
+
+    Examples:
+      | number |
+      | 1      |
+      | 2      |
+
+  Scenario: Another page
+    Given the web app is open at "/about.html"
+    Then I see "Since 1999"
+
+  Scenario: A new tab
+    Given the web app is open
+    When I click "About us"
+    Then another tab is open at "about.html"
+    And I see "Since 1999" in the "About" tab
+    But I do not see "Since 1999"
+
+  Scenario: Confirmations and the clipboard
+    Given the web app is open
+    And I will cancel the next confirmation
+    When I click "Empty"
+    Then I see "Kept"
+    And an alert said "Empty the basket?"
+    When I click "Empty"
+    Then I see "Emptied"
+    When I click "Copy"
+    Then I see "Copied"
+
+  Scenario: Errors that are not the app's
+    Given the web app is open
+    When I click "Offers"
+    And I click "Partner"
+    Then I see "Welcome" in the "Partner" tab

@@ -1,0 +1,38 @@
+"""A web app with one page for each thing that a test needs, sound or faulty."""
+
+import os
+import sys
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from uuid import uuid4
+
+
+class Handler(SimpleHTTPRequestHandler):
+    def __init__(self, *args):
+        super().__init__(*args, directory=Path(__file__).parent)
+
+    def do_GET(self):
+        if self.path == "/die":
+            print("Out of memory", flush=True)
+            os._exit(3)
+        elif self.path == "/error":
+            print("KeyError: 'template'", flush=True)
+            self.send_error(500)
+        elif self.path == "/cached":
+            self.answer(uuid4().hex, ("Cache-Control", "max-age=3600"))
+        else:
+            super().do_GET()
+
+    def do_POST(self):
+        self.rfile.read(int(self.headers["Content-Length"]))
+        self.answer("Saved")
+
+    def answer(self, text, *headers):
+        self.send_response(200)
+        for header in [*headers, ("Content-Length", len(text))]:
+            self.send_header(*header)
+        self.end_headers()
+        self.wfile.write(text.encode())
+
+
+ThreadingHTTPServer(("127.0.0.1", int(sys.argv[1])), Handler).serve_forever()
