@@ -9,7 +9,7 @@ demo: setup
 
 test: check
 	$(BIN)/python tests/support/tools.py
-	$(BIN)/pytest -q -n 4 --dist loadfile
+	$(BIN)/pytest -q -rfEs -n 4 --dist loadfile
 	$(BIN)/onlooker run
 
 check: setup

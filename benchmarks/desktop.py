@@ -6,9 +6,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from compare import compare, timed
-from support.projects import BIN, REPO, Project
+from support.desktop import ELECTRON, SAMPLE
+from support.projects import BIN, Project
 
-START = REPO / "samples" / "desktop" / "start.py"
 SCENARIO = """
   Scenario: Note {0}
     Given the desktop app is open
@@ -21,11 +21,20 @@ SCENARIO = """
 
 
 def main(count: int = 20, rounds: int = 3) -> None:
+    if not ELECTRON:
+        print("The desktop benchmark is skipped, as Electron is not installed.")
+        return
     with TemporaryDirectory() as folder:
-        command = json.dumps(["{python}", str(START)])
+        command = json.dumps([str(ELECTRON), str(SAMPLE)])
         project = Project(folder, f'[desktop]\ncommand = {command}\nwindow = {{ title = "Notes" }}\n')
         project.feature("Feature: Notes\n" + "".join(map(SCENARIO.format, range(count))))
-        peer = [sys.executable, str(Path(__file__).with_name("desktop_peer.py")), str(START), str(count)]
+        peer = [
+            sys.executable,
+            str(Path(__file__).with_name("desktop_peer.py")),
+            str(count),
+            str(ELECTRON),
+            str(SAMPLE),
+        ]
         contenders = {
             "onlooker run --no-html": timed([BIN / "onlooker", "run", "--no-html"], project.root),
             "one at a time, each under xvfb-run": timed(peer, project.root),

@@ -23,10 +23,10 @@ def scenario(page: Page, number: int) -> None:
     page.screenshot(path=f"peer-{number}.png")
 
 
-def in_a_fresh_app(playwright: Playwright, start: str, number: int, home: Path) -> None:
+def in_a_fresh_app(playwright: Playwright, command: list[str], number: int, home: Path) -> None:
     switches = ["--no-sandbox", "--remote-debugging-port=0", f"--user-data-dir={home / 'data'}"]
     wrapper = psutil.Popen(
-        ["xvfb-run", "-a", sys.executable, start, *switches],
+        ["xvfb-run", "-a", *command, *switches],
         env={**os.environ, "HOME": str(home)},
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
@@ -48,12 +48,12 @@ def in_a_fresh_app(playwright: Playwright, start: str, number: int, home: Path) 
         wrapper.wait()
 
 
-def main(start: str, count: int) -> None:
+def main(command: list[str], count: int) -> None:
     with sync_playwright() as playwright:
         for number in range(count):
             with TemporaryDirectory(ignore_cleanup_errors=True) as home:
-                in_a_fresh_app(playwright, start, number, Path(home))
+                in_a_fresh_app(playwright, command, number, Path(home))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]))
+    main(sys.argv[2:], int(sys.argv[1]))

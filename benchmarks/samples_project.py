@@ -1,5 +1,6 @@
 """A throw-away project with the samples, as `onlooker init --samples` makes it."""
 
+import os
 import shutil
 import subprocess
 import tempfile
@@ -7,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from support.desktop import ELECTRON
 from support.projects import BIN
 
 ONLOOKER = BIN / "onlooker"
@@ -15,6 +17,9 @@ BEHAVE = BIN / "behave"
 
 @contextmanager
 def samples_project(*, catalog: bool) -> Iterator[Path]:
+    if ELECTRON:
+        # The copy of the sample has none of its own.
+        os.environ["ELECTRON_OVERRIDE_DIST_PATH"] = str(ELECTRON.parent)
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder) / "project"
         root.mkdir()

@@ -25,19 +25,11 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
-      - uses: actions/setup-node@v4
-        with:
-          node-version: 24
-      - name: Install Onlooker
+      - name: Install Onlooker, and with it the sample's Electron
         run: |
           pip install --requirement requirements.txt
           pip install --no-deps --editable .
           onlooker setup
-      - name: Install Electron
-        working-directory: samples/desktop
-        run: |
-          npm install --no-package-lock
-          npx --no install-electron
       - name: Run the desktop features
         run: onlooker run features/desktop --results results
       - name: Check that they all ran, and on Electron
@@ -47,6 +39,9 @@ jobs:
           report = json.load(open("results/report.json", encoding="utf-8"))
           assert report["environment"]["Desktop app runs on"].startswith("Electron"), report["environment"]
           assert {scenario["status"] for scenario in report["scenarios"]} == {"passed"}
+      - name: Run the desktop tests
+        if: runner.os == 'Linux'
+        run: pytest -q -rfEs -n 2 --dist loadfile tests/desktop
       - uses: actions/upload-artifact@v4
         if: always()
         with:

@@ -1,12 +1,12 @@
 """`onlooker doctor`: checks the machine and the settings, and changes nothing."""
 
-import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from onlooker.machine.packages import locate
 from onlooker.report.allure_install import ALLURE_VERSION, allure_is_installed
 from onlooker.runner.run_context import open_run
 from onlooker.settings import Settings, find_settings, load_settings
@@ -29,8 +29,10 @@ def examine(*, live: bool) -> Iterator[Diagnosis]:
         yield Diagnosis("Settings", False, str(error))
     yield diagnose_browser(settings.browser if settings else None)
     for program in needed_programs(settings):
-        path = shutil.which(program.name)
-        yield Diagnosis(program.name, bool(path), path or _RUN_SETUP)
+        path = locate(program)
+        yield Diagnosis(
+            program.name, bool(path), path or f"It is missing, and is needed {program.purpose}. Run `onlooker setup`."
+        )
     yield Diagnosis("Allure", allure_is_installed(), ALLURE_VERSION if allure_is_installed() else _RUN_SETUP)
     if settings:
         for target in TARGETS:

@@ -30,8 +30,18 @@ _MANAGERS = [
 ]
 
 
+def locate(program: Program) -> str | None:
+    """Where it is installed, if it is."""
+    if not program.library:
+        return shutil.which(program.name)
+    if not (ldconfig := shutil.which("ldconfig") or shutil.which("ldconfig", path="/sbin:/usr/sbin")):
+        return "not checked, as this system has no ldconfig"
+    listing = subprocess.run([ldconfig, "-p"], capture_output=True, text=True, errors="replace", check=False).stdout
+    return next((line.split()[-1] for line in listing.splitlines() if line.split()[:1] == [program.library]), None)
+
+
 def install_program(program: Program, say: Say) -> None:
-    name = program.name.lower()
+    name = f"{program.name} library" if program.library else program.name.lower()
     manager = next((each for each in _MANAGERS if each.name in program.packages and shutil.which(each.name)), None)
     if manager is None:
         raise SetupError(f"No package manager that Onlooker knows was found. Install the {name} by hand.")

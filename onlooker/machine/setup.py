@@ -1,13 +1,13 @@
 """`onlooker setup`: installs only what is missing, and says so."""
 
-import shutil
 import sys
 from pathlib import Path
 
 from onlooker.machine.doctor import diagnose_browser, needed_programs
-from onlooker.machine.packages import Say, install_program, run_installer
+from onlooker.machine.packages import Say, install_program, locate, run_installer
 from onlooker.report.allure_install import ALLURE_VERSION, install_allure
 from onlooker.settings import Settings, find_settings, load_settings
+from onlooker.targets import TARGETS
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.target.interface import Program
 
@@ -27,12 +27,15 @@ def set_up(say: Say) -> None:
     settings = load_settings(Path.cwd())[0] if find_settings(Path.cwd()) else None
     _set_up_browser(settings, say)
     for program in needed_programs(settings):
-        if not shutil.which(program.name):
+        if not locate(program):
             say(f"Installing {program.name}, {program.purpose}")
             install_program(program, say)
-        say(f"{program.name}: {shutil.which(program.name)}")
+        say(f"{program.name}: {locate(program)}")
     install_allure(say)
     say(f"Allure: {ALLURE_VERSION}")
+    for target in TARGETS:
+        if section := settings and settings.section(target):
+            target.set_up(section, say)
 
 
 def _set_up_browser(settings: Settings | None, say: Say) -> None:

@@ -50,6 +50,15 @@ def test_setup_falls_back_to_the_package_manager_and_then_has_nothing_to_do(bare
     bare.onlooker("doctor", env=bare.env).assert_succeeded()
 
 
+def test_doctor_names_the_libraries_that_electron_lacks_and_setup_installs_them(bare):
+    bare.write("bin/apt-get", APT_GET).chmod(0o755)
+    listing = "".join(f"echo '\t{name} (libc6) => /lib/{name}'\n" for name in ("libnss3.so", "libgbm.so.1"))
+    bare.write("bin/ldconfig", f"#!/bin/sh\n{listing}").chmod(0o755)
+    bare.onlooker("doctor", env=bare.env).assert_refused("FIX GTK", "FIX ALSA", "for Electron", "/lib/libnss3.so")
+    bare.onlooker("setup", env=bare.env).assert_succeeded()
+    assert re.findall(r"-qq (lib\S+)", (bare.root / "apt.log").read_text()) == ["libgtk-3-0t64", "libasound2t64"]
+
+
 def test_setup_says_what_to_do_when_it_cannot_install(bare):
     bare.write("bin/apt-get", "#!/bin/sh\necho 'E: no room' >&2; exit 100").chmod(0o755)
     bare.onlooker("setup", env=bare.env).assert_refused("E: no room", "apt-get install -y -qq chromium")

@@ -6,12 +6,14 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+from support.desktop import ELECTRON
 from support.projects import BIN, REPO
 
 
 def test_the_wheel_runs_the_samples_in_a_clean_environment_elsewhere(tmp_path):
     def run(*command, cwd=tmp_path):
         env = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "GITHUB_STEP_SUMMARY")}
+        env["ELECTRON_OVERRIDE_DIST_PATH"] = str(ELECTRON.parent) if ELECTRON else ""
         done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
@@ -38,5 +40,5 @@ def test_the_wheel_runs_the_samples_in_a_clean_environment_elsewhere(tmp_path):
 
     scenarios = json.loads((project / "out/report.json").read_text())["scenarios"]
     passed = {scenario["target"] for scenario in scenarios if scenario["status"] == "passed"}
-    assert passed == {"Slack bot", "Desktop app", "Chrome extension"}
+    assert passed == {"Slack bot", "Chrome extension"} | ({"Desktop app"} if ELECTRON else set())
     assert said.endswith(f"Report: {project / 'out/report.html'}\n")

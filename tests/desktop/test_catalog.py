@@ -1,37 +1,51 @@
-"""The catalog, on each thing that can stand for Electron here."""
+"""The catalog, on Electron and on other programs built on Chromium."""
 
 import shutil
 
 import pytest
 
-from support.desktop import NO_DISPLAY, SAMPLE, on_electron, settings
+from onlooker_drivers.browser.launch import find_browser
+from support.desktop import NO_DISPLAY, SAMPLE, electron, settings
 from support.projects import REPO, Project
 
 CATALOG = REPO / "features" / "desktop"
 
 
-def test_a_copy_of_the_sample_runs_in_a_chromium_window_with_no_display(tmp_path):
-    command = ["{python}", "a folder/desktop/start.py"]
-    project = Project(tmp_path, settings(command, 'start_timeout = 120\nwindow = { title = "Notes" }'))
+def test_a_copy_of_the_sample_runs_on_the_electron_that_npm_installed_with_no_display(tmp_path):
+    extra = 'cwd = "a folder/desktop"\nstart_timeout = 120\nwindow = { title = "Notes" }'
+    project = Project(tmp_path, settings(["{electron}", "."], extra))
     shutil.copytree(SAMPLE, tmp_path / "a folder" / "desktop", ignore=shutil.ignore_patterns("node_modules"))
+    project.write("node_modules/electron/package.json", "{}").with_name("dist").symlink_to(electron().parent)
     project.add_features(CATALOG)
 
-    run = project.run("--jobs", "2", "--name", "restart|own|Quit", env=NO_DISPLAY)
+    run = project.run("--jobs", "2", "--name", "restart|own|Quit", env=NO_DISPLAY | {"ELECTRON_OVERRIDE_DIST_PATH": ""})
 
-    run.assert_passed(skipped=["Quit ends the app"])
-    assert run.statuses["Settings are remembered after a restart"] == "passed"
-    assert "main process" in run.scenario("Quit ends the app")["message"]
-    assert run.report["environment"]["Desktop app runs on"].startswith("Chromium ")
+    run.assert_passed()
+    assert run.statuses["Settings are remembered after a restart"] == run.statuses["Quit ends the app"] == "passed"
+    assert run.report["environment"]["Desktop app runs on"].startswith("Electron ")
     assert list(run.attachments("About opens in a window of its own")) == ["01 At the end"]
 
 
-def test_the_samples_main_script_serves_the_menu_scenarios_on_real_node(tmp_path):
-    project = on_electron(tmp_path)
-    project.add_features(CATALOG / "menu.feature")
+def test_an_app_in_a_chromium_window_runs_all_but_the_steps_that_need_a_main_process(tmp_path):
+    command = [find_browser(), "--app=data:text/html,<title>Mail</title>Inbox"]
+    project = Project(tmp_path, settings(command, "start_timeout = 120\ninspect = false"))
+    project.feature("""
+        Feature: Not Electron
+          Background:
+            Given the desktop app is open
+          Scenario: restart
+            When I restart the desktop app
+            Then I see "Inbox" in the "Mail" window
+          Scenario: menu
+            When I choose "Quit" from the application menu
+            Then the desktop app has quit
+    """)
 
-    run = project.run("--jobs", "2")
+    run = project.run(env=NO_DISPLAY)
 
-    run.assert_passed()
+    run.assert_passed(skipped=["menu"])
+    assert "main process" in run.scenario("menu")["message"]
+    assert run.report["environment"]["Desktop app runs on"].startswith("Chromium ")
 
 
 @pytest.mark.skipif(not shutil.which("chromium-shell"), reason="chromium-shell is not installed")

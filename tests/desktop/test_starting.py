@@ -54,7 +54,7 @@ def make(tmp_path, worker):
 @pytest.fixture
 def app(tmp_path, make):
     def app(script, **settings):
-        (tmp_path / "package.json").write_text('{"main": "main.js"}')
+        (tmp_path / "package.json").write_text('{"name": "mail", "main": "main.js"}')
         (tmp_path / "main.js").write_text(f"{OPEN} app.whenReady().then(async () => {{ {script} }})")
         return make([electron(), "."], **settings)
 
@@ -113,7 +113,6 @@ def test_an_error_thrown_before_attaching_counts(make):
 def test_two_copies_have_their_own_lock_data_and_port(app):
     script = """
         if (!app.requestSingleInstanceLock()) process.exit(0);
-        require("fs").writeFileSync(app.getPath("userData") + "/SingletonLock", "");
         await open("<title>Only</title>x");
     """
     first, second = app(script), app(script)

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from support.desktop import on_electron
+from support.desktop import electron, on_electron, settings
+from support.projects import Project
 
 HERE = Path(__file__).parent
 OWN_STEPS = """
@@ -124,15 +125,18 @@ def test_a_failure_keeps_its_evidence_and_leaves_no_process(unasked):
     files = unasked.attachments("page throws")
     assert "about to throw" in files["Console"].read_text()
     assert "the app says hello" in files["App stdout"].read_text()
-    assert "DevTools listening" in files["App stderr"].read_text()
+    assert files["App stderr"].read_text().count("the app warns") == 1
+    assert "Debugger" not in files["App stderr"].read_text()
     assert b"frame-snapshot" in zipfile.ZipFile(files["Playwright trace"]).read("trace.trace")
     assert any(name.startswith("01 At the end") for name in files)
     assert not unasked.survivors
 
 
 def test_a_main_process_that_does_not_answer_breaks_only_the_steps_that_need_it(tmp_path):
-    extra = 'env = { INSPECT_FUSE = "off" }\nignore_errors = ["missing is not defined"]'
-    project = faulty(tmp_path, 60, extra)
+    # A launcher that passes on all switches but the inspector's.
+    script = 'for each; do shift; case $each in --inspect*) ;; *) set -- "$@" "$each";; esac; done; exec "$@"'
+    command = ["sh", "-c", script, "sh", electron(), HERE / "faulty_app"]
+    project = Project(tmp_path, settings(command, 'ignore_errors = ["missing is not defined"]'))
     project.feature("""
         Feature: A packaged app
           Scenario: windows

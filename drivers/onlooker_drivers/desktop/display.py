@@ -3,7 +3,10 @@
 import os
 import shutil
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from io import BytesIO
+
+from PIL import ImageGrab
 
 from onlooker_drivers.browser.launch import has_real_display
 from onlooker_drivers.core.errors import SetupError
@@ -16,6 +19,15 @@ _SIZE = "1440x900x24"
 def lacks_display() -> bool:
     """Whether a desktop app would have nowhere to draw: Linux, with neither a display nor Xvfb."""
     return sys.platform == "linux" and not has_real_display() and not shutil.which("Xvfb")
+
+
+def picture_of(display: str | None) -> bytes | None:
+    """A PNG of a virtual display. The person's own screen is never captured."""
+    if display:
+        with suppress(OSError):
+            ImageGrab.grab(xdisplay=display).save(picture := BytesIO(), "PNG")
+            return picture.getvalue()
+    return None
 
 
 def virtual_display(scenario: ScenarioContext) -> str | None:

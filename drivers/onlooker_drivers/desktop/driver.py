@@ -1,15 +1,16 @@
 """A desktop app, started afresh for one scenario in a home of its own."""
 
+from collections.abc import Callable
+
 from playwright.sync_api import Page
 
-from onlooker_drivers.core.build import ensure_built
 from onlooker_drivers.core.errors import ProductFault, SetupError
 from onlooker_drivers.core.evidence import Media
 from onlooker_drivers.core.scenario_context import Driver, ScenarioContext
+from onlooker_drivers.desktop.app_copies import AppCopies, require_main_process
 from onlooker_drivers.desktop.app_home import AppHome
 from onlooker_drivers.desktop.display import display_fault
-from onlooker_drivers.desktop.launch import AppLaunch, NeverReady, SandboxFailed, may_sandbox
-from onlooker_drivers.desktop.main_process import Call, MainProcess
+from onlooker_drivers.desktop.main_process import MainProcess
 from onlooker_drivers.desktop.menu import MenuItem, find_item
 from onlooker_drivers.desktop.running_app import RunningApp
 from onlooker_drivers.desktop.settings import DesktopSettings, WindowSettings
@@ -18,78 +19,93 @@ from onlooker_drivers.desktop.window import AppWindow
 from onlooker_drivers.desktop.window_search import NOT_THE_APP
 from onlooker_drivers.screen.locations import PageKind, ScreenLocation
 from onlooker_drivers.screen.page_monitor import PageMonitor
+from onlooker_drivers.services.backend_faults import BackendFaults
 
 
 class DesktopDriver(Driver):
     """The app starts when it is first needed, so that a scenario can fill its folders before."""
 
-    def __init__(self, settings: DesktopSettings, scenario: ScenarioContext) -> None:
+    def __init__(
+        self, settings: DesktopSettings, scenario: ScenarioContext, faults: BackendFaults | None = None
+    ) -> None:
         self._settings = settings
         self._scenario = scenario
-        self._launched: list[RunningApp] = []
-        self._app: RunningApp | None = None
-        self._first_calls: list[Call] = []
+        self._expected_messages: list[Callable[[str], bool]] = []
+        self._relaunches_checked = self._relaunches_before_action = 0
         self.app_home = AppHome(scenario)
         self.monitor = PageMonitor(scenario, self._is_ours)
+        self.copies = AppCopies(settings, scenario, self.app_home, self.monitor, faults or BackendFaults())
         self.waiter = DesktopWaiter(scenario.run.step_timeout, self.open, self.monitor)
 
     def open(self) -> RunningApp:
-        if self._app is None:
-            ensure_built(self._scenario, self._settings, "desktop")
-            self._app = self._start_or_fail_fast()
-        return self._app
+        return self.copies.open()
 
     def restart(self) -> None:
         """Quits the app and starts it again on the same folders."""
-        app = self.open()
+        self.open()
         self._screenshot_main_window("Before the restart")
-        app.quit()
-        try:
-            self._app = self._start()
-        except SetupError as error:
-            raise ProductFault(f"The app did not start a second time. {error}") from None
+        self.copies.restart()
+
+    def has_relaunched(self) -> bool:
+        """Waits for a relaunch that no earlier call has counted."""
+        found = self.waiter.until(lambda: self.open() and self.copies.relaunches > self._relaunches_checked, bool)
+        self._relaunches_checked += bool(found)
+        return bool(found)
 
     @property
     def page(self) -> Page:
         """The main window, for a team's own steps."""
-        return self.open().main_window()
+        return self._in_current_copy(RunningApp.main_window)
 
     def page_at(self, location: ScreenLocation) -> Page:
         if location.page_kind is PageKind.MAIN:
             return self.page
         if location.page_kind is PageKind.WINDOW:
-            return self.open().window(WindowSettings.model_construct(title=location.title))
+            return self._in_current_copy(lambda app: app.window(WindowSettings.model_construct(title=location.title)))
         raise SetupError(f'A desktop app has no {location.page_kind.value}. Name a window: in the "Title" window.')
+
+    def _in_current_copy(self, find: Callable[[RunningApp], Page]) -> Page:
+        """Looks again if the app has relaunched itself meanwhile."""
+        app = self.open()
+        try:
+            return find(app)
+        except ProductFault:
+            if self.open() is app:
+                raise
+            return find(self.open())
 
     def windows(self) -> tuple[AppWindow, ...]:
         return tuple(self.open().windows().values())
 
     def close_window(self, title: str) -> None:
+        self.expect_window_to_close(title)
         # Not page.close(), which would go round the app's own handlers.
         self.page_at(ScreenLocation(PageKind.WINDOW, title)).evaluate("() => void setTimeout(() => window.close())")
 
+    def expect_window_to_close(self, title: str) -> None:
+        """An app may quit when its main window or its last window closes."""
+        app = self.open()
+        main = app.windows().get(app.main_if_open) if app.main_if_open else None
+        app.may_exit_without_windows = True
+        app.may_exit |= bool(main and main.is_titled(title))
+
     def exit_code(self) -> int | None:
-        """Waits for the app to end. None if it does not."""
-        return self.open().wait_for_exit()
+        """Waits for the app to end. None if it does not, or if it starts again."""
+        app = self.open()
+        app.may_exit = True
+        code = app.wait_for_exit()
+        return code if self.open() is app and self.copies.relaunches == self._relaunches_before_action else None
 
     @property
     def main_process(self) -> MainProcess:
-        return self._require_main_process(self.open())
+        return require_main_process(self.open())
 
     def arrange(self, method: str, *arguments: object) -> None:
         """Calls a method of main_process_scripts/: now, or before the app's first line if it has not started yet."""
-        if self._app:
+        if self.copies.current:
             self.main_process.call(method, *arguments)
         else:
-            self._first_calls.append((method, arguments))
-
-    def _require_main_process(self, app: RunningApp) -> MainProcess:
-        if app.main_process:
-            return app.main_process
-        raise SetupError(
-            "This step needs Electron's main process, which did not answer --inspect. If the app does not run on "
-            "Electron, or its nodeCliInspect fuse is off, set inspect = false in [desktop] to skip such scenarios."
-        )
+            self.copies.first_calls.append((method, arguments))
 
     def choose_from_menu(self, name: str) -> None:
         def usable(menu: tuple[MenuItem, ...]) -> MenuItem | str:
@@ -104,14 +120,23 @@ class DesktopDriver(Driver):
 
     def messages(self) -> tuple[str, ...]:
         """What the app's native message and error dialogs have said."""
-        return tuple(text for kind, text in self.main_process.events() if kind == "message")
+        require_main_process(self.open())
+        return tuple(text for app in self.copies.all for kind, text in app.events() if kind == "message")
+
+    def expect_messages(self, matches: Callable[[str], bool]) -> None:
+        """Keeps the error boxes that match from failing the scenario."""
+        self._expected_messages.append(matches)
 
     def before_step(self, is_check: bool) -> None:
         self.waiter.before_step(is_check)
+        if not is_check:
+            self._relaunches_before_action = self.copies.relaunches
 
     def _report_unused_answers(self) -> None:
         def unused() -> list[str]:
-            return [each for app in self._launched if app.main_process for each in app.main_process.unused_answers()]
+            return [
+                each for app in self.copies.started if app.main_process for each in app.main_process.unused_answers()
+            ]
 
         for answer in self.waiter.until(unused, lambda answers: not answers):
             self.monitor.fault(f"The scenario had an answer for {answer}, but the app never opened that dialog.")
@@ -119,73 +144,47 @@ class DesktopDriver(Driver):
     def setup_fault(self) -> str | None:
         return display_fault(self._scenario)
 
+    def _report_faults_that_never_struck(self) -> None:
+        for fault in self.waiter.until(self.copies.faults_that_never_struck, lambda faults: not faults):
+            if not self.open().main_process:
+                raise SetupError(f"{fault} Only its windows could be watched, as its main process is out of reach.")
+            self.monitor.fault(fault)
+
     def finish(self, failed: bool) -> None:
-        if self._first_calls and not failed:
-            self.open()
-        if self._app:
-            self.waiter.finish(failed)
-            if not failed:
+        for app in self.copies.running():
+            app.check_for_hang()
+        try:
+            if not failed and (
+                self.copies.current or self.copies.first_calls or self.copies.faults_that_never_struck()
+            ):
+                self.open()
+                self.waiter.finish(failed)
                 self._report_unused_answers()
-        for app in self._launched:
-            app.collect_faults(self._is_ours)
+                self._report_faults_that_never_struck()
+        except ProductFault as fault:
+            self.monitor.fault(str(fault))
+        for app in self.copies.started:
+            app.collect_faults(lambda text: any(matches(text) for matches in self._expected_messages))
         if failed or self.monitor.has_faults:
             self._attach_output()
         else:
             self._screenshot_main_window("At the end")
-        self.monitor.finish(failed, self._launched[-1].pages if self._launched else [])
+        self.monitor.finish(failed, [page for app in self.copies.all for page in app.pages])
 
     def _screenshot_main_window(self, name: str) -> None:
-        if self._app and (page := self._app.main_if_open):
+        if self.copies.current and (page := self.copies.current.main_if_open):
             self.monitor.attach_screenshot(name, page)
 
     def _attach_output(self) -> None:
+        for app in self.copies.all:
+            if app.hang or app not in self.copies.started:
+                app.attach_picture_of_display()
         for index, name in enumerate(("stdout", "stderr")):
-            logs = [app.launch.process.log_texts()[index] for app in self._launched]
+            logs = [
+                launch.process.log_texts()[index] for launch in dict.fromkeys(app.launch for app in self.copies.all)
+            ]
             if any(logs):
                 self._scenario.evidence.attach(f"App {name}", "\n--- started again ---\n".join(logs), Media.TEXT)
 
     def _is_ours(self, error: str) -> bool:
-        return not error.startswith(NOT_THE_APP) and not any(words in error for words in self._settings.ignore_errors)
-
-    def _start_or_fail_fast(self) -> RunningApp:
-        """Starts the app, or fails at once if it timed out in an earlier scenario and has never started."""
-        has_started = self._scenario.run.scratch / "desktop-has-started"
-        never_ready = self._scenario.run.scratch / "desktop-never-ready"
-        is_unseeded = not (self.app_home.is_seeded or self._first_calls)
-        if is_unseeded and not has_started.exists() and never_ready.exists():
-            raise SetupError(never_ready.read_text(encoding="utf-8"))
-        try:
-            app = self._start()
-        except NeverReady as error:
-            if is_unseeded:
-                draft = self._scenario.folder / never_ready.name
-                draft.write_text(str(error), encoding="utf-8")
-                draft.replace(never_ready)
-            raise
-        has_started.touch()
-        return app
-
-    def _start(self) -> RunningApp:
-        sandbox_fails = self._scenario.run.scratch / "desktop-sandbox-fails"
-        if may_sandbox(self._settings) and not sandbox_fails.exists():
-            try:
-                return self._launch(sandbox=True)
-            except SandboxFailed:
-                if self._settings.sandbox:
-                    raise
-                self._launched[-1].launch.process.stop(grace=0)
-                sandbox_fails.touch()
-        self._scenario.evidence.note("Desktop sandbox", "off")
-        return self._launch(sandbox=False)
-
-    def _launch(self, *, sandbox: bool) -> RunningApp:
-        logs = self._scenario.folder / f"launch-{len(self._launched) + 1}"
-        launch = AppLaunch(self._settings, self._scenario, self.app_home, logs, sandbox=sandbox)
-        app = RunningApp(launch, self._settings, self._scenario, self.monitor)
-        self._scenario.cleanups.callback(app.close)
-        self._launched.append(app)
-        app.attach(self._first_calls)
-        if self._first_calls:
-            self._first_calls = []
-            self._require_main_process(app)
-        return app
+        return not error.startswith(NOT_THE_APP) and not self._settings.ignores(error)

@@ -8,14 +8,21 @@ STUCK = re.compile(
     r"App threw an error during load|A JavaScript error occurred in the main process|Error launching app"
 )
 UNHANDLED_REJECTION = re.compile(r"UnhandledPromiseRejectionWarning: (?!Unhandled promise rejection)(.+)")
+INSPECTOR_NOISE = re.compile(
+    r"^(?:Debugger (?:listening on|ending on|attached\.)|For help, see: https://nodejs\.org|\n?DevTools listening on"
+    r"|Waiting for the debugger to disconnect).*\n?",
+    re.MULTILINE,
+)
+# Chromium says this of the session bus that it is denied on purpose, and of a system bus that containers lack.
+BUS_NOISE = re.compile(r"^\[[^\]]*:ERROR:(?:dbus/)?(?:bus|object_proxy)\.cc.*\n?", re.MULTILINE)
 
 _CAUSES = {
     SANDBOX: "Chromium's sandbox cannot start here, as in most containers and on Ubuntu 24.04, which restricts user "
     "namespaces. Let the switch --no-sandbox reach Electron (`sandbox = false` in [desktop] adds it), or make "
     "chrome-sandbox belong to root with mode 4755.",
     re.compile(r"bad option: --"): "It ran as plain Node. See that no script sets ELECTRON_RUN_AS_NODE.",
-    re.compile(r"error while loading shared libraries"): "A system library is missing. Install the one that it names; "
-    "Electron needs GTK 3, NSS, ALSA and GBM.",
+    re.compile(r"error while loading shared libraries"): "A system library is missing. Run `onlooker setup`, or "
+    "install the one that it names. Electron needs GTK 3, NSS, ALSA and GBM.",
     re.compile(r"Missing X server|cannot open display|platform failed to initialize"): "It could not reach a display. "
     "Install Xvfb, and leave DISPLAY out of `env` in [desktop].",
     re.compile(

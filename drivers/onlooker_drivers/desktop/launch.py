@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import sys
 import time
 from collections.abc import Callable
@@ -17,14 +18,16 @@ from onlooker_drivers.core.processes import Process, child_environment, fill, fr
 from onlooker_drivers.core.scenario_context import ScenarioContext
 from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.desktop.app_home import AppHome
+from onlooker_drivers.desktop.app_lifecycle import Invocation
 from onlooker_drivers.desktop.display import virtual_display
-from onlooker_drivers.desktop.error_patterns import SANDBOX, STUCK, likely_cause
+from onlooker_drivers.desktop.error_patterns import BUS_NOISE, INSPECTOR_NOISE, SANDBOX, STUCK, likely_cause
 from onlooker_drivers.desktop.folders import AppFolder
 from onlooker_drivers.desktop.runtime import require_electron
 from onlooker_drivers.desktop.settings import DesktopSettings
 
 T = TypeVar("T")
 
+_LONGEST_LOG = 1_000_000
 _DEVTOOLS = re.compile(r"DevTools listening on (ws://127\.0\.0\.1:\d+/\S+)\s")
 _INSPECTOR = re.compile(r"Debugger listening on (ws://127\.0\.0\.1:\d+/\S+)\s")
 # Chromium wipes its environment, and with it the mark by which an orphan is found and ended. Its switches stay.
@@ -55,20 +58,42 @@ class SandboxFailed(SetupError):
     """The app ended because Chromium's sandbox cannot work here."""
 
 
+class _AppProcess(Process):
+    """Its output leaves out the lines that Onlooker's presence causes."""
+
+    def output(self, limit: int = 64_000) -> str:
+        return "".join(text[-limit:] for text in self.log_texts())
+
+    def log_texts(self) -> list[str]:
+        texts = [log.tail(_LONGEST_LOG) for log in self._logs]
+        return [BUS_NOISE.sub("", INSPECTOR_NOISE.sub("", text))[-64_000:] for text in texts]
+
+
 class AppLaunch:
     """One run of the app's command."""
 
     def __init__(
-        self, settings: DesktopSettings, scenario: ScenarioContext, app_home: AppHome, logs: Path, *, sandbox: bool
+        self,
+        settings: DesktopSettings,
+        scenario: ScenarioContext,
+        app_home: AppHome,
+        logs: Path,
+        *,
+        sandbox: bool,
+        again: Invocation | None = None,
+        link: str | None = None,
     ) -> None:
+        """`again` takes the place of the settings' command. `link` is the last argument, as on Linux and Windows."""
+        self.link = link
+        self.was_seen_ended = False
         self._timeout = settings.start_timeout
         data = app_home.path(AppFolder.DATA)
         self._port_file = data / "DevToolsActivePort"
         self._port_file.unlink(missing_ok=True)
         self.stdout, self.stderr = logs / "stdout.log", logs / "stderr.log"
-        display = virtual_display(scenario)
+        self.display = display = virtual_display(scenario)
         values = {"home": app_home.home, "port": free_port()}
-        if any("{electron}" in word for word in settings.command):
+        if settings.names_electron:
             values["electron"] = require_electron(settings.cwd)
         switches = [
             *_SWITCHES,
@@ -77,14 +102,23 @@ class AppLaunch:
             *(_WITHOUT_GRAPHICS_CARD if display else []),
             *([] if sandbox else ["--no-sandbox"]),
         ]
-        self.process = Process(
-            "The desktop app",
-            [*_passing_switches_on([fill(word, **values) for word in settings.command]), *switches],
+        how = again or Invocation(
+            command=_passing_switches_on([fill(word, **values) for word in settings.command]),
             cwd=settings.cwd,
             env=_environment(settings, app_home, display, values),
+        )
+        self.process = _AppProcess(
+            "The desktop app",
+            [*how.command, *switches, *([link] if link else [])],
+            cwd=how.cwd,
+            env=how.env,
             log=self.stdout,
             error_log=self.stderr,
         )
+        self.switches = self.process.command[len(how.command) :][: len(switches)]
+        self.restart_clock()
+
+    def restart_clock(self) -> None:
         self._deadline = time.monotonic() + self._timeout
 
     @property
@@ -104,6 +138,10 @@ class AppLaunch:
 
     def has_ended(self) -> bool:
         """Whether the app is gone. Its launcher may exit with success and leave it running."""
+        self.was_seen_ended = self.was_seen_ended or self._is_gone()
+        return self.was_seen_ended
+
+    def _is_gone(self) -> bool:
         if self.process.exit_code != 0:
             return self.process.exit_code is not None
         for process in self.process.family():
@@ -113,24 +151,29 @@ class AppLaunch:
                     return False
         return True
 
+    def how_it_ended(self, verb: str = "exited with") -> str:
+        code = self.process.exit_code or 0
+        return f"{verb} code {code}" + (f" (the signal {signal.Signals(-code).name})" if code < 0 else "")
+
     def wait_for(
         self,
         ready: Callable[[], T | None],
         doing: str,
         advice: Callable[[], str],
         pause: Callable[[float], object] = time.sleep,
+        is_stuck: Callable[[], bool] = lambda: False,
     ) -> T:
         """The first result of `ready`. Raises SetupError if the app exits, prints a fatal error or runs out of time."""
 
         def is_over(result: T | None) -> object:
-            return result or self.has_ended() or STUCK.search(self.process.output(4000))
+            return result or self.has_ended() or is_stuck() or STUCK.search(self.process.output(4000))
 
         if result := eventually(ready, is_over, timeout=self.time_left, pause=pause):
             return result
         if self.has_ended():
             code, output = self.process.exit_code, self.process.output()
             error = SandboxFailed if SANDBOX.search(output) else SetupError
-            raise error(self.process.explain(f"exited with code {code} before {doing}", likely_cause(output, code)))
+            raise error(self.process.explain(f"{self.how_it_ended()} before {doing}", likely_cause(output, code)))
         cause = likely_cause(self.process.output(), None)
         if time.monotonic() < self._deadline:
             raise SetupError(self.process.explain(f"stopped at an error before {doing}", cause))

@@ -4,6 +4,7 @@ import asyncio
 import json
 from collections.abc import Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -18,6 +19,7 @@ _LOADER = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 _SCRIPTS = [
     path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parent.glob("main_process_scripts/*.js"))
 ]
+_SLOWEST_INTERRUPT = 2
 
 NativeDialog = Literal["open", "save", "message"]
 Call = tuple[str, tuple[object, ...]]
@@ -53,6 +55,33 @@ class MainProcess:
         except aiohttp.ClientError:
             raise ProductFault("The app's main process has ended.") from None
 
+    async def why_hung(self) -> str | None:
+        """None if its event loop turns within the timeout, or if it has ended."""
+        with suppress(aiohttp.ClientError, ProductFault):
+            try:
+                await asyncio.wait_for(
+                    self._ask("new Promise(require('timers').setImmediate)", awaits=True), self._timeout
+                )
+            except TimeoutError:
+                return f"The app's main process hung for {self._timeout:g} s. {await self._where()}"
+        return None
+
+    async def _where(self) -> str:
+        # The inspector interrupts running JavaScript, so the stack of a question goes on into the app's code.
+        with suppress(TimeoutError):
+            stack = await asyncio.wait_for(self._ask("new Error().stack"), _SLOWEST_INTERRUPT)
+            return "\n".join(
+                ["It was running:", *(line for line in stack.splitlines()[1:] if "at <anonymous>" not in line)]
+            )
+        return "It was blocked outside JavaScript, as by a synchronous call that does not return."
+
+    def take_unused_answers(self) -> list[Call]:
+        """The answers that no dialog has used, for the copy of the app that follows this one."""
+        left = self._unused()
+        for answer in left:
+            self._answers.remove(answer)
+        return [("answer", answer) for answer in left]
+
     def call(self, method: str, *arguments: object) -> Any:
         """Calls a method of the scripts in main_process_scripts/."""
         result = self.evaluate(f"globalThis[Symbol.for('onlooker')].{method}(...{json.dumps(arguments)})")
@@ -61,10 +90,13 @@ class MainProcess:
         return result
 
     def unused_answers(self) -> list[str]:
+        return [f'the {dialog} dialog ("{answer}")' for dialog, answer in self._unused()]
+
+    def _unused(self) -> list[tuple[object, ...]]:
         left = list(self._answers)
         for used in [text for kind, text in self.events() if kind == "answered"]:
             left.remove(next(each for each in left if each[0] == used))
-        return [f'the {dialog} dialog ("{answer}")' for dialog, answer in left]
+        return left
 
     def menu(self) -> tuple[MenuItem, ...]:
         return tuple(MenuItem(tuple(item["path"]), item["enabled"], item["ticked"]) for item in self.call("menu"))
@@ -76,11 +108,11 @@ class MainProcess:
         return list(self.call("hiddenAddresses"))
 
     def events(self) -> list[tuple[str, str]]:
-        """What has happened there so far: each is a kind (message, answered, log, uncaught or fault) and its text."""
+        """What has happened there so far: each is a kind that a script gave to `note`, and its text."""
         lines = self._event_file.read_text(encoding="utf-8").split("\n")[:-1] if self._event_file.exists() else []
         return [(note["kind"], note["text"]) for note in map(json.loads, lines)]
 
-    async def _ask(self, expression: str, *, at_first_line: bool = False) -> Any:
+    async def _ask(self, expression: str, *, at_first_line: bool = False, awaits: bool = False) -> Any:
         # A connection for each question, because Node does not exit while a debugger is attached.
         # Closing it also lets a paused process go on.
         async with aiohttp.ClientSession() as session, session.ws_connect(self._address, max_msg_size=0) as socket:
@@ -88,7 +120,12 @@ class MainProcess:
                 await socket.send_json({"id": 2, "method": "Debugger.enable"})
                 await socket.send_json({"id": 3, "method": "Runtime.runIfWaitingForDebugger"})
                 await _receive(socket, "method", "Debugger.paused")
-            parameters = {"expression": expression, "includeCommandLineAPI": True, "returnByValue": True}
+            parameters = {
+                "expression": expression,
+                "includeCommandLineAPI": True,
+                "returnByValue": True,
+                "awaitPromise": awaits,
+            }
             await socket.send_json({"id": 1, "method": "Runtime.evaluate", "params": parameters})
             reply = await _receive(socket, "id", 1)
         if "error" in reply:

@@ -1,5 +1,6 @@
 """One running copy of the app, from its start to its end."""
 
+import asyncio
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
@@ -7,14 +8,18 @@ from contextlib import suppress
 from dataclasses import replace
 
 import aiohttp
-from playwright.sync_api import Browser, Error, Page
+from playwright.sync_api import Browser, BrowserContext, Error, Page
 
 from onlooker_drivers.browser import launch, playwright_internals
 from onlooker_drivers.core.background_loop import BackgroundLoop
 from onlooker_drivers.core.errors import ProductFault, SetupError
+from onlooker_drivers.core.evidence import Media
 from onlooker_drivers.core.scenario_context import ScenarioContext
+from onlooker_drivers.core.text import shorten
 from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.desktop import error_patterns, window_search
+from onlooker_drivers.desktop.app_lifecycle import AppLifecycle
+from onlooker_drivers.desktop.display import picture_of
 from onlooker_drivers.desktop.launch import AppLaunch
 from onlooker_drivers.desktop.main_process import Call, MainProcess
 from onlooker_drivers.desktop.settings import DesktopSettings, WindowSettings
@@ -23,6 +28,8 @@ from onlooker_drivers.screen.page_monitor import PageMonitor
 
 _WAIT_FOR_LOADING_WINDOWS = 2
 _SLOWEST_ANSWER = 10
+_WAIT_AFTER_AN_ERROR = 3
+_BETWEEN_PINGS = 1
 _NO_PORT = "The command has to pass the switches that are appended to it on to Electron."
 _WINDOW_ADVICE = 'Say which is the main one in [desktop], as in: window = { shows = "text that only it shows" }'
 
@@ -40,31 +47,65 @@ class RunningApp:
         self._answer_timeout = max(self._timeout, _SLOWEST_ANSWER)
         self._browser: Browser | None = None
         self._main: Page | None = None
+        self.may_exit = False
+        """Whether the scenario has asked for the app's end, or checked for it."""
+        self.may_exit_without_windows = False
+        self.is_second_copy = False
+        self.hang: str | None = None
+        self._address: str | None = None
         self._was_killed = False
+        self._picture: bytes | None = None
+        self._first_error: float | None = None
+        self._watchdog: Future[None] | None = None
+        self._loop = scenario.worker.once(BackgroundLoop)
+        self._lifecycle_file = launch.stdout.with_name("lifecycle.json")
         self._why_not_attached = _NO_PORT
         self._runtime: str | None = None
         self._inspectors: dict[str, tuple[MainProcess, Future[str | None]]] = {}
 
-    def attach(self, first_calls: Sequence[Call] = ()) -> None:
+    def attach(self, first_calls: Sequence[Call], on_connect: Callable[[BrowserContext], None]) -> None:
         """Returns when the main window shows. Raises SetupError if it does not.
 
         `first_calls` are made in the main process before the app's first line.
         """
         self._first_calls = first_calls
+        try:
+            self._attach(on_connect)
+        except SetupError as error:
+            self._picture = picture_of(self.launch.display)
+            said = [f"Uncaught error in the main process: {text}" for text in self._uncaught()]
+            said += [
+                f"It showed a message dialog: {text}"
+                for kind, text in self.events()
+                if kind == "message" and "Uncaught Exception:" not in text
+            ]
+            raise type(error)("\n".join([str(error), *(shorten(each, 1500) for each in said[:5])])) from None
+
+    def _attach(self, on_connect: Callable[[BrowserContext], None]) -> None:
         # The first time, Playwright starts while the app does.
         self._scenario.worker.once(launch.playwright)
         self._browser = self.launch.wait_for(
-            self._connect, "opening its debugging port", lambda: self._why_not_attached
+            self._connect, "opening its debugging port", lambda: self._why_not_attached, is_stuck=self._is_stuck
         )
         self._context = self._browser.contexts[0]
         self._monitor.watch(self._context, catch_up=True)
         self._enter_main_process()
         self._scenario.evidence.note("Desktop app runs on", self._runtime or f"Chromium {self._browser.version}")
+        on_connect(self._context)
         self._main = self._wait_for_main_window()
+
+    def _is_stuck(self) -> bool:
+        """Whether it has gone without a window for a while since an uncaught error."""
+        if self._first_error is None and self._uncaught():
+            self._first_error = time.monotonic()
+        is_late = self._first_error is not None and time.monotonic() > self._first_error + _WAIT_AFTER_AN_ERROR
+        return is_late and not self.pages
 
     def _connect(self) -> Browser | None:
         self._enter_main_process()
-        if address := self.launch.devtools_address():
+        # A copy that was refused the single-instance lock is about to quit.
+        if not self.lifecycle.is_lock_refused and (address := self.launch.devtools_address()):
+            self._address = address
             try:
                 # Playwright's defaults use browser-wide commands that some Electron builds refuse.
                 return self._scenario.worker.once(launch.playwright).chromium.connect_over_cdp(
@@ -83,17 +124,65 @@ class RunningApp:
         """Lets each process that waits at its first line go on, and keeps the one that is Electron."""
         for address in set(self.launch.inspector_addresses()) - self._inspectors.keys():
             event_file = self.launch.stdout.with_name("main-process.jsonl")
-            process = MainProcess(address, self._scenario.worker.once(BackgroundLoop), event_file, self._answer_timeout)
-            self._inspectors[address] = process, process.install(self._first_calls)
+            process = MainProcess(address, self._loop, event_file, self._answer_timeout)
+            options = {
+                "lifecycleFile": str(self._lifecycle_file),
+                "switches": self.launch.switches,
+                "link": self.launch.link,
+                "timeout": self._answer_timeout,
+            }
+            self._inspectors[address] = process, process.install(self._first_calls, **options)
         for process, version in self._inspectors.values():
             if not self.main_process and version.done():
                 try:
                     if version.result():
                         self.main_process, self._runtime = process, f"Electron {version.result()}"
+                        self._watchdog = asyncio.run_coroutine_threadsafe(self._watch_for_hang(), self._loop.loop)
                 except ProductFault as error:
                     raise SetupError(f"Onlooker's scripts could not be loaded into the app. {error}") from None
                 except aiohttp.ClientError:
                     pass  # It has ended.
+
+    async def _watch_for_hang(self) -> None:
+        while True:
+            await asyncio.sleep(_BETWEEN_PINGS)
+            # Until its window shows, an app may be as busy as it likes for `start_timeout`.
+            if self._main or self.launch.time_left < _BETWEEN_PINGS:
+                await self._end_if_hung()
+
+    async def _end_if_hung(self) -> None:
+        """Every call to a window goes through the main process, and would wait for a hung one for ever."""
+        if self.main_process and (hang := await self.main_process.why_hung()) and not self.hang:
+            self.hang, self._was_killed, self._picture = hang, True, picture_of(self.launch.display)
+            await asyncio.to_thread(self.launch.process.stop, grace=0)
+
+    def check_for_hang(self) -> None:
+        self._loop.run(self._end_if_hung())
+
+    @property
+    def lifecycle(self) -> AppLifecycle:
+        return AppLifecycle.read(self._lifecycle_file)
+
+    @property
+    def is_connected(self) -> bool:
+        return bool(self._browser and self._browser.is_connected() and not self.launch.was_seen_ended)
+
+    def has_a_successor(self) -> bool:
+        """Whether it has started itself anew unaided, as one does whose main process is out of reach."""
+        return (
+            not self.is_connected
+            and self.launch.devtools_address() not in (None, self._address)
+            and not self.launch.has_ended()
+        )
+
+    def events(self) -> list[tuple[str, str]]:
+        return self.main_process.events() if self.main_process else []
+
+    def _uncaught(self) -> list[str]:
+        lines = self.launch.process.unredacted_lines(errors_only=True)
+        rejected = [found[1] for found in map(error_patterns.UNHANDLED_REJECTION.search, lines) if found]
+        thrown = [text for kind, text in self.events() if kind == "uncaught"]
+        return [text for text in dict.fromkeys(thrown + rejected) if not self._settings.ignores(text)]
 
     def _wait_for_main_window(self) -> Page:
         wanted = self._settings.window
@@ -118,7 +207,9 @@ class RunningApp:
         def advice() -> str:
             return f"{listed(self.windows().values())}\nCheck `window` in [desktop], or raise `start_timeout`."
 
-        return self.launch.wait_for(only_match, f"showing {window_search.described(wanted)}", advice, self.pause)
+        return self.launch.wait_for(
+            only_match, f"showing {window_search.described(wanted)}", advice, self.pause, self._is_stuck
+        )
 
     def pause(self, seconds: float) -> None:
         playwright_internals.pause(self._context, seconds)
@@ -155,7 +246,7 @@ class RunningApp:
         if len(found) == 1:
             return found[0]
         if self.launch.has_ended():
-            raise ProductFault(self.launch.process.explain(f"has exited, with code {self.launch.process.exit_code}"))
+            raise ProductFault(self.hang or self.explain_exit())
         problem = _several(found, wanted) if found else f"The app does not show {window_search.described(wanted)}"
         raise ProductFault(f"{problem}. {listed(self.windows().values())}")
 
@@ -164,40 +255,84 @@ class RunningApp:
         return self.launch.process.exit_code if self.launch.has_ended() else None
 
     def quit(self) -> None:
-        """Lets the app save what it has, as when a person quits it."""
+        """Lets the app save what it has, as when a person quits it. One that stays without a word is ended."""
         assert self._browser
+        self.may_exit, before = True, len(self.events())
         with suppress(Error):
             # Electron quits without a reply, so none is waited for.
             self._browser.new_browser_cdp_session().send("Browser.close", timeout=100)
-        self._was_killed = self.wait_for_exit() is None
+        if self.wait_for_exit() is None and self.main_process:
+            if asked := [text for kind, text in self.events()[before:] if kind == "message"]:
+                raise ProductFault(
+                    f'The app refused to quit, after a dialog that said "{shorten(asked[-1])}". '
+                    'To answer it, say before this step: Given I will answer "…" in the message dialog'
+                )
+            self._monitor.log("main process", "warning", "It refused to quit, and was made to exit.")
+            with suppress(ProductFault):
+                self.main_process.call("exit")
+            self.wait_for_exit()
+        self._was_killed = not self.launch.has_ended()
         self.launch.process.stop()
 
-    def collect_faults(self, is_ours: Callable[[str], bool]) -> None:
-        """Reports frozen windows, a crash and the main process's errors to the page monitor."""
-        if self._main is None:
-            return
-        assert self._browser
-        # A round trip to each page brings in the errors that the last step caused.
-        for window in self.windows().values():
-            if window.frozen:
-                self._monitor.fault(f"A window gave no answer for {self._answer_timeout:g} s: {window}")
-        if not self._browser.is_connected():
-            self.wait_for_exit()
-        process = self.launch.process
-        if process.exit_code and not self._was_killed:
-            self._monitor.fault(process.explain(f"crashed, with exit code {process.exit_code}"))
-        events = self.main_process.events() if self.main_process else []
-        rejections = map(error_patterns.UNHANDLED_REJECTION.search, process.unredacted_lines(errors_only=True))
-        events += [("uncaught", found[1]) for found in rejections if found]
-        for kind, text in events:
+    def explain_exit(self) -> str:
+        cause = str(self.lifecycle.quit or "")
+        if self.launch.process.exit_code:
+            return self.launch.process.explain(self.launch.how_it_ended("crashed, with exit"), cause)
+        advice = "If it is meant to quit there, say so: Then the desktop app has quit"
+        return "\n".join(filter(None, ["The desktop app quit, though no step expected it to.", cause, advice]))
+
+    def _is_exit_expected(self) -> bool:
+        lifecycle = self.lifecycle
+        quit_call = lifecycle.quit
+        if self._was_killed or (quit_call and (lifecycle.is_lock_refused or lifecycle.relaunch)):
+            return True
+        if code := self.launch.process.exit_code:
+            # Some leave with an error code when another copy holds the lock, which cannot be seen from outside.
+            return code > 0 and self.is_second_copy and not self.main_process
+        if quit_call and quit_call.had_windows:
+            return self.may_exit or not quit_call.callers
+        return self.may_exit or self.may_exit_without_windows
+
+    def collect_faults(self, is_expected: Callable[[str], bool]) -> None:
+        """Reports all that went wrong to the page monitor. `is_expected` gets the words of each error box."""
+        if self._main:
+            # A round trip to each page brings in the errors that the last step caused.
+            for window in self.windows().values():
+                if window.frozen:
+                    self._monitor.fault(f"A window gave no answer for {self._answer_timeout:g} s: {window}")
+            if not self.may_exit and (not self.is_connected or (self.lifecycle.quit and not self.pages)):
+                self.wait_for_exit()
+        if self.hang:
+            self._monitor.fault(self.hang)
+        elif self.launch.has_ended() and not self._is_exit_expected():
+            self._monitor.fault(self.explain_exit())
+        for text in self._uncaught():
+            self._monitor.uncaught("the main process", text)
+        events = self.events()
+        for index, (kind, text) in enumerate(events):
             if kind == "fault":
                 self._monitor.fault(text)
-            elif kind == "uncaught" and is_ours(text):
-                self._monitor.uncaught("the main process", text)
-            else:
+            elif self._settings.ignores(text):
+                self._monitor.log("main process", "ignored", text)
+            elif kind == "preload-error":
+                self._monitor.uncaught("a preload script", text)
+            elif kind == "error-box":
+                if not (is_expected(text) or ("answered", "message") in events[index + 1 : index + 3]):
+                    self._monitor.fault(
+                        f'The app showed an error box that no step expected: "{shorten(text, 1500)}"\n'
+                        'If it is meant to, say so: Then a message dialog said "…"'
+                    )
+            elif kind not in ("uncaught", "struck"):
                 self._monitor.log("main process", kind, text)
 
+    def attach_picture_of_display(self) -> None:
+        """Attaches what the display showed when the app hung or failed to start."""
+        if self._picture:
+            self._scenario.evidence.attach("The display", self._picture, Media.PNG, headline=True)
+
     def close(self) -> None:
+        if self._watchdog:
+            self._watchdog.cancel()
         # Killed first: a frozen app would hold up the disconnection.
         self.launch.process.stop(grace=0)
         if self._browser:

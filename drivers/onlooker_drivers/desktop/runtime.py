@@ -12,7 +12,7 @@ from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.desktop.settings import DesktopSettings
 
 # In Electron's binary this is followed by a version, a length, and then "0" or "1" for each fuse.
-_FUSE_SENTINEL = b"dL7pKGdnNz796PbbjQWNKmHBZaB9tsX"
+_FUSE_SENTINEL = b"dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX"
 _NODE_CLI_INSPECT = 3
 _PROGRAM = {"darwin": "Electron.app/Contents/MacOS/Electron", "win32": "electron.exe"}.get(sys.platform, "electron")
 
@@ -33,17 +33,28 @@ def require_electron(folder: Path) -> Path:
         raise SetupError(
             f"ELECTRON_OVERRIDE_DIST_PATH is {override}, which holds no `{_PROGRAM}`. Correct or unset it."
         )
-    raise SetupError(
-        f"Electron is not installed. Run `npm install` and `npx install-electron` in {folder}, "
-        "or set ELECTRON_OVERRIDE_DIST_PATH to a folder that holds it."
+    raise SetupError(f"{not_installed(folder)}.")
+
+
+def not_installed(folder: Path) -> str:
+    return (
+        f"Electron is not installed in {folder}. Run `onlooker setup`, "
+        "or set ELECTRON_OVERRIDE_DIST_PATH to a folder that holds it"
     )
+
+
+def lacks_electron(settings: DesktopSettings) -> bool:
+    """Whether the command needs the Electron of npm's package, and that is not there."""
+    is_overridden = os.environ.get("ELECTRON_OVERRIDE_DIST_PATH")
+    return settings.names_electron and not is_overridden and not find_electron(settings.cwd)
 
 
 def why_no_main_process(settings: DesktopSettings) -> str | None:
     if not settings.inspect:
         return "[desktop] has inspect = false"
     folder, program = Path(settings.cwd or "."), settings.command[0]
-    if _is_inspect_fuse_off(Path(shutil.which(program) or folder / program)):
+    path = find_electron(folder) if program == "{electron}" else Path(shutil.which(program) or folder / program)
+    if path and _is_inspect_fuse_off(path):
         return "the app's nodeCliInspect fuse is off"
     return None
 

@@ -23,4 +23,12 @@ class DesktopSettings(BuiltSection):
     start_timeout: Seconds = 30
     sandbox: bool | None = None
     inspect: bool = True
+    optional: bool = False
     ignore_errors: tuple[NonBlankText, ...] = ()
+
+    @property
+    def names_electron(self) -> bool:
+        return any("{electron}" in word for word in self.command)
+
+    def ignores(self, error: str) -> bool:
+        return any(words in error for words in self.ignore_errors)

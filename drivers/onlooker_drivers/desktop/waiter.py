@@ -18,3 +18,9 @@ class DesktopWaiter(Waiter):
         with suppress(ProductFault):
             return bool((main_process := self._app().main_process) and main_process.evaluate(expression))
         return False
+
+    def is_idle(self) -> bool:
+        with suppress(ProductFault):
+            main_process = self._app().main_process
+            return not (main_process and main_process.call("hasRequestUnderWay", int(self._last_action * 1000)))
+        return True

@@ -16,7 +16,6 @@ from onlooker_drivers.extension.browser import HIDDEN_PAGE_SUFFIX, ReusableBrows
 from onlooker_drivers.extension.devtools import BrowserGone, DevToolsError
 from onlooker_drivers.extension.installation import InstalledExtension
 from onlooker_drivers.extension.observations import (
-    BackendFault,
     FileMatches,
     Highlights,
     Outlines,
@@ -44,6 +43,7 @@ class ExtensionDriver(Driver):
     def __init__(self, settings: ExtensionSettings, scenario: ScenarioContext, services: Services) -> None:
         self._step_began = time.monotonic()
         self._settings = settings
+        self._faults = services.backend_faults
         self._scenario = scenario
         ensure_built(scenario, settings, "extension")
         self._package = scenario.worker.once(opened_package, settings.path, "path", scenario.run.scratch)
@@ -66,7 +66,7 @@ class ExtensionDriver(Driver):
         )
         self._installed = InstalledExtension(browser, self._package, self._uncaught)
         self._interceptor = RequestInterceptor(
-            browser.devtools, backends, self._page_server.saved_copy, self._installed.owns
+            browser.devtools, backends, self._page_server.saved_copy, self._installed.owns, self._faults
         )
         self.waiter = ExtensionWaiter(browser, self._interceptor, settings, scenario.run.step_timeout, self.monitor)
         self._open_pages = OpenPages(browser, self._package.options_page, scenario.run.step_timeout)
@@ -119,12 +119,9 @@ class ExtensionDriver(Driver):
         self._package.require_permission("storage")
         self.install().run("(area, items) => chrome.storage[area].set(items)", area, {key: value})
 
-    def set_backend_fault(self, fault: BackendFault | None) -> None:
-        self._interceptor.set_fault(fault)
-
     def expect_no_request(self) -> None:
         """The scenario has said so itself, so the backend faults that it has set need not strike."""
-        self._interceptor.excuse_unused_faults()
+        self._faults.excuse_unused()
 
     def highlights(self) -> Highlights:
         self._highlights = page_content.highlights(self.page_at(ScreenLocation()), self._settings.marks)
@@ -194,11 +191,8 @@ class ExtensionDriver(Driver):
         self.waiter.before_step(is_check)
 
     def _report_faults_that_never_struck(self) -> None:
-        for fault in self.waiter.until(self._interceptor.unused_faults, lambda faults: not faults):
-            self.monitor.fault(
-                f"The backend was to {fault}, but the extension sent no request meanwhile, so that was not "
-                "tested. If it is right to send none, say: Then the extension has sent no requests"
-            )
+        for fault in self.waiter.until(lambda: self._faults.never_struck("the extension"), lambda faults: not faults):
+            self.monitor.fault(f"{fault} If it is right to send none, say: Then the extension has sent no requests")
 
     def after_step(self, step: str, failed: bool) -> None:
         self._steps.append(timeline_chart.step_bar(step, self._step_began, time.monotonic(), failed))

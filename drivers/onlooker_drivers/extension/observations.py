@@ -48,17 +48,6 @@ class SentRequest:
 
 
 @dataclass(frozen=True)
-class BackendFault:
-    """How the backend misbehaves. With neither field it is offline."""
-
-    status: int | None = None
-    stalls: bool = False
-
-    def __str__(self) -> str:
-        return "stall" if self.stalls else f"fail with status {self.status}" if self.status else "be offline"
-
-
-@dataclass(frozen=True)
 class FileMatches:
     files_read: int
     files: tuple[str, ...]

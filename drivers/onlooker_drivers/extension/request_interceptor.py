@@ -11,7 +11,8 @@ from urllib.parse import urlsplit
 
 from onlooker_drivers.core.errors import ProductFault
 from onlooker_drivers.extension.devtools import DevTools, Json
-from onlooker_drivers.extension.observations import BackendFault, SentRequest
+from onlooker_drivers.extension.observations import SentRequest
+from onlooker_drivers.services.backend_faults import ERROR_BODY, BackendFault, BackendFaults
 
 _MOST_REQUESTS = 10_000
 _SLOWEST_ANNOUNCEMENT = 2
@@ -32,6 +33,7 @@ class RequestInterceptor:
         backends: Mapping[str, str],
         saved_copy: Callable[[str], str | None],
         is_extension: Callable[[str], bool],
+        faults: BackendFaults,
     ) -> None:
         """`backends` maps the origins that the extension calls to those that answer.
 
@@ -42,7 +44,7 @@ class RequestInterceptor:
         self._saved_copy = saved_copy
         self._is_extension = is_extension
         self._fault: BackendFault | None = None
-        self._unused_faults: list[BackendFault] = []
+        self._faults = faults
         self._announced: set[str] = set()
         self._unannounced: dict[str, Json] = {}
         """Requests from web pages that were paused before the page said who sent them."""
@@ -56,6 +58,7 @@ class RequestInterceptor:
         """Requests whose last byte will be reported, with the session that reports it."""
         self.origins: set[str] = set()
         self.last_change = 0.0
+        faults.follow(self._set_fault)
 
     def requests(self) -> tuple[SentRequest, ...]:
         return tuple(self._requests.copy().values())
@@ -68,17 +71,9 @@ class RequestInterceptor:
         """The unfinished requests, except those that a stalled backend holds."""
         return [self._requests[key] for key, until in self._awaited.copy().items() if until > time.monotonic()]
 
-    def unused_faults(self) -> list[BackendFault]:
-        """The faults that were set and have struck no request."""
-        return list(self._unused_faults)
-
-    def excuse_unused_faults(self) -> None:
-        self._devtools.run_on_thread(lambda: self._unused_faults.clear())
-
-    def set_fault(self, fault: BackendFault | None) -> None:
+    def _set_fault(self, fault: BackendFault | None) -> None:
         def on_the_connection() -> None:
             self._fault, held, self._held = fault, self._held, []
-            self._unused_faults += [fault] if fault and fault not in self._unused_faults else []
             for event in held:
                 self._forward_or_fail(event)
 
@@ -157,13 +152,12 @@ class RequestInterceptor:
                 self._awaited[key] = inf
             self._forward(event, interceptResponse=True)
             return
-        if fault in self._unused_faults:
-            self._unused_faults.remove(fault)
+        self._faults.note_strike(fault)
         if fault.stalls:
             self._held.append(event)
             self._awaited.pop(key, None)
         elif fault.status:
-            self._fulfil(event, fault.status, '{"error": "The backend failed."}')
+            self._fulfil(event, fault.status, ERROR_BODY)
             self._record_response(key, str(fault.status))
         else:
             self._devtools.post("Fetch.failRequest", requestId=event["requestId"], errorReason="ConnectionRefused")

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.evidence import Media, shared_log
 from onlooker_drivers.core.scenario_context import Driver, ScenarioContext
 from onlooker_drivers.scripted_model.driver import ModelDriver
+from onlooker_drivers.services.backend_faults import BackendFaults
 from onlooker_drivers.services.running import RunningService, running_service
 from onlooker_drivers.services.settings import ServiceSettings
 
@@ -16,6 +18,7 @@ class Services(Driver):
         self._settings = {
             f"{number} ({each.name})" if each.name else str(number): each for number, each in enumerate(settings, 1)
         }
+        self.backend_faults = BackendFaults()
         self._used: dict[str, RunningService] = {}
 
     def wait_until_ready(self, target: str) -> list[tuple[ServiceSettings, str]]:
@@ -37,3 +40,5 @@ class Services(Driver):
             )
         for service in self._used.values():
             service.check_running()
+        if not (failed or self.backend_faults.listeners) and self.backend_faults.never_struck("it"):
+            raise SetupError("A backend fault strikes a desktop app or an extension, and this scenario opened neither.")

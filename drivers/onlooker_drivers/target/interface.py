@@ -34,12 +34,14 @@ OpenProject = Callable[[int], AbstractContextManager[tuple[S, RunContext]]]
 
 @dataclass(frozen=True)
 class Program:
-    """A program that `doctor` looks for on PATH, and `setup` installs."""
+    """A program or library that `doctor` looks for, and `setup` installs."""
 
     name: str
     packages: Mapping[str, list[str]]
     """By package manager: the sets of packages that provide it, best first."""
     purpose: str = ""
+    library: str = ""
+    """If it is a library of Linux, its file's name. A program is looked for on PATH."""
 
 
 class Target(ABC, Generic[S, D]):
@@ -92,6 +94,10 @@ class Target(ABC, Generic[S, D]):
     def programs(self) -> Iterable[Program]:
         """What it needs of this machine, besides a browser."""
         return ()
+
+    def set_up(self, settings: S, say: Callable[[str], None]) -> None:
+        """Installs for `setup` what the project needs of it that is no system package. May raise SetupError."""
+        return
 
     def diagnose(self, settings: S | None, live: bool, open_run: OpenRun) -> Iterable[Diagnosis]:
         """Its own checks for `doctor`. `settings` is None in a project that has no section for it."""

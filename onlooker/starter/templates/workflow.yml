@@ -29,6 +29,8 @@ jobs:
       - name: Install the product's dependencies
         run: |
           if [ -f package.json ]; then npm install; fi
+          # Recent Electron packages would download their program during the first scenario.
+          if [ -f node_modules/electron/install.js ]; then node node_modules/electron/install.js; fi
           if [ -f requirements.txt ]; then pip install -r requirements.txt; fi
       - run: onlooker setup
       - run: onlooker run --no-html --shard "${{ matrix.shard }}/${{ strategy.job-total }}" --results results/shard

@@ -24,6 +24,34 @@ def restart(context: Context) -> None:
     world(context).desktop.restart()
 
 
+@when("I start a second copy of the desktop app")
+def start_second_copy(context: Context) -> None:
+    """Starts the app again while it runs. If the new copy shows a window, later steps act on that copy."""
+    world(context).desktop.copies.start_another()
+
+
+@when("I open the link {string}")
+def open_link(context: Context, link: str) -> None:
+    """Hands the app a link as the system does when one is clicked elsewhere. If the app is not running, this starts it.
+
+    Example: When I open the link "notes://today"
+    """
+    world(context).desktop.copies.open_link(link)
+
+
+@then("only one copy of the desktop app is running")
+def one_copy_runs(context: Context) -> None:
+    """Any other copy that was started has quit."""
+    desktop = world(context).desktop
+    assert_soon(desktop.waiter, lambda: len(desktop.copies.running()), matchers.is_one_copy())
+
+
+@then("the desktop app has relaunched itself")
+def app_has_relaunched(context: Context) -> None:
+    """The app has ended and started anew by itself, and shows its main window again."""
+    assert_that(world(context).desktop.has_relaunched(), matchers.has_relaunched())
+
+
 @when("I close the {string} window")
 def close_window(context: Context, title: str) -> None:
     """Closes the window with that title. In a title, `*` stands for any text.
@@ -50,10 +78,11 @@ def window_is_closed(context: Context, title: str, seconds: float) -> None:
     Example: Then the "About Notes" window is closed
     """
     desktop = world(context).desktop
+    desktop.open().may_exit_without_windows = True
     assert_absent(desktop.waiter, desktop.windows, matchers.lack_window(title), seconds)
 
 
 @then("the desktop app has quit")
 def app_has_quit(context: Context) -> None:
-    """The app has ended by itself, and not by a crash."""
+    """The app has ended by itself, and not by a crash. Without this step, an app that quits fails the scenario."""
     assert_that(world(context).desktop.exit_code(), matchers.is_clean_exit())

@@ -72,9 +72,10 @@ def will_answer(context: Context, button: str) -> None:
 
 @then("a message dialog said {string}")
 def message_dialog_said(context: Context, text: str) -> None:
-    """One of the app's native message or error dialogs held those words.
+    """One of the app's native message or error dialogs held those words. An error box that no step expects fails.
 
     Example: Then a message dialog said "Delete all notes?"
     """
     desktop, check = world(context).desktop, include_one_saying(require_text(text), "a message dialog")
+    desktop.expect_messages(lambda words: check.matches((words,)))
     assert_soon(desktop.waiter, desktop.messages, check)

@@ -29,6 +29,14 @@ def is_clean_exit() -> Check[int | None]:
     return Check("an app that has quit", lambda code: faults.get(code, f"it exited with code {code}"))
 
 
+def is_one_copy() -> Check[int]:
+    return Check("one running copy of the app", lambda count: None if count == 1 else f"there are {count}")
+
+
+def has_relaunched() -> Check[bool]:
+    return Check("an app that has relaunched itself", lambda has: None if has else "it has not started anew")
+
+
 def has_item(name: str, state: str) -> Check[Menu]:
     def find_fault(menu: Menu) -> str | None:
         if isinstance(item := find_item(menu, name), str):

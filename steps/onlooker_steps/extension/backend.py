@@ -1,45 +1,14 @@
-"""What an extension sends, and how its backend may let it down."""
+"""What an extension sends to its backend."""
 
 from behave.runner import Context
 
 from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary
 from onlooker.world import world
-from onlooker_drivers.core.errors import SetupError
-from onlooker_drivers.extension.observations import BackendFault
 from onlooker_steps.extension import matchers
 from onlooker_steps.screen.assertions import assert_absent, assert_at_rest, assert_soon, require_text
 
 given, when, then = Vocabulary("An extension's backend", Need.EXTENSION).decorators()
-
-
-@given("the backend fails with status {int}")
-def backend_fails(context: Context, status: int) -> None:
-    """From now on, in this scenario alone, the extension's requests get that error status.
-
-    Example: Given the backend fails with status 500
-    """
-    if not 400 <= status <= 599:
-        raise SetupError(f"{status} is no error status. Use one from 400 to 599.")
-    world(context).extension.set_backend_fault(BackendFault(status=status))
-
-
-@given("the backend is offline")
-def backend_is_offline(context: Context) -> None:
-    """From now on, in this scenario alone, the extension's requests find nobody there."""
-    world(context).extension.set_backend_fault(BackendFault())
-
-
-@given("the backend stalls")
-def backend_stalls(context: Context) -> None:
-    """From now on, in this scenario alone, the extension's requests wait with no answer."""
-    world(context).extension.set_backend_fault(BackendFault(stalls=True))
-
-
-@when("the backend recovers")
-def backend_recovers(context: Context) -> None:
-    """The real backend answers again, starting with any requests that were left waiting."""
-    world(context).extension.set_backend_fault(None)
 
 
 @then("the extension has sent {int} request(s) to {string}")

@@ -29,6 +29,7 @@ for (const folder of [os.homedir(), os.tmpdir(), XDG_CONFIG_HOME, XDG_CACHE_HOME
 }
 spawn("sh", ["-c", "sleep 1000 &"], { detached: true, stdio: "ignore" });
 console.log("the app says hello");
+console.error("the app warns");
 
 app.whenReady().then(() => open(`<title>Faulty</title><h1>Welcome</h1>
   <button onclick="console.log('about to throw'); missing()">Throw</button>

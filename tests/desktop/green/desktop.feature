@@ -5,7 +5,7 @@ Feature: Desktop steps that the catalog does not use
     And the desktop app is open
     Then the file "deep/notes.json" in the app's data folder contains "kept"
 
-  Scenario: The menu and a blocking dialog of an app that is an ES module
+  Scenario: The menu and a blocking dialog
     Given the desktop app is open
     And I will answer "Yes" in the message dialog
     When I choose "Ruler" from the application menu
