@@ -41,7 +41,7 @@ UPLOAD = """
 )
 def test_it_is_judged_without_leaving_loopback(project, command, events_url):
     link_node_modules(shutil.copytree(BOTS / "unchanged", project.root / "the bot"))
-    settings = {"command": command, "cwd": "the bot", "events_url": events_url, "start_timeout": 120}
+    settings = {"command": command, "cwd": "the bot", "events_url": events_url, "start_timeout": 120, "quiet_time": 2}
     env = {**FENCE, "HTTPS_PROXY": "http://proxy.test:3128", "HTTP_PROXY": "http://proxy.test:3128"}
     project.write("onlooker.toml", f"[slack]\n{as_toml(settings)}\n[slack.env]\n{as_toml(env)}")
     project.feature(FEATURE + UPLOAD if "bolt_5" in command else FEATURE)
