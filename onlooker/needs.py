@@ -13,7 +13,7 @@ from onlooker_drivers.target.interface import Target
 if TYPE_CHECKING:
     from onlooker.settings import Settings
 
-_NAMES = ["NOTHING", "SCRIPTED_MODEL", "BOT", "CALM", "ALONE"]
+_NAMES = ["NOTHING", "SCREEN", "SCRIPTED_MODEL", "BOT", "CALM", "ALONE"]
 _NAMES += [name for target in TARGETS for name in (target.name.upper(), *target.needs)]
 TAGS = {"alone": "ALONE", "timing": "CALM"} | {tag: name for target in TARGETS for tag, name in target.tags.items()}
 
@@ -32,6 +32,7 @@ class Need(metaclass=_NeedType):
     """A set of needs, joined with `|`. Each target's name in capitals is one, as are its `needs`, and these:
 
     NOTHING
+    SCREEN: it uses a screen, of any target that has one.
     SCRIPTED_MODEL: skipped unless the product asks the scripted model.
     BOT: it talks to the product's bot, which is therefore given the scripted model unless `model = "real"`.
     CALM: it measures time, so only a few others of its kind run meanwhile.

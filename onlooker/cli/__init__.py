@@ -73,13 +73,18 @@ def run(
 def lint(paths: Paths = None, tags: Tags = None, name: Names = None) -> None:
     """Find mistakes in feature files, without starting anything."""
     from onlooker.cli.behave_arguments import configuration, selecting
-    from onlooker.suite.loading import Suite
+    from onlooker.settings import find_settings, load_settings
+    from onlooker.suite.loading import Suite, listed_mistakes
+    from onlooker.suite.unserved import unserved_sentences
     from onlooker_drivers.core.text import counted
 
     redact_standard_streams()
     suite = Suite(configuration([*selecting(tags, name), "--", *(paths or [])]))
     suite.load_code()
-    print(f"No mistakes in {counted(len(suite.select(suite.base)), 'scenario')}.")
+    cases = suite.select(suite.base)
+    if find_settings(suite.base) and (mistakes := set(unserved_sentences(cases, load_settings(suite.base)[0]))):
+        raise SetupError(listed_mistakes(sorted(mistakes)))
+    print(f"No mistakes in {counted(len(cases), 'scenario')}.")
 
 
 @app.command()

@@ -98,7 +98,7 @@ class Suite(Runner):  # type: ignore[misc]
             mistakes.update(mistakes_in(file, [case.scenario for case in found], self.config))
             cases += found
         if mistakes:
-            raise SetupError(_listed(sorted(mistakes)))
+            raise SetupError(listed_mistakes(sorted(mistakes)))
         if not cases:
             raise SetupError(why_nothing_matches(self.features, self.config))
         return cases
@@ -109,7 +109,7 @@ def _default_features() -> str:
     return relpath(next((up / "features" for up in [here, *here.parents] if (up / "features").is_dir()), "features"))
 
 
-def _listed(mistakes: list[Mistake]) -> str:
+def listed_mistakes(mistakes: list[Mistake]) -> str:
     lines = [f"{relpath(each.path)}:{each.line}: {each.message}" for each in mistakes[:_MISTAKES_SHOWN]]
     return "\n".join([*lines, f"{counted(len(mistakes), 'mistake')} in the feature files."])
 

@@ -7,6 +7,7 @@ from onlooker.vocabulary import PARAMETER_TYPES
 from onlooker_drivers.screen.driver import Screen
 from onlooker_drivers.screen.locations import ScreenLocation
 from onlooker_drivers.screen.waiter import Waiter
+from onlooker_drivers.screen.windows import Windows
 from onlooker_steps.screen import element_kinds  # noqa: F401  (it defines {element})
 from support.desktop import idle_monitor
 
@@ -17,9 +18,10 @@ element = PARAMETER_TYPES["element"].convert
 
 
 class OnePage:
-    def __init__(self, page, timeout):
+    def __init__(self, page, timeout, names):
         self.page = page
         self.monitor = idle_monitor()
+        self.monitor.windows = Windows(names)
         self.waiter = Waiter(timeout, time.sleep, self.monitor)
 
     def page_at(self, location):
@@ -27,4 +29,7 @@ class OnePage:
 
 
 def screen_of(page, timeout=30, names=None):
-    return Screen(OnePage(page, timeout), SimpleNamespace(run=SimpleNamespace(step_timeout=timeout, names=names or {})))
+    return Screen(
+        OnePage(page, timeout, names or {}),
+        SimpleNamespace(run=SimpleNamespace(step_timeout=timeout, names=names or {})),
+    )

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from onlooker_drivers.core.evidence import Evidence
 from onlooker_drivers.core.shared_resources import Resources
@@ -34,6 +35,16 @@ class RunContext:
         return self.scratch / "logs" / f"{name}.log"
 
 
+ColourScheme = Literal["dark", "light"]
+
+
+@dataclass
+class SystemPreferences:
+    """What a scenario has said of the person's computer. A driver follows it from its start."""
+
+    colour_scheme: ColourScheme | None = None
+
+
 @dataclass(frozen=True)
 class ScenarioContext:
     """One attempt at one scenario."""
@@ -54,6 +65,7 @@ class ScenarioContext:
     """Starts a resource once in this worker process, which runs one scenario at a time."""
     cleanups: ExitStack
     """Unwound after `Driver.finish`, whatever happened."""
+    system: SystemPreferences = field(default_factory=SystemPreferences)
 
 
 class Driver:
@@ -68,6 +80,9 @@ class Driver:
 
     def before_step(self, is_check: bool) -> None:
         """Called before each step. One that is no check is an action."""
+
+    def follow_system(self) -> None:
+        """Called when `ScenarioContext.system` has changed."""
 
     def after_step(self, step: str, failed: bool) -> None:
         """Called after each step. Evidence attached here belongs to that step."""

@@ -195,7 +195,11 @@ class AppCopies:
                 with suppress(ProductFault):
                     app.main_process.call("releaseReady")
 
+        if scheme := self._scenario.system.colour_scheme:
+            calls = [("setColourScheme", (scheme,)), *calls]
         app.attach([*calls, *([backend.main_process_call(fault), ("holdReady", ())] if fault else [])], on_connect)
+        if scheme and not app.main_process:
+            self._monitor.emulate_colour_scheme(scheme)
         self.started.append(app)
         return app
 

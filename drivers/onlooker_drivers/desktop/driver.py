@@ -127,6 +127,14 @@ class DesktopDriver(Driver):
         """Keeps the error boxes that match from failing the scenario."""
         self._expected_messages.append(matches)
 
+    def follow_system(self) -> None:
+        scheme = self._scenario.system.colour_scheme
+        for app in self.copies.running():
+            if app.main_process:
+                app.main_process.call("setColourScheme", scheme)
+            elif scheme:
+                self.monitor.emulate_colour_scheme(scheme)
+
     def before_step(self, is_check: bool) -> None:
         self.waiter.before_step(is_check)
         if not is_check:

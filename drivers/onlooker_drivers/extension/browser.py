@@ -1,5 +1,6 @@
 """The browser that runs an extension. A worker reuses it, and resets it between scenarios."""
 
+import json
 import os
 import shutil
 import sys
@@ -13,7 +14,7 @@ from playwright.sync_api import Error, Page, Playwright
 from onlooker_drivers.browser import playwright_internals
 from onlooker_drivers.browser.launch import LEAN_SWITCHES, find_browser
 from onlooker_drivers.core.errors import SetupError
-from onlooker_drivers.core.scenario_context import RunContext
+from onlooker_drivers.core.scenario_context import ColourScheme, RunContext
 from onlooker_drivers.core.text import shorten
 from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.extension.devtools import (
@@ -37,12 +38,21 @@ _SWITCHES = (
     "--animation-duration-scale=0",
     "--force-prefers-reduced-motion",
 )
+_PREFERENCES = {
+    # Outside developer mode, an unpacked extension that reloads itself is turned off.
+    "extensions": {"ui": {"developer_mode": True}},
+    # Light, whatever this machine's own mode.
+    "browser": {"theme": {"color_scheme": 1, "color_scheme2": 1}},
+}
+_CHOOSE_SCHEME = Path(__file__).with_name("colour_scheme.js").read_text(encoding="utf-8")
+_SLOWEST_SETTINGS_PAGE = 20
 BROWSER_ADVICE = "Set `browser` to a current, full Chromium, Chrome or Edge; a headless shell cannot run extensions."
 
 
 class ExtensionBrowser(ExitStack):
     def __init__(self, playwright: Playwright, run: RunContext, switches: Sequence[str]) -> None:
         super().__init__()
+        self._colour_scheme: ColourScheme = "light"
         self.program = find_browser(run.browser)
         try:
             self._start(playwright, run, switches)
@@ -57,14 +67,15 @@ class ExtensionBrowser(ExitStack):
         folder = Path(self.enter_context(TemporaryDirectory(dir=run.scratch, ignore_cleanup_errors=True)))
         profile = folder / "profile"
         (profile / "Default").mkdir(parents=True)
-        # Outside developer mode, an unpacked extension that reloads itself is turned off.
-        (profile / "Default" / "Preferences").write_text('{"extensions": {"ui": {"developer_mode": true}}}')
+        (profile / "Default" / "Preferences").write_text(json.dumps(_PREFERENCES))
         self.context = playwright.chromium.launch_persistent_context(
             profile,
             executable_path=self.program,
             headless=not run.headed,
             # An emulated viewport would also stretch the popup.
             no_viewport=True,
+            # Playwright's emulation would reach a popup only after its first script. The browser's own mode is used.
+            color_scheme="null",
             args=[*_SWITCHES, *switches],
             env={**os.environ, "PATH": _path_without_desktop_scripts(folder)},
             ignore_default_args=["--disable-extensions"],
@@ -91,6 +102,27 @@ class ExtensionBrowser(ExitStack):
             self.devtools.call("Target.createTarget", url=url + HIDDEN_PAGE_SUFFIX, hidden=True, background=True)
         )
 
+    def set_colour_scheme(self, scheme: ColourScheme) -> None:
+        """Sets the browser's own mode, which all pages follow, present and future."""
+        if scheme == self._colour_scheme:
+            return
+        # In a tab at the back: as a hidden page, the settings crash the browser.
+        address = f"chrome://settings/appearance{HIDDEN_PAGE_SUFFIX}"
+        settings = self._attached(self.devtools.call("Target.createTarget", url=address, background=True))
+
+        def choose() -> bool:
+            with suppress(DevToolsError):
+                return bool(self.targets.run(settings, _CHOOSE_SCHEME, scheme))
+            return False
+
+        is_set = eventually(choose, timeout=_SLOWEST_SETTINGS_PAGE, pause=self.pause)
+        self.devtools.call("Target.closeTarget", targetId=settings.id)
+        if not is_set:
+            raise SetupError(
+                f"{self.program} has no setting for {scheme} mode that Onlooker knows. Use Chromium or Chrome."
+            )
+        self._colour_scheme = scheme
+
     def _tabs(self) -> list[Json]:
         tabs = self.devtools.call("Target.getTargets", filter=[{"type": "tab"}])["targetInfos"]
         return [tab for tab in tabs if not tab["url"].endswith(HIDDEN_PAGE_SUFFIX)]
@@ -104,6 +136,7 @@ class ExtensionBrowser(ExitStack):
     def reset(self, origins: Iterable[str]) -> None:
         """Leaves one new tab, and nothing that these origins stored. Raises DevToolsError if it cannot."""
         call = self.devtools.call
+        self.set_colour_scheme("light")
         old_tabs = self._tabs()
         self.page = self.context.new_page()
         for tab in old_tabs:

@@ -50,7 +50,7 @@ class DevTools(AbstractContextManager["DevTools"]):
         self, method: str, session: str = "", /, *, timeout: float = BROWSER_TIMEOUT, **parameters: object
     ) -> Json:
         """Returns the result. Raises DevToolsError, BrowserGone, or TimeoutError after `timeout` seconds."""
-        asking = asyncio.wait_for(self._ask(method, session, parameters), timeout)
+        asking = asyncio.wait_for(self.ask(method, session, parameters), timeout)
         answer = asyncio.run_coroutine_threadsafe(asking, self._background.loop)
         while not wait([answer], timeout=0.1).done:
             self._while_waiting()
@@ -77,7 +77,8 @@ class DevTools(AbstractContextManager["DevTools"]):
         self._outbox.put_nowait({"id": number, "method": method, "params": parameters, **to})
         return number
 
-    async def _ask(self, method: str, session: str, parameters: Json) -> Json:
+    async def ask(self, method: str, session: str, parameters: Json) -> Json:
+        """`call` for code on the connection's thread."""
         if not self.connected:
             raise BrowserGone
         number = self._send(method, session, parameters)

@@ -1,16 +1,19 @@
 """Follows every page, frame and worker in the browser, and runs code in them."""
 
 import json
+import re
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from onlooker_drivers.core.errors import ProductFault
-from onlooker_drivers.extension.devtools import BROWSER_TIMEOUT, DevTools, DevToolsError, Json
+from onlooker_drivers.extension.devtools import BROWSER_TIMEOUT, BrowserGone, DevTools, DevToolsError, Json
 from onlooker_drivers.screen.timers import NOTE_TIMERS
 
 _EXTENSION = "chrome-extension://"
+_INJECTED_FUNCTION = re.compile(r"\(.*\)\(.*\)", re.DOTALL)
+"""How `scripting.executeScript` writes out its `func` and `args`."""
 _FOLLOWED = [{"type": kind} for kind in ("page", "other", "iframe", "webview", "background_page", "service_worker")]
 
 
@@ -26,6 +29,8 @@ class DevToolsTarget:
     origins: dict[int, str] = field(default_factory=dict)
     """The origin of each JavaScript context. A content script has the extension's origin."""
     extension_contexts: set[int] = field(default_factory=set)
+    unnamed_scripts: dict[str, tuple[int, list[Json]]] = field(default_factory=dict)
+    """For each script with no address, its context and the stack of the code that made it."""
     stopped: bool = False
     """A worker that has stopped, or a page that has crashed, keeps its target."""
 
@@ -89,6 +94,10 @@ class DevToolsTargets:
                 target.extension_contexts.discard(event["executionContextId"])
             case "Runtime.executionContextsCleared" if target := self.of_session(session):
                 target.extension_contexts.clear()
+                target.unnamed_scripts.clear()
+            case "Debugger.scriptParsed" if not event["url"] and (target := self.of_session(session)):
+                made_by = event.get("stackTrace", {}).get("callFrames", [])[:1]
+                target.unnamed_scripts[event["scriptId"]] = event["executionContextId"], made_by
             case "Debugger.paused" if (target := self.of_session(session)) and target.type != "service_worker":
                 # The call above, for the script's new context, is ahead of this one.
                 self._devtools.post("Debugger.resume", session)
@@ -99,6 +108,22 @@ class DevToolsTargets:
         post("Debugger.enable", session, maxScriptsCacheSize=0)
         post("Debugger.setBlackboxPatterns", session, patterns=[f"^(?!{_EXTENSION})"], skipAnonymous=True)
         post("Debugger.setInstrumentationBreakpoint", session, instrumentation="beforeScriptExecution")
+
+    async def is_extension_script(self, frame: Json, session: str) -> bool:
+        """Whether a frame of a call stack is the extension's code. Code from `eval` is its maker's."""
+        target = self.of_session(session)
+        if frame["url"] or not target or frame["scriptId"] not in target.unnamed_scripts:
+            return bool(frame["url"].startswith(_EXTENSION))
+        context, made_by = target.unnamed_scripts[frame["scriptId"]]
+        if target.origins.get(context, "").startswith(_EXTENSION):
+            return True
+        if made_by:
+            return await self.is_extension_script(made_by[0], session)
+        # In the page's own world, the browser makes scripts for injected functions, javascript: links and timers.
+        with suppress(DevToolsError, BrowserGone):
+            script = await self._devtools.ask("Debugger.getScriptSource", session, {"scriptId": frame["scriptId"]})
+            return bool(_INJECTED_FUNCTION.fullmatch(script["scriptSource"]))
+        return False
 
     def holds_in_the_extension(self, expression: str) -> bool:
         """Whether a JavaScript expression is true in the extension's worker, a content script or one of its pages."""

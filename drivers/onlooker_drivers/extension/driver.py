@@ -66,7 +66,12 @@ class ExtensionDriver(Driver):
         )
         self._installed = InstalledExtension(browser, self._package, self._uncaught)
         self._interceptor = RequestInterceptor(
-            browser.devtools, backends, self._page_server.saved_copy, self._installed.owns, self._faults
+            browser.devtools,
+            backends,
+            self._page_server.saved_copy,
+            self._installed.owns,
+            self._faults,
+            browser.targets.is_extension_script,
         )
         self.waiter = ExtensionWaiter(browser, self._interceptor, settings, scenario.run.step_timeout, self.monitor)
         self._open_pages = OpenPages(browser, self._package.options_page, scenario.run.step_timeout)
@@ -76,6 +81,7 @@ class ExtensionDriver(Driver):
         self._highlights_last_step: Highlights | None = None
         browser.listen(self._installed.on_event, self._interceptor.on_event)
         self.monitor.watch(browser.context)
+        self.follow_system()
 
     def install(self) -> InstalledExtension:
         """Installs the extension on first use, so that a scenario can set a backend fault before that."""
@@ -186,6 +192,9 @@ class ExtensionDriver(Driver):
         if path := self._settings.production_path:
             production = self._scenario.worker.once(opened_package, path, "production_path", self._scenario.run.scratch)
         return FileMatches(len(production.code_files), tuple(production.files_that_mention(name)))
+
+    def follow_system(self) -> None:
+        self._browser.set_colour_scheme(self._scenario.system.colour_scheme or "light")
 
     def before_step(self, is_check: bool) -> None:
         self.waiter.before_step(is_check)

@@ -1,5 +1,5 @@
 // The highlighted passages of one frame: CSS Custom Highlights and marking elements, through open shadow roots.
-({ isRangeVisible, isNoticeable, colourDistance }, marksSelector) => {
+({ isRangeVisible, isNoticeable, colourDistance, doubts }, marksSelector) => {
   const elementOf = (node) => (node instanceof Element ? node : (node.parentElement ?? node.host ?? document.body));
 
   // A highlight that no rule styles is registered all the same, and nobody can see it.
@@ -17,6 +17,7 @@
 
   const found = [];
   for (const [group, highlight] of CSS.highlights ?? []) {
+    if (group === "onlooker-probe") continue;
     for (const bounds of highlight) {
       const range = new Range();
       try {
@@ -87,5 +88,5 @@
     before: adjacentText(range.startContainer, range.startOffset, "previousNode"),
     after: adjacentText(range.endContainer, range.endOffset, "nextNode"),
   }));
-  return { text: texts.join("\n"), passages: passages.filter(({ text }) => text.trim()) };
+  return { text: texts.join("\n"), passages: passages.filter(({ text }) => text.trim()), inDoubt: doubts.size > 0 };
 }

@@ -13,6 +13,7 @@ from onlooker_drivers.core.text import fold
 from onlooker_drivers.extension.devtools import BROWSER_TIMEOUT
 from onlooker_drivers.extension.observations import Highlights, Passage
 from onlooker_drivers.screen.page_reader import VISIBILITY_JS
+from onlooker_drivers.screen.pixel_probe import read_by_pixels
 
 _HIGHLIGHTS = Path(__file__).with_name("highlights.js").read_text(encoding="utf-8")
 _OUTLINE = Path(__file__).with_name("outline.js").read_text(encoding="utf-8")
@@ -67,7 +68,7 @@ def _in_each_frame(page: Page, function: str, marks: str) -> list[Any]:
     for frame in page.frames:
         try:
             if _is_shown(frame):
-                seen.append(playwright_internals.evaluate(frame, script, timeout=BROWSER_TIMEOUT))
+                seen.append(_read(frame, script))
         except TimeoutError:
             raise ProductFault(f"{frame.url} has been frozen for {BROWSER_TIMEOUT} s.") from None
         except Error as error:
@@ -76,6 +77,13 @@ def _in_each_frame(page: Page, function: str, marks: str) -> list[Any]:
             if frame is page.main_frame:
                 return []
     return seen
+
+
+def _read(frame: Frame, script: str) -> Any:
+    return read_by_pixels(
+        lambda: playwright_internals.evaluate(frame, script, timeout=BROWSER_TIMEOUT),
+        lambda found: [frame] if isinstance(found, dict) and found["inDoubt"] else [],
+    )
 
 
 def _is_shown(frame: Frame) -> bool:

@@ -23,6 +23,7 @@ class ExtensionTarget(Target["ExtensionSettings", "ExtensionDriver"]):
     title = "Chrome extension"
     example_settings = 'path = "dist"\npages = "pages"'
     opening_step = 'Given the page "…" is open'
+    page_kinds = ("main window", "window", "popup", "side panel", "options page")
 
     def settings_type(self) -> type["ExtensionSettings"]:
         from onlooker_drivers.extension.settings import ExtensionSettings

@@ -3,7 +3,8 @@
 import asyncio
 import time
 from base64 import b64decode, b64encode
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from http import HTTPStatus
 from math import inf
@@ -34,15 +35,20 @@ class RequestInterceptor:
         saved_copy: Callable[[str], str | None],
         is_extension: Callable[[str], bool],
         faults: BackendFaults,
+        is_extension_script: Callable[[Json, str], Awaitable[bool]],
     ) -> None:
         """`backends` maps the origins that the extension calls to those that answer.
 
-        `is_extension` says whether a frame or worker is the extension's own.
+        `is_extension` says whether a frame or worker is the extension's own, and `is_extension_script` the same of a
+        frame of a call stack in some session.
         """
         self._devtools = devtools
         self._backends = backends
         self._saved_copy = saved_copy
         self._is_extension = is_extension
+        self._is_extension_script = is_extension_script
+        self._postponed: dict[str, tuple[asyncio.Task[None], list[tuple[str, Json, str]]]] = {}
+        """The later events of each request whose sender is being looked up."""
         self._fault: BackendFault | None = None
         self._faults = faults
         self._announced: set[str] = set()
@@ -80,6 +86,9 @@ class RequestInterceptor:
         self._devtools.run_on_thread(on_the_connection)
 
     def on_event(self, method: str, event: Json, session: str) -> None:
+        if postponed := self._postponed.get(str(event.get("networkId", event.get("requestId")))):
+            postponed[1].append((method, event, session))
+            return
         match method:
             case "Fetch.requestPaused" if "responseStatusCode" in event or "responseErrorReason" in event:
                 self._record_response(_key(event), str(event.get("responseStatusCode") or event["responseErrorReason"]))
@@ -104,10 +113,28 @@ class RequestInterceptor:
 
     def _on_request_sent(self, event: Json, session: str) -> None:
         """Records a content script's request, which only its call stack tells from the page's own."""
-        key, initiator = event["requestId"], event["initiator"]
-        scripts = [frame["url"] for frame in initiator.get("stack", {}).get("callFrames", [])]
-        # The innermost script sent it. A function that is injected on its own has no address.
-        ours = scripts and next(filter(None, scripts), "chrome-extension://").startswith("chrome-extension://")
+        # The innermost script sent it.
+        stack = event["initiator"].get("stack", {}).get("callFrames", [])
+        if stack and not stack[0]["url"]:
+            self._postponed[event["requestId"]] = (
+                asyncio.create_task(self._look_up_sender(event, stack[0], session)),
+                [],
+            )
+        else:
+            self._on_sender_known(event, session, bool(stack) and stack[0]["url"].startswith("chrome-extension://"))
+
+    async def _look_up_sender(self, event: Json, frame: Json, session: str) -> None:
+        ours = False
+        # A page that waits for a synchronous request may give no answer.
+        with suppress(TimeoutError):
+            ours = await asyncio.wait_for(self._is_extension_script(frame, session), _SLOWEST_ANNOUNCEMENT)
+        _, later_events = self._postponed.pop(event["requestId"])
+        self._on_sender_known(event, session, ours)
+        for later in later_events:
+            self.on_event(*later)
+
+    def _on_sender_known(self, event: Json, session: str, ours: bool) -> None:
+        key = event["requestId"]
         self._announced.add(key)
         paused = self._unannounced.pop(key, None)
         if ours and key not in self._requests:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from playwright.sync_api import ElementHandle, Error, Page
+from playwright.sync_api import ElementHandle, Error, Frame, Page
 
 from onlooker_drivers.core.errors import ProductFault, SetupError
 from onlooker_drivers.core.scenario_context import ScenarioContext
@@ -13,6 +13,7 @@ from onlooker_drivers.core.text import shorten
 from onlooker_drivers.screen import notices, search
 from onlooker_drivers.screen.locations import ScreenLocation, ScreenTarget
 from onlooker_drivers.screen.page_reader import handle_of, is_on_top, why_frozen
+from onlooker_drivers.screen.pixel_probe import read_by_pixels
 from onlooker_drivers.screen.recording import Absence, Moment
 from onlooker_drivers.screen.references import ElementKind, Name, Reference
 from onlooker_drivers.screen.snapshot import PageSnapshot, ScreenElement, occurrences, plain_text
@@ -41,6 +42,8 @@ class Screen:
         self._driver = driver
         self._timeout = scenario.run.step_timeout
         self._latest = PageSnapshot()
+        self._wanted = ""
+        self._given_names = set(map(plain_text, scenario.run.names))
         self.monitor = driver.monitor
         self.waiter = driver.waiter
 
@@ -52,8 +55,21 @@ class Screen:
     def page_at(self, location: ScreenLocation) -> Page:
         return self._driver.page_at(location)
 
+    def look_for(self, words: Name) -> "Screen":
+        """Has pixels decide, in later snapshots, whether those words show where styles cannot tell."""
+        self._wanted = plain_text(Reference.to(words).name or "")
+        return self
+
     def snapshot(self, location: ScreenLocation) -> PageSnapshot:
-        self._latest = self.monitor.windows.snapshot(self.page_at(location), max(self._timeout, _SLOWEST_ANSWER))
+        def frames_in_doubt(snapshot: PageSnapshot) -> list[Frame]:
+            return [each.origin[0] for each in snapshot.elements if self._wanted and each.doubtful and each.origin]
+
+        page, timeout = self.page_at(location), max(self._timeout, _SLOWEST_ANSWER)
+        words = "" if self._wanted in self._given_names else self._wanted
+        try:
+            self._latest = read_by_pixels(lambda: self.monitor.windows.snapshot(page, timeout), frames_in_doubt, words)
+        except Error as error:
+            self._latest = PageSnapshot(problem=f"the page could not be read ({error.message.splitlines()[0]})")
         return search.narrow(self._latest, location.within)
 
     def snapshot_until(self, location: ScreenLocation, accept: Accept) -> PageSnapshot:
@@ -108,7 +124,7 @@ class Screen:
         self, text: str, location: ScreenLocation, find_fault: FindFault, seconds: float = 0
     ) -> PageSnapshot:
         """`watch_absence` for words, which an alert box may say too, and which may pass as a note of progress."""
-        expected, page = f'no "{text}" {location}', self.page_at(location)
+        expected, page = f'no "{text}" {location}', self.look_for(text).page_at(location)
         was_expected = any(
             kind == "text" and occurrences(text, plain_text(words), any_case=True)
             for kind, words in self.waiter.expected
@@ -246,6 +262,7 @@ class Screen:
                 raise
 
     def select_text(self, text: str, location: ScreenLocation) -> None:
+        self.look_for(text)
         snapshot = self.snapshot_until(location, lambda snapshot: not snapshot.problem and snapshot.count(text))
         holders = [
             element
@@ -276,6 +293,7 @@ class Screen:
     ) -> ScreenElement:
         """Finds the element and acts on it, and tries again if the page replaces it meanwhile."""
         deadline = time.monotonic() + self._timeout
+        self.look_for(name)
 
         def attempt() -> ScreenElement | str:
             page = self.page_at(location)

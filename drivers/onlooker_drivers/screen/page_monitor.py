@@ -12,7 +12,7 @@ from playwright.sync_api import BrowserContext, ConsoleMessage, Dialog, Error, P
 from onlooker_drivers.browser import playwright_internals
 from onlooker_drivers.core.errors import ProductFault
 from onlooker_drivers.core.evidence import Media
-from onlooker_drivers.core.scenario_context import ScenarioContext
+from onlooker_drivers.core.scenario_context import ColourScheme, ScenarioContext
 from onlooker_drivers.core.text import counted, shorten
 from onlooker_drivers.screen.recording import Recording
 from onlooker_drivers.screen.timers import NOTE_TIMERS
@@ -41,6 +41,7 @@ class PageMonitor:
         """
         self._is_hidden = is_hidden
         self._pages: list[Page] = []
+        self._colour_scheme: ColourScheme | None = None
         self._scenario = scenario
         self._is_ours = is_ours
         self._began = time.monotonic()
@@ -92,6 +93,13 @@ class PageMonitor:
                 self._on_console(message)
             for error in page.page_errors():
                 self._on_page_error(page.url, error)
+
+    def emulate_colour_scheme(self, scheme: ColourScheme) -> None:
+        """Tells present and future pages that the system is in that mode, where the mode itself cannot be set."""
+        self._colour_scheme = scheme
+        for page in self._pages:
+            with suppress(Error):
+                page.emulate_media(color_scheme=scheme)
 
     def release(self) -> None:
         """Stops watching, and drops the trace."""
@@ -170,6 +178,8 @@ class PageMonitor:
         if page not in self._pages and not self._is_hidden(page):
             self._pages.append(page)
             self.recording.follow(page)
+            if self._colour_scheme:
+                self.emulate_colour_scheme(self._colour_scheme)
 
     def _on_console(self, message: ConsoleMessage) -> None:
         self.log(_short_address(message.page.url if message.page else "worker"), message.type, message.text)

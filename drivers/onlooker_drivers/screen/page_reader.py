@@ -157,6 +157,7 @@ class _FrameSnapshot:
                 fallback_names=tuple(found["fallback_names"]),
                 given_names=tuple(found.get("given_names", ())),
                 covered=bool(found.get("covered")),
+                doubtful=bool(found.get("doubtful")),
                 nearby_text=text_between(*found.get("nearby", (0, 0))),
                 options=tuple(found["options"]),
                 text="".join(self._shown[span]),

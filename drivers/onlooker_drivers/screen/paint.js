@@ -1,9 +1,10 @@
 // What is painted over and under a box, for visibility.js. It works from layout and paint order, because hit testing
-// misses whatever is scrolled away, inert or has `pointer-events: none`. Where it cannot tell, the box counts as seen.
+// misses whatever is scrolled away, inert or has `pointer-events: none`. Where styles cannot tell, it says so.
 ({ layoutOf, overlap, VIEWPORT }) => {
   const root = document.documentElement;
   const OPAQUE = 0.95;
   const BAND = 200;
+  const PICTURES = "img, svg, canvas, video, iframe, embed, object";
   const [BACKGROUNDS, TEXT, TOP_LAYER] = [-0.5, -0.25, 2 ** 32];
   const COLOURS = /(?:rgba?|(?:ok)?l(?:ab|ch)|color)\([^()]*\)/g;
 
@@ -63,7 +64,7 @@
       isOnTop || hasIndex || isMoved || isAltered || style.opacity < 1 || /fixed|sticky/.test(style.position) ||
       style.isolation === "isolate" || style.backdropFilter !== "none" || /paint|layout|strict|content/.test(style.contain) ||
       /transform|opacity/.test(style.willChange) || style.contentVisibility === "auto";
-    const isAtomic = isItem || style.display.startsWith("inline-");
+    const isAtomic = isItem || style.display.startsWith("inline-") || (style.display === "inline" && element.matches(PICTURES));
     const path =
       isOnTop ? [[TOP_LAYER, element]]
       : isContext || isPositioned ? [...parent.context, [hasIndex ? Number(style.zIndex) : 0, element]]
@@ -110,6 +111,7 @@
       element, box, path: place.path,
       colour: hasImage || isPicture || !isExact ? null : [...colour.slice(0, 3), colour[3] * place.opacity],
       hides: isExact && (isSolid ? 1 : colour[3]) * place.opacity >= OPAQUE && inset(box, corner - 1, -1),
+      mayHide: (hasImage || isPicture ? 1 : colour[3]) * place.opacity >= OPAQUE && inset(box, -1, -1),
     };
     if (!surfaces.has(place.scroller)) surfaces.set(place.scroller, memoised(() => []));
     const bands = surfaces.get(place.scroller);
@@ -145,7 +147,7 @@
     order.set(element, order.size);
     const { style, shows, clip, box } = layout;
     if (shows && element !== root && element !== canvasOwner) {
-      const isPicture = element.matches("img, svg, canvas, video, iframe, embed, object");
+      const isPicture = element.matches(PICTURES);
       if (isPicture || !isBare(style)) addSurface(element, style, overlap(clip, box), placeOf(layout), isPicture);
     }
     const hostsGenerated = shows && style.position !== "static";
@@ -163,7 +165,9 @@
     // A line's box is taller than its letters.
     let area = inset(box, Math.min(1, (box.right - box.left) / 4), (box.bottom - box.top) / 4);
     for (let scroller = place.inner; ; area = scroller.sweep(area), scroller = scroller.outer) {
-      for (const surface of surfaces.get(scroller)?.(bandOf((area.top + area.bottom) / 2)) ?? []) {
+      const bands = surfaces.get(scroller) ?? (() => []);
+      const [first, last] = [bandOf(area.top), bandOf(area.bottom)];
+      for (const surface of first === last ? bands(first) : new Set([...bands(first), ...bands(last)])) {
         if (touches(surface.box, area)) found.push({ ...surface, area, isOver: compare(surface.path, path) > 0 });
       }
       if (!scroller) return found;
@@ -178,10 +182,28 @@
     return covers.some((cover) => holds(cover, area));
   }
 
-  // Whether something opaque lies over the box wherever a person scrolls. `own` says which elements do not count.
-  const isCovered = (layout, box, own = () => false) =>
-    (covers.length > 0 && isUnderView(layout, box)) ||
-    surfacesAt(layout, box).some(({ isOver, hides, area, element }) => isOver && hides && holds(hides, area) && !own(element));
+  // What is left of a box when another is taken out of it.
+  const without = (box, cut) => !touches(box, cut) ? [box] : [
+    { ...box, bottom: cut.top }, { ...box, top: cut.bottom },
+    { ...overlap(box, cut), left: box.left, right: cut.left }, { ...overlap(box, cut), left: cut.right, right: box.right },
+  ].filter((part) => part.left < part.right && part.top < part.bottom);
+
+  // Whether those surfaces together leave nothing of an area that they meet. `extent` names which of their boxes counts.
+  const fill = (over, extent) => [...new Set(over.map(({ area }) => area))].some((area) => {
+    const cuts = over.filter((surface) => surface.area === area && surface[extent]);
+    return !cuts.reduce((rest, surface) => rest.flatMap((part) => without(part, surface[extent])), [area]).length;
+  });
+
+  // Whether opaque things lie over the box wherever a person scrolls. `own` says which elements do not count.
+  // If only pixels can tell, as under a picture or something rotated, it gives a text that describes those covers.
+  function coverOf(layout, box, own = () => false) {
+    if (covers.length > 0 && isUnderView(layout, box)) return true;
+    const over = surfacesAt(layout, box).filter(({ isOver, mayHide, element }) => isOver && mayHide && !own(element));
+    if (!over.length || !fill(over, "mayHide")) return false;
+    const describe = ({ element, box: { left, top, right, bottom } }) =>
+      [element.localName, element.currentSrc?.slice(-99), element.complete, right - left, bottom - top].join();
+    return fill(over, "hides") || over.map(describe).join();
+  }
 
   function canvasColour() {
     const style = getComputedStyle(canvasOwner);
@@ -229,5 +251,5 @@
     return colours.some((colour) => colour[3]) && (placeOf(layout).isAltered || hasOtherPaint(layout));
   }
 
-  return { rgba, coloursIn, distance, isCovered, standsOut };
+  return { rgba, coloursIn, distance, coverOf, standsOut };
 }

@@ -37,6 +37,11 @@
     if (isStale && performance.now() >= notBefore) record();
   }
 
+  // Pixels are read from outside, while a check runs. See pixel_probe.js.
+  addEventListener("onlooker-pixels", (event) => {
+    (kept.verdicts ??= new WeakMap()).set(event.composedPath()[0], { isHidden: event.detail });
+    markStale();
+  }, true);
   addEventListener("input", (event) => {
     const [field] = event.composedPath();
     if (event.inputType) kept.typed.set(field, field.value ?? field.innerText.trim());

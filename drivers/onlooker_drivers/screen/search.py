@@ -253,5 +253,10 @@ def _ambiguous(what: str, found: list[ScreenElement], fix: str) -> str:
     return f"{what} could mean {len(found)} things:{_listed(map(located, found[:_LISTED]))}\n{fix}"
 
 
+def is_ambiguous(reason: str) -> bool:
+    """Whether `find` gave that reason because several things fit."""
+    return reason.endswith(_SAY_WHICH)
+
+
 def _listed(lines: Iterable[str]) -> str:
     return "".join(f"\n  - {line}" for line in lines)

@@ -1,8 +1,8 @@
 // Reads one frame: its visible text, and a description of each element that can be used or named.
 // It changes nothing in the document. The elements are kept on `window`, so that an action can get one by its index.
-({ FIELDS, layoutOf, textBoxes, isLegible, isCovered, coveredTexts }, naming) => {
+({ FIELDS, layoutOf, textBoxes, isLegible, isCovered, coveredTexts, doubts }, naming) => {
   const { roleOf, describe, valueOf, displayElementOf, sections } = naming;
-  const kept = (window[Symbol.for("onlooker")] ??= { typed: new WeakMap() });
+  const kept = window[Symbol.for("onlooker")];
   const elements = (kept.elements = []);
   const descriptions = [];
   const pieces = [];
@@ -75,7 +75,7 @@
       (isDialog ? "dialog" : isNamed ? "named" : sections.has(element) ? "section" : hasWords ? "text" : null);
     inside.inDialog ||= role?.endsWith("dialog");
     inside.inControl ||= naming.isControl(role);
-    const before = { controls: lonelyControls.length, looseRuns, pieces: pieces.length };
+    const before = { controls: lonelyControls.length, looseRuns, pieces: pieces.length, doubts: doubts.size };
     inside.floats ||= style.position === "fixed";
     inside.notice ||= role === "alert" || (inside.floats && naming.looksLikeToast(element));
     const { inert, notice } = inside;
@@ -111,6 +111,7 @@
     if (description) {
       description.end = pieces.length;
       description.shows = (shows && role !== "text" && !(role === "frame" && isCovered(element))) || pieces.slice(description.start).some((piece) => piece.trim());
+      if (doubts.size > before.doubts) description.doubtful = true;
     }
     if (breaks) pieces.push("\n");
   }

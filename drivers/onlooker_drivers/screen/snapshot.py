@@ -63,6 +63,8 @@ class ScreenElement:
     """The names of the selectors in [names] that it matches."""
     covered: bool = False
     """Something opaque lies over it. Known only for an element with a given name."""
+    doubtful: bool = False
+    """It, or something in it, counts as seen though only pixels could tell."""
     nearby_text: str = ""
     """For a control, the words of the smallest box around it that has any, if they are few."""
     words: tuple[str, int] | None = None

@@ -106,9 +106,25 @@
   const coveredTexts = [];
   const paint = paintWith({ layoutOf, overlap, VIEWPORT });
 
+  // Text nodes and elements under something that styles cannot see into. They count as seen until pixel_probe.js has
+  // looked, and again when their covers change.
+  const kept = (window[Symbol.for("onlooker")] ??= { typed: new WeakMap() });
+  const doubts = (kept.doubts = new Set());
+  const decided = new Map();
+  function isUnderCover(subject, layout, box, own) {
+    const cover = paint.coverOf(layout, box, own);
+    if (typeof cover === "boolean") return cover;
+    if (!decided.has(subject)) {
+      const verdict = kept.verdicts?.get(subject);
+      if (!verdict) doubts.add(subject);
+      decided.set(subject, Boolean(verdict?.isHidden) && (verdict.cover ??= cover) === cover);
+    }
+    return decided.get(subject);
+  }
+
   // Whether letters in that style, in that box of an element's content, differ from what is behind them and lie open.
-  function isLegible(layout, style, box) {
-    if (paint.isCovered(layout, box)) return false;
+  function isLegible(layout, style, box, subject = layout.element) {
+    if (isUnderCover(subject, layout, box)) return false;
     if (layout.element instanceof SVGElement || showsBackgroundThroughText(layout.element)) return true;
     const stroke = style.webkitTextStrokeWidth === "0px" ? "" : style.webkitTextStrokeColor;
     // Transparent letters with a blurred shadow are a way to hide words.
@@ -123,9 +139,9 @@
     range.setStart(node, start);
     range.setEnd(node, end);
     const boxes = [...range.getClientRects()];
-    const isSeen = (box) => showsIn(parent.innerClip, box) && isLegible(parent, parent.style, overlap(parent.innerClip, box));
+    const isSeen = (box) => showsIn(parent.innerClip, box) && isLegible(parent, parent.style, overlap(parent.innerClip, box), node);
     if (boxes.some(isSeen)) return boxes;
-    if (boxes.length && paint.isCovered(parent, boxes[0])) coveredTexts.push(node.data);
+    if (boxes.length && (decided.get(node) || paint.coverOf(parent, boxes[0]) === true)) coveredTexts.push(node.data);
     return [];
   }
 
@@ -140,7 +156,7 @@
   function isCovered(element) {
     const layout = layoutOf(element);
     const isInside = (other) => other && (other === layout || isInside(other.parent));
-    return Boolean(layout) && paint.isCovered(layout, layout.box, (other) => isInside(layoutOf(other)));
+    return Boolean(layout) && isUnderCover(element, layout, layout.box, (other) => isInside(layoutOf(other)));
   }
 
   const colourDistance = (a, b) => paint.distance(paint.rgba(a), paint.rgba(b));
@@ -161,6 +177,6 @@
 
   return {
     FIELDS, DIALOGS, childrenOf, isClear, layoutOf, textBoxes, isRangeVisible, isVisible,
-    isLegible, isNoticeable, isCovered, colourDistance, coveredTexts,
+    isLegible, isNoticeable, isCovered, colourDistance, coveredTexts, doubts,
   };
 }

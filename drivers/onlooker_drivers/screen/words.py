@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from playwright.sync_api import ElementHandle, Position
+from playwright.sync_api import ElementHandle, Error, FloatRect, Position
 
 from onlooker_drivers.screen.snapshot import ScreenElement
 
@@ -22,3 +22,21 @@ def point_at(element: ScreenElement, handle: ElementHandle) -> Position | None:
     script = f"(element, words) => {WORDS_JS}.pointAt(element, words)"
     position: Position | None = handle.evaluate(script, element.words and list(element.words))
     return position
+
+
+def reveal(element: ScreenElement, handle: ElementHandle) -> None:
+    """Scrolls the element, or the words of it that are meant, into view."""
+    if element.origin and element.origin[0].parent_frame:
+        handle.scroll_into_view_if_needed()
+    script = f"""(element, words) => {{
+      const {{ reveal, rangeIn }} = {WORDS_JS};
+      reveal((words && rangeIn(element, words)) || element);
+    }}"""
+    handle.evaluate(script, element.words and list(element.words))
+
+
+def box_of(handle: ElementHandle) -> FloatRect:
+    """In the coordinates of the window, whichever frame it is in."""
+    if not (box := handle.bounding_box()):
+        raise Error("the page changed")
+    return box

@@ -57,6 +57,8 @@ class Target(ABC, Generic[S, D]):
     """The step that puts it on screen. If there is one, its driver serves `world(context).screen`."""
     is_recognised_only_alone: bool = False
     """Other kinds of product have its marks too, so `init` takes it only where it finds none of them."""
+    page_kinds: tuple[str, ...] = ("main window", "window")
+    """If it has a screen, the surfaces that a sentence may end with, as values of `PageKind`."""
     live_service: str = ""
     """What `--live` makes it use, for the command's help."""
     needs: tuple[str, ...] = ()

@@ -52,6 +52,7 @@ class WebDriver(Driver):
         self.monitor = PageMonitor(scenario, self._is_ours)
         self.waiter = Waiter(scenario.run.step_timeout, self._pause, self.monitor)
         self.monitor.watch(self._context)
+        self.follow_system()
         self._context.on("requestfailed", lambda request: self._note_failure(request.failure or ""))
 
     def open(self, path: str = "") -> None:
@@ -99,6 +100,10 @@ class WebDriver(Driver):
 
     def other_tabs(self) -> tuple[str, ...]:
         return tuple(page.url for page in self._context.pages if page is not self._tab)
+
+    def follow_system(self) -> None:
+        if scheme := self._scenario.system.colour_scheme:
+            self.monitor.emulate_colour_scheme(scheme)
 
     def before_step(self, is_check: bool) -> None:
         self.waiter.before_step(is_check)

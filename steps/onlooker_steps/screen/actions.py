@@ -2,13 +2,14 @@
 
 from behave.runner import Context
 
+from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary
 from onlooker.world import world
 from onlooker_drivers.screen.locations import ScreenLocation
 from onlooker_drivers.screen.references import Reference
 from onlooker_steps.screen import element_kinds, locations  # noqa: F401  (they define {element} and {where})
 
-given, when, then = Vocabulary("Using a screen").decorators()
+given, when, then = Vocabulary("Using a screen", Need.SCREEN).decorators()
 
 
 @when("I click {element}{where}")

@@ -5,6 +5,7 @@ import re
 from behave.runner import Context
 from hamcrest import assert_that
 
+from onlooker.needs import Need
 from onlooker.vocabulary import QUOTED, Vocabulary, parameter_type, unquote
 from onlooker.world import world
 from onlooker_drivers.core.errors import SetupError
@@ -12,7 +13,7 @@ from onlooker_drivers.screen.locations import ScreenLocation
 from onlooker_steps.screen import locations  # noqa: F401  (it defines {where})
 from onlooker_steps.screen.matchers import looks_like
 
-given, when, then = Vocabulary("Looks").decorators()
+given, when, then = Vocabulary("Looks", Need.SCREEN).decorators()
 
 parameter_type(
     "tolerance",

@@ -29,6 +29,12 @@ def assert_at_rest(waiter: Waiter, look: Callable[[], T], check: Check[T]) -> No
     assert_that(waiter.until_at_rest(look, check.matches), check)
 
 
+def assert_steady(waiter: Waiter, look: Callable[[], T], check: Check[T]) -> None:
+    """For a look that a transition may pass through, and that a timer may rightly end."""
+    steady = waiter.until_at_rest(look, check.matches, with_timers=False, is_changing=lambda before, now: before != now)
+    assert_that(steady, check)
+
+
 def assert_absent(waiter: Waiter, look: Callable[[], T], check: Check[T], seconds: float = 0) -> None:
     """For what no page shows. It holds until the product is at rest, and again before the next action."""
     assert_that(waiter.until_at_rest(look, check.matches, absence=True, seconds=seconds), check)

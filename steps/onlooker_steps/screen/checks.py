@@ -3,6 +3,7 @@
 from behave.runner import Context
 from hamcrest import assert_that
 
+from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary
 from onlooker.world import world
 from onlooker_drivers.screen import notices
@@ -13,7 +14,7 @@ from onlooker_steps.matchers.check import Check
 from onlooker_steps.screen import matchers
 from onlooker_steps.screen.assertions import assert_soon, require_text
 
-given, when, then = Vocabulary("Seeing a screen").decorators()
+given, when, then = Vocabulary("Seeing a screen", Need.SCREEN).decorators()
 
 
 def _soon(context: Context, location: ScreenLocation, check: Check[PageSnapshot]) -> None:
@@ -41,7 +42,7 @@ def see(context: Context, text: str, location: ScreenLocation) -> None:
 
     Example: Then I see "No notes yet"
     """
-    screen, check = world(context).screen, matchers.shows(require_text(text), location)
+    screen, check = world(context).screen.look_for(text), matchers.shows(require_text(text), location)
     snapshot = screen.shown_until_a_timer(text, location) or screen.snapshot_until(location, check.matches)
     assert_that(snapshot, check)
     screen.waiter.expected += [("text", words) for words in [text, *notices.lines_with(text, snapshot)]]
@@ -63,7 +64,7 @@ def see_times(context: Context, text: str, times: int, location: ScreenLocation)
 
     Example: Then I see "Overdue" 2 times
     """
-    screen, check = world(context).screen, matchers.shows_times(require_text(text), times, location)
+    screen, check = world(context).screen.look_for(text), matchers.shows_times(require_text(text), times, location)
     if times:
         last = screen.shown_until_a_timer(text, location) or screen.snapshot_at_rest(location, check.matches)
         assert_that(screen.shown_until_a_timer(text, location) or last, check)

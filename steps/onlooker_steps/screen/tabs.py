@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from behave.runner import Context
 
+from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary
 from onlooker.world import world
 from onlooker_steps.matchers.check import Check, listing
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from onlooker_drivers.extension.driver import ExtensionDriver
     from onlooker_drivers.web.driver import WebDriver
 
-given, when, then = Vocabulary("Tabs, for web apps and extensions").decorators()
+given, when, then = Vocabulary("Tabs, for web apps and extensions", Need.SCREEN).decorators()
 
 
 def _in_a_browser(context: Context) -> "WebDriver | ExtensionDriver":

@@ -44,3 +44,11 @@ Feature: Odd but sound
     When I click "Script sends"
     Then I see "Status 503"
     And the extension has sent 1 request to "/ping"
+
+  Scenario: Code with no address is the page's, unless the extension injected it
+    Given the page "page.html" is open
+    When I click "Unnamed code sends"
+    Then I see "Sent"
+    And the extension has sent no requests
+    When I click "Inject"
+    Then the extension has sent 2 requests to "/ping"

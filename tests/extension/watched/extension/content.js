@@ -9,6 +9,7 @@ const actions = {
   "Mark briefly": () => (mark(), setTimeout(() => words.replaceChildren(words.textContent), 500)),
   "Ask the worker": () => chrome.runtime.sendMessage("wait").then(() => say("Worker error")),
   "Sign in": () => chrome.runtime.sendMessage("send"),
+  "Inject": () => chrome.runtime.sendMessage("inject"),
   "Script sends": () => fetch("https://api.example.test/ping").then((answer) => say(`Status ${answer.status}`)),
 };
 for (const [textContent, onclick] of Object.entries(actions)) {
