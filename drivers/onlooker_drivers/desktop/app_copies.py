@@ -4,6 +4,8 @@ import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from playwright.sync_api import BrowserContext, Error
@@ -14,12 +16,16 @@ from onlooker_drivers.core.scenario_context import ScenarioContext
 from onlooker_drivers.desktop import backend
 from onlooker_drivers.desktop.app_home import AppHome
 from onlooker_drivers.desktop.app_lifecycle import Invocation
+from onlooker_drivers.desktop.display import open_private_display
 from onlooker_drivers.desktop.launch import AppLaunch, NeverReady, SandboxFailed, may_sandbox
 from onlooker_drivers.desktop.main_process import Call, MainProcess
 from onlooker_drivers.desktop.running_app import RunningApp
 from onlooker_drivers.desktop.settings import DesktopSettings
 from onlooker_drivers.screen.page_monitor import PageMonitor
 from onlooker_drivers.services.backend_faults import BackendFault, BackendFaults
+
+if TYPE_CHECKING:
+    from onlooker_drivers.desktop.private_display import PrivateDisplay
 
 _LINK = re.compile(r"[a-z][a-z0-9+.-]*:", re.IGNORECASE)
 _MOST_RELAUNCHES_AT_START = 5
@@ -173,6 +179,7 @@ class AppCopies:
     def _launch(self, again: Invocation | None, link: str | None, calls: list[Call], *, sandbox: bool) -> RunningApp:
         if link and _IS_MACOS:
             calls, link = [*calls, ("openUrl", (link,))], None
+        _ = self.display  # An app looks for a window manager only as it starts.
         logs = self._scenario.folder / f"launch-{len(self.all) + 1}{'-sandboxed' * sandbox}"
         launch = AppLaunch(
             self._settings, self._scenario, self._app_home, logs, sandbox=sandbox, again=again, link=link
@@ -182,8 +189,12 @@ class AppCopies:
             require_main_process(app)
         return app
 
+    @cached_property
+    def display(self) -> "PrivateDisplay | None":
+        return open_private_display(self._scenario)
+
     def _attach(self, launch: AppLaunch, calls: Sequence[Call]) -> RunningApp:
-        app = RunningApp(launch, self._settings, self._scenario, self._monitor)
+        app = RunningApp(launch, self._settings, self._scenario, self._monitor, self.display)
         self._scenario.cleanups.callback(app.close)
         self.all.append(app)
         fault = self._faults.current

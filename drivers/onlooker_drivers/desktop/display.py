@@ -5,6 +5,7 @@ import shutil
 import sys
 from contextlib import ExitStack, suppress
 from io import BytesIO
+from typing import TYPE_CHECKING
 
 from PIL import ImageGrab
 
@@ -13,6 +14,10 @@ from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.processes import Process
 from onlooker_drivers.core.scenario_context import RunContext, ScenarioContext
 
+if TYPE_CHECKING:
+    from onlooker_drivers.desktop.private_display import PrivateDisplay
+
+_SLOWEST_ANSWER = 10
 _SIZE = "1440x900x24"
 
 
@@ -30,11 +35,24 @@ def picture_of(display: str | None) -> bytes | None:
     return None
 
 
+def has_private_display(run: RunContext) -> bool:
+    return sys.platform == "linux" and bool(shutil.which("Xvfb")) and not (run.headed and has_real_display())
+
+
+def open_private_display(scenario: ScenarioContext) -> "PrivateDisplay | None":
+    """The virtual display's keyboard, windows and clipboard, until the scenario ends. Open it before the app."""
+    if not (name := virtual_display(scenario)):
+        return None
+    from onlooker_drivers.desktop.private_display import PrivateDisplay  # Xlib is installed on Linux only.
+
+    return scenario.cleanups.enter_context(PrivateDisplay(name, max(scenario.run.step_timeout, _SLOWEST_ANSWER)))
+
+
 def virtual_display(scenario: ScenarioContext) -> str | None:
     """The worker's own Xvfb, so that no two apps share focus or a clipboard. None means the user's own display."""
     if lacks_display():
         raise SetupError("The desktop app has no display to draw on. Run `onlooker setup`, or install Xvfb.")
-    if sys.platform != "linux" or not shutil.which("Xvfb") or (scenario.run.headed and has_real_display()):
+    if not has_private_display(scenario.run):
         return None
     return scenario.worker.once(_VirtualDisplay, scenario.run).name(scenario.key)
 

@@ -11,7 +11,8 @@ from onlooker_drivers.desktop.app_copies import AppCopies, require_main_process
 from onlooker_drivers.desktop.app_home import AppHome
 from onlooker_drivers.desktop.display import display_fault
 from onlooker_drivers.desktop.main_process import MainProcess
-from onlooker_drivers.desktop.menu import MenuItem, find_item
+from onlooker_drivers.desktop.native_menus import NativeMenus
+from onlooker_drivers.desktop.openers import opened_by_programs
 from onlooker_drivers.desktop.running_app import RunningApp
 from onlooker_drivers.desktop.settings import DesktopSettings, WindowSettings
 from onlooker_drivers.desktop.waiter import DesktopWaiter
@@ -20,6 +21,8 @@ from onlooker_drivers.desktop.window_search import NOT_THE_APP
 from onlooker_drivers.screen.locations import PageKind, ScreenLocation
 from onlooker_drivers.screen.page_monitor import PageMonitor
 from onlooker_drivers.services.backend_faults import BackendFaults
+
+_LARGEST_SIDE = 10_000
 
 
 class DesktopDriver(Driver):
@@ -38,13 +41,16 @@ class DesktopDriver(Driver):
         self.waiter = DesktopWaiter(scenario.run.step_timeout, self.open, self.monitor)
 
     def open(self) -> RunningApp:
-        return self.copies.open()
+        app = self.copies.open()
+        self.monitor.windows = app.app_windows
+        return app
 
     def restart(self) -> None:
         """Quits the app and starts it again on the same folders."""
         self.open()
         self._screenshot_main_window("Before the restart")
         self.copies.restart()
+        self.open()
 
     def has_relaunched(self) -> bool:
         """Waits for a relaunch that no earlier call has counted."""
@@ -78,9 +84,26 @@ class DesktopDriver(Driver):
         return tuple(self.open().windows().values())
 
     def close_window(self, title: str) -> None:
+        """Asks the app to close the window. It may refuse."""
+        page = self.page_at(ScreenLocation(PageKind.WINDOW, title))
         self.expect_window_to_close(title)
-        # Not page.close(), which would go round the app's own handlers.
-        self.page_at(ScreenLocation(PageKind.WINDOW, title)).evaluate("() => void setTimeout(() => window.close())")
+        if obstacle := self.open().app_windows.close(page):
+            raise ProductFault(f'Could not close the "{title}" window: {obstacle}.')
+
+    def resize_window(self, title: str | None, width: int, height: int) -> None:
+        """With no title, it is the main window."""
+        require_main_process(self.open())
+        page = self.page_at(ScreenLocation(PageKind.WINDOW, title) if title else ScreenLocation())
+        if not (0 < width <= _LARGEST_SIDE and 0 < height <= _LARGEST_SIDE):
+            raise SetupError(f"No window can be {width} by {height}. Give sizes from 1 to {_LARGEST_SIDE} pixels.")
+        if obstacle := self.open().app_windows.resize(page, width, height):
+            raise ProductFault(f"Could not resize the window to {width} by {height}: {obstacle}.")
+
+    def clipboard(self) -> str:
+        self.open()
+        if not self.copies.display:
+            raise SetupError("The app shares your own clipboard here, so Onlooker does not read it.")
+        return self.copies.display.clipboard()
 
     def expect_window_to_close(self, title: str) -> None:
         """An app may quit when its main window or its last window closes."""
@@ -107,16 +130,21 @@ class DesktopDriver(Driver):
         else:
             self.copies.first_calls.append((method, arguments))
 
-    def choose_from_menu(self, name: str) -> None:
-        def usable(menu: tuple[MenuItem, ...]) -> MenuItem | str:
-            item = find_item(menu, name)
-            return item if isinstance(item, str) or item.enabled else f"{item} is disabled"
+    @property
+    def menus(self) -> NativeMenus:
+        return NativeMenus(self.open(), self.main_process, self.waiter)
 
-        menu = self.waiter.until(self.main_process.menu, lambda menu: isinstance(usable(menu), MenuItem))
-        if isinstance(item := usable(menu), str):
-            raise ProductFault(f'Could not choose "{name}" from the menu: {item}')
-        window = self.open().main_if_open
-        self.main_process.choose(menu.index(item), window.url if window else "")
+    def opened_outside(self) -> tuple[str, ...]:
+        """The addresses and paths that the app has handed to the system."""
+        require_main_process(self.open())
+        return (*self._noted("opened"), *opened_by_programs(self._scenario.folder))
+
+    def notifications(self) -> tuple[str, ...]:
+        require_main_process(self.open())
+        return self._noted("notification")
+
+    def _noted(self, kind: str) -> tuple[str, ...]:
+        return tuple(text for app in self.copies.all for each, text in app.events() if each == kind)
 
     def messages(self) -> tuple[str, ...]:
         """What the app's native message and error dialogs have said."""
@@ -150,7 +178,7 @@ class DesktopDriver(Driver):
             self.monitor.fault(f"The scenario had an answer for {answer}, but the app never opened that dialog.")
 
     def setup_fault(self) -> str | None:
-        return display_fault(self._scenario)
+        return display_fault(self._scenario) or next(iter(self._noted("unanswerable")), None)
 
     def _report_faults_that_never_struck(self) -> None:
         for fault in self.waiter.until(self.copies.faults_that_never_struck, lambda faults: not faults):

@@ -22,6 +22,7 @@ from onlooker_drivers.desktop.app_lifecycle import Invocation
 from onlooker_drivers.desktop.display import virtual_display
 from onlooker_drivers.desktop.error_patterns import BUS_NOISE, INSPECTOR_NOISE, SANDBOX, STUCK, likely_cause
 from onlooker_drivers.desktop.folders import AppFolder
+from onlooker_drivers.desktop.openers import with_openers_replaced
 from onlooker_drivers.desktop.runtime import require_electron
 from onlooker_drivers.desktop.settings import DesktopSettings
 
@@ -105,7 +106,7 @@ class AppLaunch:
         how = again or Invocation(
             command=_passing_switches_on([fill(word, **values) for word in settings.command]),
             cwd=settings.cwd,
-            env=_environment(settings, app_home, display, values),
+            env=with_openers_replaced(_environment(settings, app_home, display, values), scenario.folder),
         )
         self.process = _AppProcess(
             "The desktop app",

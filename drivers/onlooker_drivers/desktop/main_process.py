@@ -12,7 +12,6 @@ import aiohttp
 
 from onlooker_drivers.core.background_loop import BackgroundLoop
 from onlooker_drivers.core.errors import ProductFault
-from onlooker_drivers.desktop.menu import MenuItem
 from onlooker_drivers.screen.timers import NOTE_TIMERS
 
 _LOADER = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
@@ -24,6 +23,10 @@ _SLOWEST_INTERRUPT = 2
 NativeDialog = Literal["open", "save", "message"]
 Call = tuple[str, tuple[object, ...]]
 """A method of the scripts in main_process_scripts/, and its arguments."""
+
+
+class MainProcessEnded(ProductFault):
+    pass
 
 
 class MainProcess:
@@ -53,7 +56,7 @@ class MainProcess:
         except TimeoutError:
             raise ProductFault(f"The app's main process gave no answer for {timeout:g} s.") from None
         except aiohttp.ClientError:
-            raise ProductFault("The app's main process has ended.") from None
+            raise MainProcessEnded("The app's main process has ended.") from None
 
     async def why_hung(self) -> str | None:
         """None if its event loop turns within the timeout, or if it has ended."""
@@ -97,15 +100,6 @@ class MainProcess:
         for used in [text for kind, text in self.events() if kind == "answered"]:
             left.remove(next(each for each in left if each[0] == used))
         return left
-
-    def menu(self) -> tuple[MenuItem, ...]:
-        return tuple(MenuItem(tuple(item["path"]), item["enabled"], item["ticked"]) for item in self.call("menu"))
-
-    def choose(self, index: int, window_address: str) -> None:
-        self.call("choose", index, window_address)
-
-    def hidden_addresses(self) -> list[str]:
-        return list(self.call("hiddenAddresses"))
 
     def events(self) -> list[tuple[str, str]]:
         """What has happened there so far: each is a kind that a script gave to `note`, and its text."""

@@ -46,8 +46,8 @@ class DesktopTarget(Target["DesktopSettings", "DesktopDriver"]):
     title = "Desktop app"
     example_settings = 'command = "npx electron ."'
     opening_step = "Given the desktop app is open"
-    needs = ("MAIN_PROCESS",)
-    """Skipped where the app's runtime offers no way into its main process."""
+    needs = ("MAIN_PROCESS", "PRIVATE_DISPLAY")
+    """Skipped where the app's runtime offers no way into its main process, or where it is on the user's display."""
 
     def settings_type(self) -> type["DesktopSettings"]:
         from onlooker_drivers.desktop.settings import DesktopSettings
@@ -65,10 +65,13 @@ class DesktopTarget(Target["DesktopSettings", "DesktopDriver"]):
         return self.driver_type()(settings, scenario, services.backend_faults)
 
     def skip_reason(self, settings: "DesktopSettings", needs: Set[str], run: RunContext) -> str | None:
+        from onlooker_drivers.desktop.display import has_private_display, lacks_display
         from onlooker_drivers.desktop.runtime import lacks_electron, not_installed, why_no_main_process
 
         if settings.optional and lacks_electron(settings):
             return not_installed(settings.cwd)
+        if "PRIVATE_DISPLAY" in needs and not (has_private_display(run) or lacks_display()):
+            return "the app would share your own clipboard. It has its own only on Linux with Xvfb, without --headed"
         reason = why_no_main_process(settings) if "MAIN_PROCESS" in needs else None
         return reason and f"it needs Electron's main process, and {reason}"
 

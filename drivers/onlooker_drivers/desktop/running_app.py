@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import aiohttp
 from playwright.sync_api import Browser, BrowserContext, Error, Page
@@ -19,12 +19,17 @@ from onlooker_drivers.core.text import shorten
 from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.desktop import error_patterns, window_search
 from onlooker_drivers.desktop.app_lifecycle import AppLifecycle
+from onlooker_drivers.desktop.devtools_relay import DevToolsRelay
 from onlooker_drivers.desktop.display import picture_of
 from onlooker_drivers.desktop.launch import AppLaunch
 from onlooker_drivers.desktop.main_process import Call, MainProcess
 from onlooker_drivers.desktop.settings import DesktopSettings, WindowSettings
 from onlooker_drivers.desktop.window import AppWindow, listed
+from onlooker_drivers.desktop.window_input import UsableWindows
 from onlooker_drivers.screen.page_monitor import PageMonitor
+
+if TYPE_CHECKING:
+    from onlooker_drivers.desktop.private_display import PrivateDisplay
 
 _WAIT_FOR_LOADING_WINDOWS = 2
 _SLOWEST_ANSWER = 10
@@ -36,8 +41,14 @@ _WINDOW_ADVICE = 'Say which is the main one in [desktop], as in: window = { show
 
 class RunningApp:
     def __init__(
-        self, launch: AppLaunch, settings: DesktopSettings, scenario: ScenarioContext, monitor: PageMonitor
+        self,
+        launch: AppLaunch,
+        settings: DesktopSettings,
+        scenario: ScenarioContext,
+        monitor: PageMonitor,
+        display: "PrivateDisplay | None",
     ) -> None:
+        self._display = display
         self.launch = launch
         self.main_process: MainProcess | None = None
         self._settings = settings
@@ -88,6 +99,14 @@ class RunningApp:
             self._connect, "opening its debugging port", lambda: self._why_not_attached, is_stuck=self._is_stuck
         )
         self._context = self._browser.contexts[0]
+        self.app_windows = UsableWindows(
+            self._context,
+            lambda: self.main_process,
+            self._monitor.recording,
+            self._scenario.run.names,
+            self._answer_timeout,
+            self._display,
+        )
         self._monitor.watch(self._context, catch_up=True)
         self._enter_main_process()
         self._scenario.evidence.note("Desktop app runs on", self._runtime or f"Chromium {self._browser.version}")
@@ -109,7 +128,7 @@ class RunningApp:
             try:
                 # Playwright's defaults use browser-wide commands that some Electron builds refuse.
                 return self._scenario.worker.once(launch.playwright).chromium.connect_over_cdp(
-                    address,
+                    self._scenario.worker.once(DevToolsRelay).address_for(address),
                     timeout=self.launch.time_left * 1000,
                     no_defaults=True,
                     is_local=True,
@@ -130,6 +149,8 @@ class RunningApp:
                 "switches": self.launch.switches,
                 "link": self.launch.link,
                 "timeout": self._answer_timeout,
+                "hasPrivateDisplay": bool(self._display),
+                "scenarioFolder": str(self._scenario.folder),
             }
             self._inspectors[address] = process, process.install(self._first_calls, **options)
         for process, version in self._inspectors.values():
@@ -192,7 +213,7 @@ class RunningApp:
             nonlocal first_match
             self._enter_main_process()
             now_open = self.windows()
-            if not (found := window_search.matching(now_open, wanted, self._answer_timeout)):
+            if not (found := self._matching(now_open, wanted)):
                 first_match = None
                 return None
             first_match = first_match or time.monotonic()
@@ -200,8 +221,7 @@ class RunningApp:
             # A splash screen that matches too will close; a window that is loading may yet match.
             if len(found) > 1 and (waited > self._timeout or self.launch.time_left < 1):
                 raise SetupError(f"{_several(found, wanted)}. {listed(now_open.values())}\n{_WINDOW_ADVICE}")
-            loaded = sum(not window.loading for window in now_open.values())
-            others_loading = waited < _WAIT_FOR_LOADING_WINDOWS and window_search.count_all(self._context) > loaded
+            others_loading = waited < _WAIT_FOR_LOADING_WINDOWS and self.app_windows.is_any_loading()
             return found[0] if len(found) == 1 and not others_loading else None
 
         def advice() -> str:
@@ -223,22 +243,29 @@ class RunningApp:
         return window_search.pages_of(self._context) if self._browser else []
 
     def windows(self) -> dict[Page, AppWindow]:
-        found = window_search.list_windows(self._context, self._answer_timeout)
-        hidden: list[str] = []
-        if self.main_process:
-            # The page of a window that was made with `show: false` believes that it is visible.
-            with suppress(ProductFault):
-                hidden = self.main_process.hidden_addresses()
-        return {page: replace(each, hidden=each.hidden or each.address in hidden) for page, each in found.items()}
+        return self.app_windows.by_page()
+
+    def _matching(self, windows: dict[Page, AppWindow], wanted: WindowSettings) -> list[Page]:
+        return window_search.matching(
+            windows, wanted, lambda page: self.app_windows.snapshot(page, self._answer_timeout)
+        )
 
     def main_window(self) -> Page:
-        """The main window, even after its title changes. If it closes, another that fits the settings takes over."""
+        """The main window, even after its title changes. If it closes, another that fits the settings takes over.
+
+        While it is hidden, such a window stands in for it.
+        """
+        layout = self.app_windows.layout_of(self._main) if self._main else None
+        if layout and layout.pages:
+            self._main = layout.pages[0]
+            others = self._matching(self.windows(), self._settings.window) if layout.hidden else []
+            return others[0] if len(others) == 1 else self._main
         self._main = self.main_if_open or self.window(self._settings.window)
         return self._main
 
     def window(self, wanted: WindowSettings) -> Page:
         found = eventually(
-            lambda: window_search.matching(self.windows(), wanted, self._answer_timeout),
+            lambda: self._matching(self.windows(), wanted),
             lambda found: len(found) == 1 or self.launch.has_ended(),
             timeout=self._timeout,
             pause=self.pause,

@@ -14,13 +14,21 @@ class AppWindow:
     hidden: bool = False
     loading: bool = False
     frozen: bool = False
+    minimised: bool = False
+    view_addresses: tuple[str, ...] = ()
 
     def is_titled(self, title: str) -> bool:
         """The whole title, in any case, in which `*` stands for any text."""
         return bool(re.fullmatch(".*".join(map(re.escape, fold(title).split("*"))), fold(self.title), re.IGNORECASE))
 
     def __str__(self) -> str:
-        states = {" (frozen)": self.frozen, " (hidden)": self.hidden, " (not loaded)": self.loading, "": True}
+        states = {
+            " (frozen)": self.frozen,
+            " (minimised)": self.minimised,
+            " (hidden)": self.hidden,
+            " (not loaded)": self.loading,
+            "": True,
+        }
         state = next(words for words, holds in states.items() if holds)
         return f'"{self.title}" at {shorten(self.address, 120)}{state}'
 

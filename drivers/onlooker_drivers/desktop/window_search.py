@@ -1,6 +1,7 @@
-"""Lists an app's windows, and finds those that match a title, address or text."""
+"""Lists an app's pages, and finds the windows that match a title, address or text."""
 
 import re
+from collections.abc import Callable
 from urllib.parse import unquote
 
 from playwright.sync_api import BrowserContext, Error, Page, TimeoutError
@@ -8,7 +9,7 @@ from playwright.sync_api import BrowserContext, Error, Page, TimeoutError
 from onlooker_drivers.browser import playwright_internals
 from onlooker_drivers.desktop.settings import WindowSettings
 from onlooker_drivers.desktop.window import AppWindow
-from onlooker_drivers.screen.page_reader import take_snapshot
+from onlooker_drivers.screen.snapshot import PageSnapshot
 
 NOT_THE_APP = ("devtools://", "chrome://", "chrome-extension://", "chrome-untrusted://")
 _STATE = """() => [
@@ -45,16 +46,19 @@ def list_windows(context: BrowserContext, timeout: float) -> dict[Page, AppWindo
     return {page: window for page, window in windows.items() if not page.is_closed()}
 
 
-def matching(windows: dict[Page, AppWindow], wanted: WindowSettings, timeout: float) -> list[Page]:
+def matching(
+    windows: dict[Page, AppWindow], wanted: WindowSettings, read: Callable[[Page], PageSnapshot]
+) -> list[Page]:
     def is_wanted(page: Page, window: AppWindow) -> bool:
         if window.hidden or window.loading or window.address.startswith("chrome-error:"):
             return False
         if wanted == WindowSettings():
             return not _SPLASH.search(f"{window.title} {window.address.rpartition('/')[2]}")
+        addresses = [window.address, *window.view_addresses]
         return (
             (wanted.title is None or window.is_titled(wanted.title))
-            and (wanted.url is None or wanted.url in window.address or wanted.url in unquote(window.address))
-            and (wanted.shows is None or take_snapshot(page, timeout).count(wanted.shows) > 0)
+            and (wanted.url is None or any(wanted.url in each or wanted.url in unquote(each) for each in addresses))
+            and (wanted.shows is None or read(page).count(wanted.shows) > 0)
         )
 
     return [page for page, window in windows.items() if is_wanted(page, window)]

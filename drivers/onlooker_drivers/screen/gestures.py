@@ -46,7 +46,7 @@ def attach(screen: Screen, files: Sequence[Path], name: Name, location: ScreenLo
         failure = f"Could not attach a file to {Reference.to(name)} {location}"
         is_clicked = False
         try:
-            with _page_of(element).expect_file_chooser(timeout=ms) as opened:
+            with screen.monitor.windows.attaching(), _page_of(element).expect_file_chooser(timeout=ms) as opened:
                 handle.click(position=point_at(element, handle), timeout=ms)
                 is_clicked = True
         except TimeoutError:

@@ -1,6 +1,7 @@
 """How a page stands for the window that a person sees and uses."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 from playwright.sync_api import ElementHandle, Page
 
@@ -18,6 +19,16 @@ class Windows:
     def __init__(self, selectors: Mapping[str, str]) -> None:
         """`selectors` is [names] from the settings."""
         self._selectors = selectors
+        self._is_attaching = False
+
+    @contextmanager
+    def attaching(self) -> Iterator[None]:
+        """Meanwhile the caller answers a file chooser, and the target does not."""
+        self._is_attaching = True
+        try:
+            yield
+        finally:
+            self._is_attaching = False
 
     def snapshot(self, page: Page, timeout: float) -> PageSnapshot:
         return take_snapshot(page, timeout, self._selectors)

@@ -54,11 +54,29 @@ def app_has_relaunched(context: Context) -> None:
 
 @when("I close the {string} window")
 def close_window(context: Context, title: str) -> None:
-    """Closes the window with that title. In a title, `*` stands for any text.
+    """Asks the app to close the window with that title, which it may refuse. In a title, `*` stands for any text.
 
     Example: When I close the "About Notes" window
     """
     world(context).desktop.close_window(title)
+
+
+@when("I resize the window to {int} by {int}", Need.MAIN_PROCESS)
+def resize_main_window(context: Context, width: int, height: int) -> None:
+    """Gives the main window that width and height, in pixels. It fails if the app does not allow that size.
+
+    Example: When I resize the window to 400 by 600
+    """
+    world(context).desktop.resize_window(None, width, height)
+
+
+@when("I resize the {string} window to {int} by {int}", Need.MAIN_PROCESS)
+def resize_window(context: Context, title: str, width: int, height: int) -> None:
+    """Resizes the window with that title.
+
+    Example: When I resize the "Draft" window to 500 by 300
+    """
+    world(context).desktop.resize_window(title, width, height)
 
 
 @then("the {string} window is open")

@@ -1,4 +1,4 @@
-"""The application menu and native dialogs. A scenario with these is skipped where the app's runtime has no way in."""
+"""Native menus and native dialogs. A scenario with these is skipped where the app's runtime has no way in."""
 
 from behave.runner import Context
 
@@ -7,11 +7,15 @@ from onlooker.vocabulary import Vocabulary, parameter_type
 from onlooker.world import world
 from onlooker_drivers.core.errors import ProductFault
 from onlooker_drivers.desktop.folders import AppFolder
+from onlooker_drivers.screen import search
+from onlooker_drivers.screen.locations import ScreenLocation
 from onlooker_steps.desktop import matchers
 from onlooker_steps.screen.assertions import assert_absent, assert_soon, require_text
 from onlooker_steps.screen.matchers import include_one_saying
 
 given, when, then = Vocabulary("Desktop app: menu and native dialogs", Need.DESKTOP | Need.MAIN_PROCESS).decorators()
+
+_MENU_ITEM = search.with_role("menu item", "menuitem", "menuitemradio", "menuitemcheckbox")
 
 parameter_type("state", "enabled|disabled|ticked|not ticked", str.lower, "enabled, disabled, ticked or not ticked")
 
@@ -22,7 +26,36 @@ def choose_from_menu(context: Context, name: str) -> None:
 
     Example: When I choose "File > Export" from the application menu
     """
-    world(context).desktop.choose_from_menu(name)
+    world(context).desktop.menus.choose("application", name)
+
+
+@when("I choose {string} from the context menu")
+def choose_from_context_menu(context: Context, name: str) -> None:
+    """Chooses from the menu that the last action opened: a native one, or one that the page draws with a menu's roles.
+
+    Example: When I choose "Rename" from the context menu
+    """
+    desktop, screen = world(context).desktop, world(context).screen
+
+    labels = [label.strip() for label in name.split(">")]
+
+    def is_drawn() -> bool:
+        if not desktop.open().main_if_open:
+            return False
+        return not isinstance(search.find(screen.snapshot(ScreenLocation()), labels[0], _MENU_ITEM), str)
+
+    if not desktop.menus.choose("context", name, unless=is_drawn):
+        for label in labels:
+            screen.click(label, ScreenLocation(), _MENU_ITEM)
+
+
+@when("I choose {string} from the tray menu")
+def choose_from_tray_menu(context: Context, name: str) -> None:
+    """Chooses from the menu of the app's icon in the tray, also while it shows no window.
+
+    Example: When I choose "Pause" from the tray menu
+    """
+    world(context).desktop.menus.choose("tray", name)
 
 
 @then("{string} is {state} in the application menu")
@@ -33,14 +66,14 @@ def menu_item_is(context: Context, name: str, state: str) -> None:
     """
     desktop, check = world(context).desktop, matchers.has_item(name, state)
     if state in ("disabled", "not ticked"):
-        assert_absent(desktop.waiter, desktop.main_process.menu, check)
+        assert_absent(desktop.waiter, desktop.menus.read, check)
     else:
-        assert_soon(desktop.waiter, desktop.main_process.menu, check)
+        assert_soon(desktop.waiter, desktop.menus.read, check)
 
 
 @given("I will pick {string} from the app's {folder} folder in the open dialog")
 def will_open(context: Context, name: str, folder: AppFolder) -> None:
-    """Answers the next native open dialog. A dialog with no answer is cancelled.
+    """Answers the next open dialog, a file field's too, with a file or a folder. A dialog with no answer is cancelled.
 
     Example: Given I will pick "list.txt" from the app's Documents folder in the open dialog
     """
@@ -53,7 +86,7 @@ def will_open(context: Context, name: str, folder: AppFolder) -> None:
 
 @given("I will save as {string} in the app's {folder} folder in the save dialog")
 def will_save(context: Context, name: str, folder: AppFolder) -> None:
-    """Answers the next native save dialog. A dialog with no answer is cancelled.
+    """Answers the next save dialog, a download's too. A dialog with no answer is cancelled.
 
     Example: Given I will save as "notes.txt" in the app's Documents folder in the save dialog
     """

@@ -1,6 +1,8 @@
-"""Judges a desktop app's windows, menu and files."""
+"""Judges a desktop app's windows, menu, files and what it does outside itself."""
 
+import re
 from collections.abc import Callable
+from urllib.parse import unquote
 
 from onlooker_drivers.core.text import fold, shorten
 from onlooker_drivers.desktop.folders import AppFolder, SavedFile
@@ -45,6 +47,35 @@ def has_item(name: str, state: str) -> Check[Menu]:
         return None if state in states else f"it is {' and '.join(states)}"
 
     return Check(f'a menu in which "{name}" is {state}', find_fault)
+
+
+def include_opened(wanted: str) -> Check[tuple[str, ...]]:
+    """An address matches whole. A file or folder matches by the last parts of its path."""
+
+    def plain(address: str) -> str:
+        return re.sub(r"^(\w+://[^/]*)/(?=$|[?#])", r"\1", unquote(address.strip())).replace("\\", "/")
+
+    pattern = ".*".join(map(re.escape, plain(wanted).split("*")))
+
+    def is_wanted(opened: str) -> bool:
+        is_path = re.match(r"/|[A-Za-z]:/|file:", plain(opened))
+        return bool(re.fullmatch(f"(.*/)?{pattern}" if is_path else pattern, plain(opened), re.DOTALL))
+
+    def find_fault(opened: tuple[str, ...]) -> str | None:
+        if any(map(is_wanted, opened)):
+            return None
+        return "it opened " + (", ".join(f'"{shorten(each, 300)}"' for each in opened[-5:]) or "nothing")
+
+    return Check(f'an app that opened "{wanted}"', find_fault)
+
+
+def is_clipboard_with(wanted: str) -> Check[str]:
+    def find_fault(text: str) -> str | None:
+        if fold(text) == fold(wanted):
+            return None
+        return f'it holds "{shorten(text, 400)}"' if text else "it holds no text"
+
+    return Check(f'a clipboard that holds "{wanted}"', find_fault)
 
 
 def _file_that(expected: str, judge: Callable[[str], str | None]) -> Check[SavedFile]:

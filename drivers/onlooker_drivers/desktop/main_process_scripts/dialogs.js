@@ -1,5 +1,5 @@
 // Answers native dialogs, which would otherwise stop the app.
-({ electron, note }) => {
+({ require, electron, note }) => {
   const answers = { open: [], save: [], message: [] };
   const plain = (label) => label.replace(/&(.)/g, "$1").replace(/(\.{3}|…)$/, "").trim().toLowerCase();
 
@@ -8,8 +8,18 @@
     return answers[kind].shift();
   }
 
-  function choosePath(kind) {
-    const path = takeAnswer(kind);
+  // `properties` are those of an open dialog, which offers files, folders or both.
+  function choosePath(kind, properties) {
+    let path = takeAnswer(kind);
+    if (path && kind === "open") {
+      const takesFolders = Boolean(properties?.includes("openDirectory"));
+      const takesFiles = !takesFolders || properties.includes("openFile");
+      const isFolder = require("fs").statSync(path, { throwIfNoEntry: false })?.isDirectory();
+      if (isFolder ? !takesFolders : !takesFiles) {
+        note("fault", `The open dialog asked for a ${takesFolders ? "folder" : "file"}, so ${path} could not be picked.`);
+        path = undefined;
+      }
+    }
     note("log", `${kind} dialog: ${path ?? "cancelled"}`);
     return path;
   }
@@ -31,12 +41,12 @@
   const optionsIn = (args) => args.findLast((arg) => arg && "message" in arg) ?? {};
 
   Object.assign(electron.dialog, {
-    showOpenDialogSync() {
-      const path = choosePath("open");
+    showOpenDialogSync(...args) {
+      const path = choosePath("open", args.findLast(Boolean)?.properties);
       return path && [path];
     },
-    async showOpenDialog() {
-      const path = choosePath("open");
+    async showOpenDialog(...args) {
+      const path = choosePath("open", args.findLast(Boolean)?.properties);
       return { canceled: !path, filePaths: path ? [path] : [] };
     },
     showSaveDialogSync: () => choosePath("save") ?? "",
@@ -53,5 +63,5 @@
     showErrorBox: (title, content) => note("message", `${title}\n${content}`),
   });
 
-  return { answer: (kind, answer) => void answers[kind].push(answer) };
+  return { choosePath, answer: (kind, answer) => void answers[kind].push(answer) };
 }
