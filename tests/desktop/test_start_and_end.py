@@ -44,7 +44,7 @@ def unasked(tmp_path_factory):
         ("preload", "failed", ["broken_preload.js", "the preload script is broken"]),
         ("quits", "failed", ["quit, though no step expected it to", "app.quit()", "saveAndLeave"]),
         ("killed", "failed", ["SIGKILL"]),
-        ("no start", "broken", ["opening the database", "Cannot find module 'no-such-module'"]),
+        ("no start", "broken", ["opening the database", "Cannot find module 'no-such-module'", "app is missing"]),
         ("declined at the start", "broken", ["exited with code 0", "message dialog: Accept?"]),
         ("no link", "broken", ["is no link"]),
     ],
@@ -116,6 +116,19 @@ def test_with_its_inspect_fuse_off_an_app_is_still_followed_and_its_exit_noticed
     assert "no step expected it to" in run.scenario("quits")["message"]
     assert "fuse is off" in run.scenario("menu")["message"]
     assert not run.survivors
+
+
+def test_an_app_that_does_not_stop_at_its_first_line_is_entered_later(tmp_path):
+    script = 'for each; do shift; set -- "$@" "$(echo "$each" | sed s/inspect-brk/inspect/)"; done; exec "$@"'
+    project = Project(tmp_path, settings(["sh", "-c", script, "sh", electron(), APP]))
+    project.feature("""
+        Feature: Late
+          Scenario: menu
+            Given the desktop app is open
+            When I choose "Error box" from the application menu
+            Then a message dialog said "Sync failed"
+    """)
+    project.run().assert_passed()
 
 
 def test_an_es_module_is_entered_at_its_first_line_behind_a_launcher_that_stops_too(tmp_path):

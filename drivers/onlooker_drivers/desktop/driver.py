@@ -167,6 +167,8 @@ class DesktopDriver(Driver):
         self.waiter.before_step(is_check)
         if not is_check:
             self._relaunches_before_action = self.copies.relaunches
+            if (app := self.copies.current) and app.main_if_open:
+                app.may_exit_without_windows = False
 
     def _report_unused_answers(self) -> None:
         def unused() -> list[str]:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import signal
 import sys
 import time
 from collections.abc import Callable
@@ -87,6 +86,8 @@ class AppLaunch:
         """`again` takes the place of the settings' command. `link` is the last argument, as on Linux and Windows."""
         self.link = link
         self.was_seen_ended = False
+        self.reported: Callable[[], str] = str
+        """Gives the errors and dialogs of the app that are not in its output."""
         self._timeout = settings.start_timeout
         data = app_home.path(AppFolder.DATA)
         self._port_file = data / "DevToolsActivePort"
@@ -117,6 +118,8 @@ class AppLaunch:
             error_log=self.stderr,
         )
         self.switches = self.process.command[len(how.command) :][: len(switches)]
+        # Messages show the command without them, as they would bury its output.
+        self.process.command = self.process.command[: len(how.command)]
         self.restart_clock()
 
     def restart_clock(self) -> None:
@@ -152,10 +155,6 @@ class AppLaunch:
                     return False
         return True
 
-    def how_it_ended(self, verb: str = "exited with") -> str:
-        code = self.process.exit_code or 0
-        return f"{verb} code {code}" + (f" (the signal {signal.Signals(-code).name})" if code < 0 else "")
-
     def wait_for(
         self,
         ready: Callable[[], T | None],
@@ -171,11 +170,13 @@ class AppLaunch:
 
         if result := eventually(ready, is_over, timeout=self.time_left, pause=pause):
             return result
-        if self.has_ended():
-            code, output = self.process.exit_code, self.process.output()
+        code = self.process.exit_code if self.has_ended() else None
+        output, reported = self.process.output(), self.reported()
+        # After an error or a dialog, there is no need to guess why it ended.
+        cause = f"{reported}\n{likely_cause(output + reported, None if reported else code)}".strip()
+        if code is not None:
             error = SandboxFailed if SANDBOX.search(output) else SetupError
-            raise error(self.process.explain(f"{self.how_it_ended()} before {doing}", likely_cause(output, code)))
-        cause = likely_cause(self.process.output(), None)
+            raise error(self.process.explain(f"exited with code {code} before {doing}", cause))
         if time.monotonic() < self._deadline:
             raise SetupError(self.process.explain(f"stopped at an error before {doing}", cause))
         raise NeverReady(self.process.explain(f"ran for {self._timeout:g} s without {doing}", f"{advice()}\n{cause}"))

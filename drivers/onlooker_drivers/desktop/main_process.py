@@ -37,16 +37,16 @@ class MainProcess:
         self._timeout = timeout
         self._answers: list[tuple[object, ...]] = []
 
-    def install(self, first_calls: Sequence[Call], **options: object) -> Future[str | None]:
+    def install(self, first_calls: Sequence[Call], *, at_first_line: bool, **options: object) -> Future[str | None]:
         """Lets the process run to the app's first line, and puts the scripts in place there.
 
-        The result is Electron's version, or None if this is plain Node, as a launcher is. It never comes from a process
-        that was not told to stop at its first line.
+        The result is Electron's version, or None if this is plain Node, as a launcher is. With `at_first_line`, it
+        never comes from a process that was not told to stop there.
         """
-        self._answers += [arguments for method, arguments in first_calls if method == "answer"]
+        self._answers = [arguments for method, arguments in first_calls if method == "answer"]
         values = json.dumps({"eventFile": str(self._event_file), "firstCalls": first_calls, **options})
         script = f"process.versions.electron && ({NOTE_TIMERS}, ({_LOADER})(require, [{','.join(_SCRIPTS)}], {values}))"
-        return asyncio.run_coroutine_threadsafe(self._ask(script, at_first_line=True), self._loop.loop)
+        return asyncio.run_coroutine_threadsafe(self._ask(script, at_first_line=at_first_line), self._loop.loop)
 
     def evaluate(self, expression: str, timeout: float | None = None) -> Any:
         """The value of a JavaScript expression, as JSON. It can use `require`, even if the app is an ES module."""

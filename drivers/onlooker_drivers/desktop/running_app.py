@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -35,6 +35,7 @@ _WAIT_FOR_LOADING_WINDOWS = 2
 _SLOWEST_ANSWER = 10
 _WAIT_AFTER_AN_ERROR = 3
 _BETWEEN_PINGS = 1
+_SLOWEST_PAUSE = 0.5
 _NO_PORT = "The command has to pass the switches that are appended to it on to Electron."
 _WINDOW_ADVICE = 'Say which is the main one in [desktop], as in: window = { shows = "text that only it shows" }'
 
@@ -80,17 +81,19 @@ class RunningApp:
         `first_calls` are made in the main process before the app's first line.
         """
         self._first_calls = first_calls
+        self.launch.reported = self._errors_and_dialogs
         try:
             self._attach(on_connect)
-        except SetupError as error:
+        except SetupError:
             self._picture = picture_of(self.launch.display)
-            said = [f"Uncaught error in the main process: {text}" for text in self._uncaught()]
-            said += [
-                f"It showed a message dialog: {text}"
-                for kind, text in self.events()
-                if kind == "message" and "Uncaught Exception:" not in text
-            ]
-            raise type(error)("\n".join([str(error), *(shorten(each, 1500) for each in said[:5])])) from None
+            raise
+
+    def _errors_and_dialogs(self) -> str:
+        self._enter_main_process()
+        said = [f"Uncaught error in the main process: {text}" for text in self._uncaught()]
+        messages = [text for kind, text in self.events() if kind == "message" and "Uncaught Exception:" not in text]
+        said += [f"It showed a message dialog: {text}" for text in messages]
+        return "\n".join(shorten(each, 1500) for each in said[:5])
 
     def _attach(self, on_connect: Callable[[BrowserContext], None]) -> None:
         # The first time, Playwright starts while the app does.
@@ -109,6 +112,7 @@ class RunningApp:
         )
         self._monitor.watch(self._context, catch_up=True)
         self._enter_main_process()
+        self._enter_main_process_late()
         self._scenario.evidence.note("Desktop app runs on", self._runtime or f"Chromium {self._browser.version}")
         on_connect(self._context)
         self._main = self._wait_for_main_window()
@@ -144,15 +148,7 @@ class RunningApp:
         for address in set(self.launch.inspector_addresses()) - self._inspectors.keys():
             event_file = self.launch.stdout.with_name("main-process.jsonl")
             process = MainProcess(address, self._loop, event_file, self._answer_timeout)
-            options = {
-                "lifecycleFile": str(self._lifecycle_file),
-                "switches": self.launch.switches,
-                "link": self.launch.link,
-                "timeout": self._answer_timeout,
-                "hasPrivateDisplay": bool(self._display),
-                "scenarioFolder": str(self._scenario.folder),
-            }
-            self._inspectors[address] = process, process.install(self._first_calls, **options)
+            self._inspectors[address] = process, self._install(process)
         for process, version in self._inspectors.values():
             if not self.main_process and version.done():
                 try:
@@ -163,6 +159,24 @@ class RunningApp:
                     raise SetupError(f"Onlooker's scripts could not be loaded into the app. {error}") from None
                 except aiohttp.ClientError:
                     pass  # It has ended.
+
+    def _enter_main_process_late(self) -> None:
+        """For an app that has got going without stopping, as when its launcher turned --inspect-brk into --inspect."""
+        for address, (process, version) in self._inspectors.items():
+            if not self.main_process and not wait([version], _SLOWEST_PAUSE).done and version.cancel():
+                self._inspectors[address] = process, (late := self._install(process, at_first_line=False))
+                wait([late], self.launch.time_left)
+        self._enter_main_process()
+
+    def _install(self, process: MainProcess, *, at_first_line: bool = True) -> Future[str | None]:
+        return process.install(
+            self._first_calls,
+            at_first_line=at_first_line,
+            lifecycleFile=str(self._lifecycle_file),
+            switches=self.launch.switches,
+            link=self.launch.link,
+            timeout=self._answer_timeout,
+        )
 
     async def _watch_for_hang(self) -> None:
         while True:
@@ -304,7 +318,7 @@ class RunningApp:
     def explain_exit(self) -> str:
         cause = str(self.lifecycle.quit or "")
         if self.launch.process.exit_code:
-            return self.launch.process.explain(self.launch.how_it_ended("crashed, with exit"), cause)
+            return self.launch.process.explain(f"crashed, with exit code {self.launch.process.exit_code}", cause)
         advice = "If it is meant to quit there, say so: Then the desktop app has quit"
         return "\n".join(filter(None, ["The desktop app quit, though no step expected it to.", cause, advice]))
 
