@@ -1,4 +1,4 @@
-"""How its backend may let a desktop app or an extension down."""
+"""How its backend may let a product on a screen down."""
 
 from behave.runner import Context
 
@@ -8,7 +8,7 @@ from onlooker.world import world
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.services.backend_faults import BackendFault
 
-given, when, then = Vocabulary("Backend faults, for desktop apps and extensions", Need.NOTHING).decorators()
+given, when, then = Vocabulary("Backend faults, for web apps, desktop apps and extensions", Need.NOTHING).decorators()
 
 
 @given("the backend fails with status {int}")

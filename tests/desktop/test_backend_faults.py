@@ -78,7 +78,7 @@ def run(tmp_path_factory):
         ("a stall", "passed", ""),
         ("never struck", "failed", "was to be offline, but the app sent no request"),
         ("slow answer", "failed", "Too late"),
-        ("nothing opened", "broken", "opened neither"),
+        ("nothing opened", "broken", "opened none"),
     ],
 )
 def test_verdict(run, name, status, message):

@@ -1,8 +1,10 @@
 import pytest
 
-from onlooker_drivers.extension.observations import Highlights, Passage, SentRequest
+from onlooker_drivers.extension.observations import Highlights, Passage
 from onlooker_drivers.screen.picture_difference import PictureDifference
+from onlooker_drivers.services.sent_request import SentRequest
 from onlooker_steps.extension import highlight_matchers, matchers
+from onlooker_steps.matchers import requests
 from onlooker_steps.screen.matchers import looks_like
 
 PAGE = Highlights("one two three two", (Passage("two", "nonCritical", True, "one ", " three two"),))
@@ -22,10 +24,10 @@ def request(body, is_whole=True):
         (highlight_matchers.leave_plain("o three"), PAGE, "in whole or part"),
         (highlight_matchers.leave_plain("four"), PAGE, "nothing was checked"),
         (highlight_matchers.are_exactly([("two", None), ("two", None)]), PAGE, "no highlight covers"),
-        (matchers.do_not_carry("a"), (), "nothing was checked"),
-        (matchers.do_not_carry("key"), (request("", is_whole=False),), "could not be read"),
-        (matchers.do_not_carry("é b"), (request("q=%C3%A9+b"),), "it is in"),
-        (matchers.do_not_carry("é b"), (request('["\\u00e9\\nb"]'),), "it is in"),
+        (requests.do_not_carry("a"), (), "nothing was checked"),
+        (requests.do_not_carry("key"), (request("", is_whole=False),), "could not be read"),
+        (requests.do_not_carry("é b"), (request("q=%C3%A9+b"),), "it is in"),
+        (requests.do_not_carry("é b"), (request('["\\u00e9\\nb"]'),), "it is in"),
         (matchers.holds("local", "k", 1), {"local": {}, "sync": {"k": 1}}, '"k" in sync storage'),
         (looks_like("a", 0, "a.feature:2"), PictureDifference((1, 1), (1, 1)), "the masks cover all of it"),
     ],

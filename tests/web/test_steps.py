@@ -23,7 +23,7 @@ def test_each_check_goes_red(tmp_path):
 
 
 def test_what_no_step_sees_fails_only_its_own_scenario_and_leaves_evidence(tmp_path):
-    project = web_project(tmp_path)
+    project = web_project(tmp_path, step_timeout=4)
     project.feature("""
         Feature: Faults
           Background:
@@ -38,11 +38,25 @@ def test_what_no_step_sees_fails_only_its_own_scenario_and_leaves_evidence(tmp_p
           Scenario: throws
             When I click "Pay"
             Then I see "Shop"
+          Scenario: error
+            Given the web app is open at "/error"
+            Then I see "Shop"
+          Scenario: missing
+            Given the web app is open at "/nowhere"
+            Then I see "Shop"
+          Scenario: unstruck
+            Given the backend is offline
+            Then I see "Shop"
           Scenario: no popup
             Then I see "Shop" in the popup
     """)
     run = project.run("--jobs", "2")
-    assert run.statuses == {"dies": "failed", "beside it": "passed", "throws": "failed", "no popup": "broken"}
+    others = {name: status for name, status in run.statuses.items() if status != "failed"}
+    assert others == {"beside it": "passed", "no popup": "broken"}
+    assert "/error with status 500" in run.scenario("error")["message"]
+    assert "| KeyError: 'template'" in run.scenario("error")["message"]
+    assert "/nowhere with status 404" in run.scenario("missing")["message"]
+    assert "the web app sent no request meanwhile" in run.scenario("unstruck")["message"]
     assert "exited with code 3 during the scenario" in run.scenario("dies")["message"]
     assert "| Out of memory" in run.scenario("dies")["message"]
     assert "basket is not defined" in run.scenario("throws")["message"]

@@ -1,9 +1,9 @@
-"""Two ways to wait that Playwright's synchronous API lacks, built on the coroutines of its pinned version."""
+"""Ways to wait that Playwright's synchronous API lacks, built on the coroutines of its pinned version."""
 
 import asyncio
 from typing import Any
 
-from playwright.sync_api import BrowserContext, Frame, TimeoutError
+from playwright.sync_api import BrowserContext, Download, Frame, TimeoutError
 
 
 def evaluate(frame: Frame, script: str, *, timeout: float) -> Any:
@@ -18,6 +18,13 @@ def evaluate(frame: Frame, script: str, *, timeout: float) -> Any:
         return task.result()
 
     return frame._sync(limited())
+
+
+def download_end(download: Download) -> "asyncio.Future[str | None]":
+    """`download.failure()`, which would block until the download has ended, as a future."""
+    end: asyncio.Future[str | None] = download._loop.create_task(download._impl_obj.failure())
+    end.add_done_callback(lambda late: late.cancelled() or late.exception())
+    return end
 
 
 def pause(context: BrowserContext, seconds: float) -> None:

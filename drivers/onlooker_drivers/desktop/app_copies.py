@@ -21,6 +21,7 @@ from onlooker_drivers.desktop.launch import AppLaunch, NeverReady, SandboxFailed
 from onlooker_drivers.desktop.main_process import Call, MainProcess
 from onlooker_drivers.desktop.running_app import RunningApp
 from onlooker_drivers.desktop.settings import DesktopSettings
+from onlooker_drivers.screen.faulty_backend import FaultyBackend
 from onlooker_drivers.screen.page_monitor import PageMonitor
 from onlooker_drivers.services.backend_faults import BackendFault, BackendFaults
 
@@ -46,7 +47,7 @@ class AppCopies:
         self._app_home = app_home
         self._monitor = monitor
         self._faults = faults
-        self._window_requests: list[backend.WindowRequests] = []
+        self._window_requests: list[FaultyBackend] = []
         self._has_failed_to_start = False
         self.all: list[RunningApp] = []
         """Every copy that was launched, oldest first."""
@@ -200,7 +201,7 @@ class AppCopies:
         fault = self._faults.current
 
         def on_connect(context: BrowserContext) -> None:
-            self._window_requests.append(requests := backend.WindowRequests(context, self._faults))
+            self._window_requests.append(requests := FaultyBackend(context, self._faults))
             requests.apply_fault()
             if fault and app.main_process:
                 with suppress(ProductFault):

@@ -19,7 +19,6 @@ from onlooker_drivers.extension.observations import (
     FileMatches,
     Highlights,
     Outlines,
-    SentRequest,
     Storage,
 )
 from onlooker_drivers.extension.open_pages import OpenPages
@@ -33,6 +32,7 @@ from onlooker_drivers.screen.locations import ScreenLocation
 from onlooker_drivers.screen.page_monitor import PageMonitor
 from onlooker_drivers.screen.recording import Absence, Moment
 from onlooker_drivers.services.driver import Services
+from onlooker_drivers.services.sent_request import SentRequest
 
 _QUIET_AFTER_INSTALL = 0.3
 """Seconds without activity after which an extension's `onInstalled` work counts as done."""

@@ -12,8 +12,8 @@ from urllib.parse import urlsplit
 
 from onlooker_drivers.core.errors import ProductFault
 from onlooker_drivers.extension.devtools import DevTools, Json
-from onlooker_drivers.extension.observations import SentRequest
 from onlooker_drivers.services.backend_faults import ERROR_BODY, BackendFault, BackendFaults
+from onlooker_drivers.services.sent_request import SentRequest
 
 _MOST_REQUESTS = 10_000
 _SLOWEST_ANNOUNCEMENT = 2

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from html import escape
 
 from onlooker_drivers.core.text import shorten
-from onlooker_drivers.extension.observations import SentRequest
+from onlooker_drivers.services.sent_request import SentRequest
 
 _MOST_ROWS = 200
 _ROW, _LABELS, _BARS, _TIMES = 22, 520, 300, 120

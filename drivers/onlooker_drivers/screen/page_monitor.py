@@ -121,7 +121,7 @@ class PageMonitor:
     def is_loading(self) -> bool:
         """Whether a page has a request open that may change it. One older than the step timeout does not count."""
         oldest = time.monotonic() - self._scenario.run.step_timeout
-        return any(began > oldest and _is_awaited(request) for request, began in self._requests.items())
+        return any(began > oldest and is_still_awaited(request) for request, began in self._requests.items())
 
     def holds_in_a_frame(self, expression: str) -> bool:
         """Whether a JavaScript expression is true in any frame of any page."""
@@ -210,7 +210,7 @@ class PageMonitor:
             self._requests[request] = time.monotonic()
 
 
-def _is_awaited(request: Request) -> bool:
+def is_still_awaited(request: Request) -> bool:
     """False once its page has closed, as no end is then reported for the request."""
     try:
         return not (request.frame.is_detached() or request.frame.page.is_closed())

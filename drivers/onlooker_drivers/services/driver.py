@@ -41,4 +41,4 @@ class Services(Driver):
         for service in self._used.values():
             service.check_running()
         if not (failed or self.backend_faults.listeners) and self.backend_faults.never_struck("it"):
-            raise SetupError("A backend fault strikes a desktop app or an extension, and this scenario opened neither.")
+            raise SetupError("A backend fault strikes a product on a screen, and this scenario opened none.")

@@ -15,14 +15,19 @@ from onlooker_drivers.core.evidence import Media, shared_log
 from onlooker_drivers.core.scenario_context import Driver, ScenarioContext
 from onlooker_drivers.core.text import fold
 from onlooker_drivers.core.waiting import eventually
+from onlooker_drivers.screen.faulty_backend import FaultyBackend
 from onlooker_drivers.screen.locations import PageKind, ScreenLocation
 from onlooker_drivers.screen.page_monitor import PageMonitor
 from onlooker_drivers.screen.page_reader import title_of, why_frozen
 from onlooker_drivers.screen.waiter import Waiter
 from onlooker_drivers.scripted_model.driver import ModelDriver
+from onlooker_drivers.services.backend_faults import BackendFaults
 from onlooker_drivers.web.browser import WebBrowser
+from onlooker_drivers.web.downloads import Downloads
+from onlooker_drivers.web.request_log import RequestLog
 from onlooker_drivers.web.server import web_server
 from onlooker_drivers.web.settings import WebSettings
+from onlooker_drivers.web.waiter import WebWaiter
 
 _MOST_FINAL_SCREENSHOTS = 6
 _TIME_TO_EXIT = 0.5
@@ -32,7 +37,10 @@ _TIME_TO_EXIT = 0.5
 class WebDriver(Driver):
     """The page opens when it is first needed, so that a scenario can arrange things before."""
 
-    def __init__(self, settings: WebSettings, scenario: ScenarioContext, model: ModelDriver) -> None:
+    def __init__(
+        self, settings: WebSettings, scenario: ScenarioContext, faults: BackendFaults, model: ModelDriver
+    ) -> None:
+        self._faults = faults
         self._settings = settings
         self._scenario = scenario
         ensure_built(scenario, settings, "web")
@@ -48,12 +56,15 @@ class WebDriver(Driver):
         self._hosts = {urlsplit(self.url).netloc}
         self._is_open = False
         self._last_used: Page | None = None
-        self._has_lost_a_request = False
+        self.sent = RequestLog(self._context)
+        self.downloads = Downloads(self._context)
+        backend = FaultyBackend(self._context, faults)
+        faults.follow(lambda _: backend.apply_fault())
         self.monitor = PageMonitor(scenario, self._is_ours)
-        self.waiter = Waiter(scenario.run.step_timeout, self._pause, self.monitor)
+        self.waiter = WebWaiter(scenario.run.step_timeout, self._pause, self.monitor, self.sent, backend)
+        self.waiter.backend_timeout = settings.backend_timeout
         self.monitor.watch(self._context)
         self.follow_system()
-        self._context.on("requestfailed", lambda request: self._note_failure(request.failure or ""))
 
     def open(self, path: str = "") -> None:
         """Loads the app's address, or one relative to it."""
@@ -98,6 +109,10 @@ class WebDriver(Driver):
             self.open()
         return self.waiter
 
+    def expect_no_request(self) -> None:
+        """The scenario has said so itself, so the backend faults that it has set need not strike."""
+        self._faults.excuse_unused()
+
     def other_tabs(self) -> tuple[str, ...]:
         return tuple(page.url for page in self._context.pages if page is not self._tab)
 
@@ -107,6 +122,8 @@ class WebDriver(Driver):
 
     def before_step(self, is_check: bool) -> None:
         self.waiter.before_step(is_check)
+        if not is_check:
+            self.downloads.before_action()
 
     def after_step(self, step: str, failed: bool) -> None:
         if self._last_used and not failed:
@@ -122,14 +139,20 @@ class WebDriver(Driver):
             self._scenario.evidence.note("Web browser", f"{browser.version}, with a new profile for each scenario")
         try:
             self.waiter.finish(failed)
+            if not failed:
+                self._report_faults_that_never_struck()
             self._check_server(failed)
         finally:
             self.monitor.finish(failed, self._context.pages[:_MOST_FINAL_SCREENSHOTS])
 
+    def _report_faults_that_never_struck(self) -> None:
+        for fault in self.waiter.until(lambda: self._faults.never_struck("the web app"), lambda faults: not faults):
+            self.monitor.fault(f"{fault} If it is right to send none, say: Then the web app has sent no requests")
+
     def _check_server(self, failed: bool) -> None:
         if not (server := self._server):
             return
-        key, patience = self._scenario.key, _TIME_TO_EXIT if self._has_lost_a_request else 0
+        key, patience = self._scenario.key, _TIME_TO_EXIT if self.sent.has_lost_one else 0
         if death := eventually(lambda: server.death_during(key), timeout=patience):
             # Another scenario may have been the cause.
             self.needs_confirming_alone = True
@@ -139,6 +162,7 @@ class WebDriver(Driver):
 
     def _load(self, address: str, navigate: Callable[[float], Response | None], is_from_settings: bool) -> None:
         self._last_used = self._tab
+        self.waiter.note_page_load()
         try:
             response = navigate(self._settings.start_timeout * 1000)
         except Error as error:
@@ -178,9 +202,6 @@ class WebDriver(Driver):
         address = error.partition("\n")[0]
         is_elsewhere = address != self._tab.url and urlsplit(address).netloc not in {"", *self._hosts}
         return not is_elsewhere and not any(words in error for words in self._settings.ignore_errors)
-
-    def _note_failure(self, reason: str) -> None:
-        self._has_lost_a_request |= "ERR_ABORTED" not in reason
 
     def _pause(self, seconds: float) -> None:
         playwright_internals.pause(self._context, seconds)

@@ -35,7 +35,7 @@ class WebTarget(Target["WebSettings", "WebDriver"]):
     def new_driver(
         self, settings: "WebSettings", scenario: ScenarioContext, services: "Services", model: "ModelDriver"
     ) -> "WebDriver":
-        return self.driver_type()(settings, scenario, model)
+        return self.driver_type()(settings, scenario, services.backend_faults, model)
 
     def generated_paths(self, settings: "WebSettings") -> list[Path]:
         return settings.output_folders()

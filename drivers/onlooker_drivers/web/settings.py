@@ -12,6 +12,7 @@ class WebSettings(BuiltSection):
     command: CommandLine | None = None
     url: WebAddress
     start_timeout: Seconds = 60
+    backend_timeout: Seconds = 60
     ignore_errors: tuple[Annotated[str, Field(pattern=r"\S")], ...] = ()
 
     @field_validator("url")

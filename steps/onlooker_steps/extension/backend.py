@@ -5,7 +5,7 @@ from behave.runner import Context
 from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary
 from onlooker.world import world
-from onlooker_steps.extension import matchers
+from onlooker_steps.matchers import requests
 from onlooker_steps.screen.assertions import assert_absent, assert_at_rest, assert_soon, require_text
 
 given, when, then = Vocabulary("An extension's backend", Need.EXTENSION).decorators()
@@ -19,7 +19,7 @@ def has_sent_requests(context: Context, count: int, address: str) -> None:
     """
     extension = world(context).extension
     judge = assert_at_rest if count else assert_absent
-    judge(extension.begin_check(), extension.requests, matchers.number_to(count, address))
+    judge(extension.begin_check(), extension.requests, requests.number_to(count, address))
     if not count:
         extension.expect_no_request()
 
@@ -31,7 +31,7 @@ def has_sent_nothing(context: Context, seconds: float) -> None:
     Example: Then the extension has sent no requests
     """
     extension = world(context).extension
-    assert_absent(extension.begin_check(), extension.requests, matchers.are_none(), seconds)
+    assert_absent(extension.begin_check(), extension.requests, requests.are_none(), seconds)
     extension.expect_no_request()
 
 
@@ -42,7 +42,7 @@ def has_sent(context: Context, text: str) -> None:
     Example: Then the extension has sent "I put my phone in a drawer"
     """
     extension = world(context).extension
-    assert_soon(extension.begin_check(), extension.requests, matchers.carry(require_text(text)))
+    assert_soon(extension.begin_check(), extension.requests, requests.carry(require_text(text)))
 
 
 @then("the extension has not sent {string}{for_seconds}")
@@ -52,4 +52,4 @@ def has_not_sent(context: Context, text: str, seconds: float) -> None:
     Example: Then the extension has not sent "mattresses"
     """
     extension = world(context).extension
-    assert_absent(extension.begin_check(), extension.requests, matchers.do_not_carry(text), seconds)
+    assert_absent(extension.begin_check(), extension.requests, requests.do_not_carry(text), seconds)

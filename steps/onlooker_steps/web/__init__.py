@@ -1,5 +1,5 @@
 """Sentences about a web app."""
 
-from onlooker_steps.web import app
+from onlooker_steps.web import app, backend, downloads
 
-__all__ = ["app"]
+__all__ = ["app", "backend", "downloads"]

@@ -38,3 +38,36 @@ Feature: A sound web app
     When I click "Offers"
     And I click "Partner"
     Then I see "Welcome" in the "Partner" tab
+
+  Scenario: Downloads
+    Given the web app is open
+    Then nothing is downloaded
+    When I click "Brochure"
+    Then the file "about.txt" is downloaded
+    When I click "Receipt"
+    Then the downloaded file "basket.csv" contains "Tea,3 €"
+    When I click "Copy"
+    Then nothing is downloaded
+
+  Scenario: Requests
+    Given the web app is open
+    When I type "Ring twice" into "Note"
+    Then the web app has sent no requests
+    When I click "Save"
+    Then the web app has sent 1 request to "/api/notes"
+    And the web app has sent "Ring twice"
+    But the web app has not sent "hunter2"
+
+  Scenario: Backend faults, which spare the page itself
+    Given the backend is offline
+    And the web app is open
+    When I click "Save"
+    Then I see "You are offline"
+    Given the backend fails with status 503
+    When I click "Save"
+    Then I see "Error 503"
+    Given the backend stalls
+    When I click "Save"
+    Then I see "Saving"
+    When the backend recovers
+    Then I see "Saved"

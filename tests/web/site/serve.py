@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from uuid import uuid4
@@ -20,6 +21,11 @@ class Handler(SimpleHTTPRequestHandler):
             self.send_error(500)
         elif self.path == "/cached":
             self.answer(uuid4().hex, ("Cache-Control", "max-age=3600"))
+        elif self.path == "/slow":
+            time.sleep(4)
+            self.answer("Late")
+        elif self.path == "/broken.zip":
+            self.answer("PK", ("Content-Type", "application/zip"), length=1000)
         else:
             super().do_GET()
 
@@ -27,9 +33,9 @@ class Handler(SimpleHTTPRequestHandler):
         self.rfile.read(int(self.headers["Content-Length"]))
         self.answer("Saved")
 
-    def answer(self, text, *headers):
+    def answer(self, text, *headers, length=None):
         self.send_response(200)
-        for header in [*headers, ("Content-Length", len(text))]:
+        for header in [*headers, ("Content-Length", length or len(text))]:
             self.send_header(*header)
         self.end_headers()
         self.wfile.write(text.encode())
