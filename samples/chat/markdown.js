@@ -8,8 +8,8 @@ const BLOCK_MARKER = /^( *)(?:(#{1,6}) +|([-*+]|\d+[.)]) +|(>) ?)?/;
 const SPANS = [
   [/^\\$/, /^\\([!-/:-@[-`{-~])/, (found) => found[1]],
   [/^`/, /^(`+)(?!`)(.*?[^`])\1(?=[^`])/s, (found) => element("code", found[2].replace(/^ (.*) $/, "$1"))],
-  [/^\*{1,3}($|[^\s*])/, /^(\*{1,3})([^\s*](?:.*?[^\s*])??)\1(?=[^*])/s, emphasis],
-  [/^_{1,3}($|[^\s_])/, /^(_{1,3})([^\s_](?:.*?[^\s_])??)\1(?=[^_\p{L}\p{N}])/su, emphasis],
+  [/^\*{1,3}($|[^\s*])/, emphasisPattern("\\*", "[^*]"), emphasis],
+  [/^_{1,3}($|[^\s_])/, emphasisPattern("_", "[^_\\p{L}\\p{N}]"), emphasis],
   [/^~(~(\S|$)|$)/, /^~~(\S.*?)~~/, (found) => element("del", ...spans(found[1]))],
   [/^!$|^!?\[[^\]]*(\](\(|$)|$)/, /^!?\[([^\]]*)\]\(((?:[^\s()]|\([^\s()]*\))+)(?: "[^"]*")?\)/, link],
   [/^<(h|ht|htt|https?(:\S*)?)?$/, /^<((https?:[^\s>]+))>/, link],
@@ -19,6 +19,13 @@ function element(tag, ...children) {
   const made = document.createElement(tag);
   made.append(...children);
   return made;
+}
+
+// It may hold code and other emphasis. The character after it shows that its closing marks are all there.
+function emphasisPattern(mark, after) {
+  const inner = `\`[^\`]*\`|(?<=\\s)(?<marks>${mark}{1,2})[^\\s${mark}][^${mark}]*\\k<marks>`;
+  const plain = `[^\`${mark}]|(?<=\\s)${mark}(?=\\s)|(?<=\\w)${mark}(?=\\w)`;
+  return new RegExp(`^(${mark}{1,3})(?![\\s${mark}])((?:${inner}|${plain})+?)(?<!\\s)\\1(?=${after})`, "u");
 }
 
 function emphasis([, marks, text]) {

@@ -40,5 +40,5 @@ def test_the_wheel_runs_the_samples_in_a_clean_environment_elsewhere(tmp_path):
 
     scenarios = json.loads((project / "out/report.json").read_text())["scenarios"]
     passed = {scenario["target"] for scenario in scenarios if scenario["status"] == "passed"}
-    assert passed == {"Slack bot", "Chrome extension"} | ({"Desktop app"} if ELECTRON else set())
+    assert passed == {"Slack bot", "Chrome extension", "Web app"} | ({"Desktop app"} if ELECTRON else set())
     assert said.endswith(f"Report: {project / 'out/report.html'}\n")

@@ -1,9 +1,13 @@
 const lowest = document.getElementById("lowest");
+const key = document.getElementById("key");
 
-lowest.onchange = async () => {
-  await chrome.storage.local.set({ lowestSeverity: lowest.value });
+async function save(changes) {
+  await chrome.storage.local.set(changes);
   document.getElementById("status").textContent = "Saved.";
-};
+}
+
+lowest.onchange = () => save({ lowestSeverity: lowest.value });
+key.onchange = () => save({ openaiKey: key.value });
 
 lowest.value = (await chrome.storage.local.get()).lowestSeverity ?? "minor";
 lowest.disabled = false;
