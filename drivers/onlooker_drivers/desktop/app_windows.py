@@ -20,8 +20,11 @@ from onlooker_drivers.screen.screenshot import take_screenshot
 from onlooker_drivers.screen.snapshot import PageSnapshot
 from onlooker_drivers.screen.windows import Windows
 
-_HAS_BACKGROUND = """() => [document.documentElement, document.body].some(
-  (element) => element && getComputedStyle(element).backgroundColor.startsWith("rgb("))"""
+_PAINTS = """() => [
+  innerWidth > 0 || document.readyState !== "complete",
+  [document.documentElement, document.body].some(
+    (each) => each && getComputedStyle(each).backgroundColor.startsWith("rgb(")),
+]"""
 _GUEST = """(frame) => {
   const webview = frame.getRootNode().host;
   try { return [webview.getWebContentsId(), webview.getURL()] } catch { return [null, null] }
@@ -171,16 +174,21 @@ class AppWindows(Windows):
         found: list[tuple[View, list[Box]]] = []
         covers: list[Box] = []
         for view in reversed(layout.views):
-            if not layout.is_covered(view, covers):
+            if layout.is_covered(view, covers):
+                continue
+            is_drawn, has_background = (True, False) if _is_plain(layout) else self._paints(view.page)
+            if is_drawn:
                 found.insert(0, (view, covers))
-                if view is not layout.views[0] and (view.opaque or self._has_background(view.page)):
+                if view.opaque or has_background:
                     covers = [*covers, view.box]
         return found
 
-    def _has_background(self, page: Page | None) -> bool:
+    def _paints(self, page: Page | None) -> tuple[bool, bool]:
+        """Whether the view is drawn, which Electron can fail to do despite its bounds, and has a background."""
         with suppress(Error):
-            return bool(page and playwright_internals.evaluate(page.main_frame, _HAS_BACKGROUND, timeout=self._timeout))
-        return False
+            if page:
+                return tuple(playwright_internals.evaluate(page.main_frame, _PAINTS, timeout=self._timeout))
+        return True, False
 
     def _tell_covers(self, page: Page, covers: list[dict[str, float]]) -> None:
         if covers or page in self._covers:

@@ -1,14 +1,15 @@
-"""Passes the DevTools protocol between Playwright and the app, so that a <webview> is a page to Playwright."""
+"""Passes the DevTools protocol between Playwright and the app, translating what the app sends."""
 
 import asyncio
-import json
 import secrets
+from collections.abc import Callable
 from contextlib import ExitStack
 
 import aiohttp
 from aiohttp import web
 
 from onlooker_drivers.core.background_loop import BackgroundLoop
+from onlooker_drivers.desktop.devtools_translation import DevToolsTranslation
 
 _Socket = web.WebSocketResponse | aiohttp.ClientWebSocketResponse
 
@@ -34,7 +35,9 @@ class DevToolsRelay(ExitStack):
         try:
             async with aiohttp.ClientSession() as session, session.ws_connect(address, max_msg_size=0) as app:
                 await playwright.prepare(request)
-                ways = [asyncio.create_task(_copy(*ends)) for ends in ((app, playwright), (playwright, app))]
+                ways = [
+                    *map(asyncio.create_task, [_copy(app, playwright, DevToolsTranslation()), _copy(playwright, app)])
+                ]
                 await asyncio.wait(ways, return_when=asyncio.FIRST_COMPLETED)
                 for way in ways:
                     way.cancel()
@@ -44,17 +47,7 @@ class DevToolsRelay(ExitStack):
         return playwright
 
 
-async def _copy(source: _Socket, sink: _Socket) -> None:
+async def _copy(source: _Socket, sink: _Socket, translate: Callable[[str], list[str]] = lambda text: [text]) -> None:
     async for message in source:
-        if message.type is aiohttp.WSMsgType.TEXT:
-            await sink.send_str(_with_webview_as_page(message.data))
-
-
-def _with_webview_as_page(text: str) -> str:
-    if not text.startswith('{"method":"Target.attachedToTarget"'):
-        return text
-    message = json.loads(text)
-    target = message["params"]["targetInfo"]
-    if target["type"] == "webview" and "sessionId" not in message:
-        target["type"] = "page"
-    return json.dumps(message)
+        for text in translate(message.data) if message.type is aiohttp.WSMsgType.TEXT else []:
+            await sink.send_str(text)

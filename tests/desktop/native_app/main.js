@@ -68,7 +68,9 @@ ipcMain.on("act", (_, name) => ACTIONS[name]());
 // Its own page is never loaded.
 function openOnlyViews(title) {
   const window = new BrowserWindow({ title, width: 600, height: 400 });
-  addView(window, { x: 0, y: 0, width: 200, height: 370 }, page("Side", "Side words"));
+  const side = addView(window, { x: 0, y: 0, width: 100, height: 370 }, page("Side", "Side words"));
+  // Electron 25 does not draw the first view of such a window until its size changes.
+  side.webContents.once("dom-ready", () => side.setBounds({ x: 0, y: 0, width: 200, height: 370 }));
   addView(window, { x: 200, y: 0, width: 400, height: 370 }, GUEST);
 }
 
@@ -89,6 +91,7 @@ app.whenReady().then(() => {
   const webPreferences = { preload: join(__dirname, "preload.js"), sandbox: false, webviewTag: true };
   main = new BrowserWindow({ width: 900, height: 700, minWidth: 300, minHeight: 300, webPreferences });
   main.webContents.setWindowOpenHandler(({ url }) => (shell.openExternal(url), { action: "deny" }));
+  main.webContents.on("will-navigate", (event, url) => url.startsWith("http") && (event.preventDefault(), shell.openExternal(url)));
   main.webContents.session.on("will-download", (_, item) => item.getFilename() === "own.txt" && item.setSavePath(inDocuments("own.txt")));
   main.webContents.on("context-menu", () => {
     Menu.buildFromTemplate([{ label: "Rename", click: () => say("Renamed") }, { role: "selectAll" }, { role: "copy" }]).popup();

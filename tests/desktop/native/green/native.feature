@@ -133,6 +133,8 @@ Feature: What is native is used and seen as a person would
   Scenario: Links and files go outside
     When I click "Help"
     Then the app opened "https://example.org/help" outside itself
+    When I click "Terms"
+    Then the app opened "http://127.0.0.1:9/terms" outside itself
     When I click "Write to us"
     Then the app opened "mailto:*@example.org" outside itself
     When I click "Open from the preload"
