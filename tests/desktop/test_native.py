@@ -23,6 +23,7 @@ def test_each_check_and_each_action_that_cannot_be_done_goes_red(tmp_path):
 def test_a_sound_app_passes(tmp_path):
     project = on_electron(tmp_path, APP, 'window = { title = "Native*" }')
     project.add_features(HERE / "native" / "green")
+    project.write("letter.txt", "Dear Ada")
     project.run("--jobs", "2").assert_passed()
 
 

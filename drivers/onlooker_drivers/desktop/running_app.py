@@ -176,6 +176,8 @@ class RunningApp:
             switches=self.launch.switches,
             link=self.launch.link,
             timeout=self._answer_timeout,
+            hasPrivateDisplay=bool(self._display),
+            scenarioFolder=str(self._scenario.folder),
         )
 
     async def _watch_for_hang(self) -> None:

@@ -1,6 +1,6 @@
 // Answers the save dialog of a download, which does not go through `dialog`.
 ({ electron, methods }) => {
-  electron.app.on("session-created", (session) => {
+  function watch(session) {
     const { emit } = session;
     // Not a listener, because it has to come after all of the app's own, which may choose the path.
     session.emit = function (name, event, item, ...rest) {
@@ -12,5 +12,7 @@
       }
       return result;
     };
-  });
+  }
+  if (electron.app.isReady()) watch(electron.session.defaultSession);
+  electron.app.on("session-created", watch);
 }

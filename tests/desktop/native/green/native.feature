@@ -71,6 +71,8 @@ Feature: What is native is used and seen as a person would
     Then I see "Got report.txt"
     When I click "Browse"
     Then I see "Nothing picked"
+    When I attach "letter.txt" to "Browse"
+    Then I see "Dear Ada"
     Given I will pick "report.txt" from the app's Documents folder in the open dialog
     When I click "Browse"
     Then I see "Quarterly words"
