@@ -54,7 +54,8 @@ def test_it_writes_settings_and_a_feature_that_fit(tmp_path, product):
     assert tomllib.loads((tmp_path / "onlooker.toml").read_text()) == settings
     assert load_settings(tmp_path)[1] == tmp_path
     assert [file.stem for file in (tmp_path / "features").iterdir()] == (list(settings) or ["slack"])
-    folder.onlooker("lint").assert_succeeded()
+    linted = folder.onlooker("lint")
+    linted.assert_succeeded() if settings else linted.assert_refused("the settings have no [slack]")
     assert not (tmp_path / ".github").exists()
 
 

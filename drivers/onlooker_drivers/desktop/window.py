@@ -1,10 +1,10 @@
 """A window, as it was at one moment."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from onlooker_drivers.core.text import fold, shorten
+from onlooker_drivers.core.text import shorten
+from onlooker_drivers.screen.locations import title_fits
 
 
 @dataclass(frozen=True)
@@ -18,8 +18,7 @@ class AppWindow:
     view_addresses: tuple[str, ...] = ()
 
     def is_titled(self, title: str) -> bool:
-        """The whole title, in any case, in which `*` stands for any text."""
-        return bool(re.fullmatch(".*".join(map(re.escape, fold(title).split("*"))), fold(self.title), re.IGNORECASE))
+        return title_fits(title, self.title)
 
     def __str__(self) -> str:
         states = {

@@ -7,11 +7,10 @@ from playwright.sync_api import Error, Page
 
 from onlooker_drivers.browser import playwright_internals
 from onlooker_drivers.core.errors import ProductFault
-from onlooker_drivers.core.text import fold
 from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.extension.browser import HIDDEN_PAGE_SUFFIX, ExtensionBrowser
 from onlooker_drivers.extension.devtools import BROWSER_TIMEOUT
-from onlooker_drivers.screen.locations import PageKind, ScreenLocation
+from onlooker_drivers.screen.locations import PageKind, ScreenLocation, title_fits
 from onlooker_drivers.screen.page_reader import title_of
 
 # One file may serve as popup, side panel and tab, so its address says nothing.
@@ -61,7 +60,7 @@ class OpenPages:
     def _is_at(self, page: Page, location: ScreenLocation) -> bool:
         kind = self._kind(page)
         if location.page_kind is PageKind.WINDOW:
-            return kind == "window" and fold(title_of(page)) == fold(location.title or "")
+            return kind == "window" and title_fits(location.title or "", title_of(page))
         if location.page_kind is PageKind.OPTIONS:
             address = urlsplit(page.url)
             return (kind, address.scheme, address.path) == ("window", "chrome-extension", self._options_path)

@@ -87,7 +87,7 @@ class Screen:
                 _readable(moment, location) if moment else None
                 for moment in (self.monitor.recording.before.get(page), self.waiter.before_timers.get(page))
             )
-            if then and then.count(text) and not (before and before.count(text)):
+            if then and then.count(text) and not search.is_in_doubt(then, text) and not (before and before.count(text)):
                 return None if self.snapshot(location).count(text) else then
         return None
 
@@ -136,6 +136,11 @@ class Screen:
         )
 
         def may_pass(snapshot: PageSnapshot) -> bool:
+            # The recording cannot read pixels. The latest snapshot has.
+            if search.is_in_doubt(snapshot, text) and occurrences(
+                text, plain_text(self._latest.covered_text), any_case=True
+            ):
+                return True
             # "Milk was deleted" may come just as the milk goes.
             told = notices.notices_with(text, snapshot) if was_content else []
             lines = [] if snapshot.given_name(text) else notices.lines_with(text, snapshot)

@@ -1,8 +1,11 @@
 """Where on screen a step looks, and how a driver gives the page for it."""
 
+import re
 from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING, Protocol
+
+from onlooker_drivers.core.text import fold
 
 if TYPE_CHECKING:
     from playwright.sync_api import Page
@@ -45,6 +48,11 @@ class ScreenLocation:
         if self.page_kind is not PageKind.MAIN:
             containers.append(str(Container(self.page_kind.value, self.title)))
         return f"in {' of '.join(containers)}" if containers else "on screen"
+
+
+def title_fits(wanted: str, title: str) -> bool:
+    """Whether that is the whole title, in any case, in which `*` stands for any text."""
+    return bool(re.fullmatch(".*".join(map(re.escape, fold(wanted).split("*"))), fold(title), re.IGNORECASE))
 
 
 class ScreenTarget(Protocol):

@@ -253,6 +253,16 @@ def _ambiguous(what: str, found: list[ScreenElement], fix: str) -> str:
     return f"{what} could mean {len(found)} things:{_listed(map(located, found[:_LISTED]))}\n{fix}"
 
 
+def is_in_doubt(snapshot: PageSnapshot, words: str) -> bool:
+    """Whether somewhere the words lie under something that only pixels could see through."""
+    if not any(element.doubtful for element in snapshot.elements):
+        return False
+    if given := snapshot.given_name(words):
+        return any(element.doubtful and given in element.given_names for element in snapshot.elements)
+    holders = [each for each in snapshot.elements if occurrences(words, plain_text(each.text), any_case=True)]
+    return any(holder.doubtful for holder in _innermost(holders))
+
+
 def is_ambiguous(reason: str) -> bool:
     """Whether `find` gave that reason because several things fit."""
     return reason.endswith(_SAY_WHICH)

@@ -13,10 +13,9 @@ from onlooker_drivers.core.build import ensure_built
 from onlooker_drivers.core.errors import ProductFault, SetupError
 from onlooker_drivers.core.evidence import Media, shared_log
 from onlooker_drivers.core.scenario_context import Driver, ScenarioContext
-from onlooker_drivers.core.text import fold
 from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.screen.faulty_backend import FaultyBackend
-from onlooker_drivers.screen.locations import PageKind, ScreenLocation
+from onlooker_drivers.screen.locations import PageKind, ScreenLocation, title_fits
 from onlooker_drivers.screen.page_monitor import PageMonitor
 from onlooker_drivers.screen.page_reader import title_of, why_frozen
 from onlooker_drivers.screen.waiter import Waiter
@@ -195,7 +194,7 @@ class WebDriver(Driver):
         return f"The web app's server {what_happened}. {fix}".strip()
 
     def _titled(self, title: str) -> Page | None:
-        return next((page for page in reversed(self._context.pages) if fold(title_of(page)) == fold(title)), None)
+        return next((page for page in reversed(self._context.pages) if title_fits(title, title_of(page))), None)
 
     def _is_ours(self, error: str) -> bool:
         """Another site that opens in a tab of its own is not the product."""

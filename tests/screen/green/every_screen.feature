@@ -44,5 +44,7 @@ Feature: Files, dragging, scrolling and colours
     And I do not see "Prize"
     When I click "Bin"
     Then I do not see "Prize"
+    When I click "Swap"
+    Then I do not see "Bonus"
     When I click "Scratch"
-    Then I see "Prize"
+    Then I see "Bonus" in the "Bo*" window

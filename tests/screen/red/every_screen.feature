@@ -5,7 +5,14 @@ Feature: Files, dragging, scrolling and colours go red
 
   Scenario: Text under a canvas
     Fails with: it is not there
-    Then I see "Prize"
+    When I click "Swap"
+    Then I see "Bonus" 1 time
+
+  Scenario: Text under a canvas, after a check that waited for rest
+    Fails with: it is not there
+    When I click "Swap"
+    Then I do not see "Error"
+    And I see "Bonus"
 
   Scenario: A button that opens no file chooser
     Fails with: did not open the page's file chooser
