@@ -57,7 +57,7 @@ def main(count: int) -> None:
     assert slack
     with (
         open_run(settings, root) as run,
-        model_host() as model,
+        model_host(run.scratch) as model,
         local_bot_host(slack, run, model.url()) as bot_host,
         sync_playwright() as playwright,
     ):

@@ -31,6 +31,7 @@ from onlooker_drivers.extension.waiter import ExtensionWaiter
 from onlooker_drivers.screen.locations import ScreenLocation
 from onlooker_drivers.screen.page_monitor import PageMonitor
 from onlooker_drivers.screen.recording import Absence, Moment
+from onlooker_drivers.scripted_model.driver import ModelDriver
 from onlooker_drivers.services.driver import Services
 from onlooker_drivers.services.sent_request import SentRequest
 
@@ -40,7 +41,9 @@ _MOST_FINAL_SCREENSHOTS = 6
 
 
 class ExtensionDriver(Driver):
-    def __init__(self, settings: ExtensionSettings, scenario: ScenarioContext, services: Services) -> None:
+    def __init__(
+        self, settings: ExtensionSettings, scenario: ScenarioContext, services: Services, model: ModelDriver
+    ) -> None:
         self._step_began = time.monotonic()
         self._settings = settings
         self._faults = services.backend_faults
@@ -55,7 +58,9 @@ class ExtensionDriver(Driver):
 
         # Playwright is asked for first, so that it ends after the browser.
         launcher = scenario.worker.once(playwright)
-        self._reusable_browser = scenario.worker.once(ReusableBrowser, scenario.run, settings.switches)
+        access = model.access("extension")
+        switches = access.chromium_switches(settings.switches) if access else settings.switches
+        self._reusable_browser = scenario.worker.once(ReusableBrowser, scenario.run, switches)
         self._browser = browser = self._reusable_browser.browser(launcher)
         scenario.cleanups.callback(self._clean_up)
         self.monitor = PageMonitor(

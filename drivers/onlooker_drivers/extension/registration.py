@@ -38,7 +38,7 @@ class ExtensionTarget(Target["ExtensionSettings", "ExtensionDriver"]):
     def new_driver(
         self, settings: "ExtensionSettings", scenario: ScenarioContext, services: "Services", model: "ModelDriver"
     ) -> "ExtensionDriver":
-        return self.driver_type()(settings, scenario, services)
+        return self.driver_type()(settings, scenario, services, model)
 
     def generated_paths(self, settings: "ExtensionSettings") -> list[Path]:
         return settings.output_folders() + ([settings.path] if settings.build else [])

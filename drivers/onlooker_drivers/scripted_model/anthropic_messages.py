@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-import orjson
-
 from onlooker_drivers.scripted_model.api_format import ApiFormat, Json, OutputBlock, StreamEvents, text_of
+from onlooker_drivers.scripted_model.histories import anthropic_faults
 from onlooker_drivers.scripted_model.record import ModelMessage
 
 _SIGNATURE = "scripted"
@@ -27,6 +26,7 @@ _ERRORS = {
 class AnthropicMessages(ApiFormat):
     name = "Anthropic Messages"
     id_prefix = "msg_"
+    vendor_hosts = ("api.anthropic.com",)
 
     def _read_messages(self) -> Iterator[ModelMessage]:
         if system := self.request.get("system"):
@@ -38,6 +38,16 @@ class AnthropicMessages(ApiFormat):
                     yield ModelMessage("tool", text_of(part.get("content")), part["tool_use_id"])
             if text := text_of(content):
                 yield ModelMessage(message["role"], text)
+
+    @property
+    def schema(self) -> Json | None:
+        wanted = (self.request.get("output_config") or {}).get("format") or self.request.get("output_format")
+        return wanted["schema"] if wanted else None
+
+    def faults(self) -> Iterator[str]:
+        if "max_tokens" not in self.request:
+            yield "max_tokens: Field required"
+        yield from anthropic_faults(self.request["messages"])
 
     @staticmethod
     def error(status: int, message: str) -> Json:
@@ -75,7 +85,8 @@ class AnthropicMessages(ApiFormat):
 
     @property
     def _stop(self) -> Json:
-        return {"stop_reason": "tool_use" if self.calls_a_tool else "end_turn", "stop_sequence": None}
+        reason = "max_tokens" if self.truncated else "tool_use" if self.calls_a_tool else "end_turn"
+        return {"stop_reason": reason, "stop_sequence": None}
 
     def _delta(self, delta: Json) -> Json:
         return {"type": "content_block_delta", "index": self.index, "delta": delta}
@@ -83,7 +94,7 @@ class AnthropicMessages(ApiFormat):
 
 def _content(block: OutputBlock) -> Json:
     if block.kind == "tool":
-        return {"type": "tool_use", "id": block.call_id, "name": block.tool, "input": orjson.loads(block.text or "{}")}
+        return {"type": "tool_use", "id": block.call_id, "name": block.tool, "input": block.arguments}
     if block.kind == "reasoning":
         return {"type": "thinking", "thinking": block.text, "signature": _SIGNATURE if block.text else ""}
     return {"type": "text", "text": block.text}

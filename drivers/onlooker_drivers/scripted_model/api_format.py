@@ -3,17 +3,20 @@
 import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
+from math import ceil
 from typing import Any, ClassVar, Literal
 
 import orjson
 
-from onlooker_drivers.scripted_model.record import ModelMessage
+from onlooker_drivers.scripted_model.record import ModelCall, ModelMessage
 
 Json = dict[str, Any]
 StreamEvents = Iterator[Json]
 
-_CHARACTERS_A_TOKEN = 4
+CHARACTERS_A_TOKEN = 4
 
 
 @dataclass
@@ -24,6 +27,13 @@ class OutputBlock:
     tool: str = ""
     call_id: str = ""
 
+    @property
+    def arguments(self) -> object:
+        """A tool's arguments. There are none until all of their JSON has been written."""
+        with suppress(ValueError):
+            return orjson.loads(self.text)
+        return {}
+
 
 def text_of(content: str | list[Json] | None) -> str:
     """The text of a message's content. Every API takes either a string or a list of parts, of which some are text."""
@@ -33,7 +43,7 @@ def text_of(content: str | list[Json] | None) -> str:
 
 
 def estimate_tokens(text: str) -> int:
-    return len(text) // _CHARACTERS_A_TOKEN + 1
+    return ceil(len(text) / CHARACTERS_A_TOKEN)
 
 
 class ApiFormat(ABC):
@@ -42,6 +52,9 @@ class ApiFormat(ABC):
     name: ClassVar[str]
     id_prefix: ClassVar[str]
     end_marker: ClassVar[bytes] = b""
+    content_type: ClassVar[str] = "text/event-stream"
+    vendor_hosts: ClassVar[tuple[str, ...]] = ()
+    """The endings of the hosts at which `faults` are known to be refused."""
 
     def __init__(self, request: Json) -> None:
         self.request = request
@@ -49,10 +62,60 @@ class ApiFormat(ABC):
         self.model = request.get("model", "scripted")
         self.blocks: list[OutputBlock] = []
         self.messages = tuple(self._read_messages())
-        # Chat completions nest the name; built-in tools have only a type.
-        self.tools = tuple(
-            tool.get("function", tool).get("name") or tool["type"] for tool in request.get("tools") or ()
-        )
+        self.truncated = False
+        """Whether the answer has reached `max_tokens`."""
+        choice, allowed = self._read_tool_choice()
+        self.must_call_a_tool = choice == "required"
+        self.tools = {
+            name: schema for name, schema in self._read_tools() if choice != "none" and name in (allowed or [name])
+        }
+        """The tools that it may call, each with the schema of its arguments."""
+
+    def _read_tools(self) -> Iterator[tuple[str, Json]]:
+        for tool in self.request.get("tools") or ():
+            # Chat completions nest the name; built-in tools have only a type.
+            function = tool.get("function", tool)
+            yield function.get("name") or tool["type"], function.get("parameters") or function.get("input_schema") or {}
+
+    def _read_tool_choice(self) -> tuple[str, list[str]]:
+        """auto, none or required; and the only tools that are allowed, if any are named."""
+        choice = self.request.get("tool_choice") or "auto"
+        if isinstance(choice, str):
+            return {"any": "required"}.get(choice, choice), []
+        if choice["type"] == "allowed_tools":
+            allowed = choice.get("allowed_tools", choice)
+            return allowed["mode"], [
+                each.get("function", each).get("name") or each["type"] for each in allowed["tools"]
+            ]
+        if name := choice.get("function", choice).get("name"):
+            return "required", [name]
+        return {"any": "required", "none": "none"}.get(choice["type"], "auto"), []
+
+    @property
+    def streaming(self) -> bool:
+        return bool(self.request.get("stream"))
+
+    @property
+    def max_tokens(self) -> int | None:
+        limits = (self.request.get(name) for name in ("max_completion_tokens", "max_output_tokens", "max_tokens"))
+        return next((int(limit) for limit in limits if limit and limit > 0), None)
+
+    @property
+    @abstractmethod
+    def schema(self) -> Json | None:
+        """The JSON schema that the answer has to fit, if the request demands JSON."""
+
+    def faults(self) -> Iterator[str]:
+        """Each reason for which the vendor would refuse the request."""
+        yield from ()
+
+    def follow(self, earlier: ModelCall) -> None:
+        """Puts an earlier call's conversation before this one's, for `previous_response_id`."""
+        self.messages = (*earlier.messages, ModelMessage("assistant", earlier.sent), *self.messages)
+
+    def immediate_answer(self) -> Json | None:
+        """The answer to a request that asks the model nothing."""
+        return None
 
     @property
     def index(self) -> int:
@@ -62,13 +125,13 @@ class ApiFormat(ABC):
     def calls_a_tool(self) -> bool:
         return any(block.kind == "tool" for block in self.blocks)
 
-    @property
+    @cached_property
     def input_tokens(self) -> int:
         return sum(estimate_tokens(message.text) for message in self.messages)
 
     @property
     def output_tokens(self) -> int:
-        return sum(estimate_tokens(block.text) for block in self.blocks)
+        return ceil(sum(len(block.text) for block in self.blocks) / CHARACTERS_A_TOKEN)
 
     def encode_event(self, event: Json) -> bytes:
         return b"event: %s\ndata: %s\n\n" % (event["type"].encode(), orjson.dumps(event))
@@ -90,17 +153,17 @@ class ApiFormat(ABC):
     def response_body(self) -> Json:
         """The answer to a request that does not stream."""
 
-    @abstractmethod
-    def begin(self) -> StreamEvents: ...
+    def begin(self) -> StreamEvents:
+        yield from ()
 
-    @abstractmethod
-    def open_block(self, block: OutputBlock) -> StreamEvents: ...
+    def open_block(self, block: OutputBlock) -> StreamEvents:
+        yield from ()
 
     @abstractmethod
     def add(self, block: OutputBlock, piece: str) -> StreamEvents: ...
 
-    @abstractmethod
-    def close_block(self, block: OutputBlock) -> StreamEvents: ...
+    def close_block(self, block: OutputBlock) -> StreamEvents:
+        yield from ()
 
     @abstractmethod
     def end(self) -> StreamEvents: ...

@@ -29,6 +29,8 @@ def find_unplayed_parts(question: Question, calls: Sequence[ModelCall], target: 
             f"The bot never asked the scripted model{about}, so what the model was to do never happened. "
             f'If the bot has a model of its own, or none, set `model = "real"` under [{target}].'
         )
+    elif calls[-1].outcome == "refused":
+        yield f"The model refused the bot's request, as the real {calls[-1].api} would: {calls[-1].remark}"
     for part in question.script.parts if question.script else ():
         if isinstance(part, Failure) and not any(call.failure == part for call in calls):
             yield "The bot left the model before the point at which it was to fail, so that never happened."

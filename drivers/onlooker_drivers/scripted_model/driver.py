@@ -13,12 +13,17 @@ from onlooker_drivers.scripted_model.access import ModelAccess
 from onlooker_drivers.scripted_model.answer_plan import AnswerPlan
 from onlooker_drivers.scripted_model.arrangements import Question, find_lacking_tool, find_unplayed_parts
 from onlooker_drivers.scripted_model.host import ModelHost, model_host
+from onlooker_drivers.scripted_model.providers import OLLAMA_PORT
 from onlooker_drivers.scripted_model.record import ModelRecord
 from onlooker_drivers.scripted_model.script import Script
 
 _LONGEST_DOUBT = 3
 """Seconds for which a question's own words may follow a request that could have been anybody's."""
 _NOT_SCRIPTED = "A step scripts the model, which this bot does not use. Give it `Need.SCRIPTED_MODEL`."
+_PORT_TAKEN = (
+    f"No request reached the scripted model, and another program has Ollama's port, {OLLAMA_PORT}, so the product may "
+    "have asked that one. Stop it (Ollama, or another run) and run this again."
+)
 
 
 class ModelDriver(Driver):
@@ -33,7 +38,7 @@ class ModelDriver(Driver):
         self._questions: list[Question] = []
         self._offered: Question | None = None
         """The plan, as given to the model before any question has taken it."""
-        self._checked_since_offer = False
+        self._checked_since_offer = self._may_have_been_bypassed = False
         self._wait_for_reply: Callable[[], object] | None = None
         self._standing_checks: list[Callable[[], object]] = []
 
@@ -154,6 +159,9 @@ class ModelDriver(Driver):
     def after_step(self, step: str, failed: bool) -> None:
         self._offer_plan()
 
+    def setup_fault(self) -> str | None:
+        return _PORT_TAKEN if self._may_have_been_bypassed else None
+
     def finish(self, failed: bool) -> None:
         self._keep_offer()
         try:
@@ -168,7 +176,7 @@ class ModelDriver(Driver):
 
     @cached_property
     def _host(self) -> ModelHost:
-        return self._scenario.shared.once(model_host)
+        return self._scenario.shared.once(model_host, self._scenario.run.scratch)
 
     def _join(self, target: str) -> bool:
         """Tells the model of this scenario if the target uses it, and returns whether it does."""
@@ -218,6 +226,7 @@ class ModelDriver(Driver):
     def _explain_failure(self) -> None:
         records = [self._host.record(each.cue) for each in self._questions if each.cue and each.script]
         self.needs_confirming_alone |= any(record.doubted_since for record in records)
+        self._may_have_been_bypassed = bool(records) and self._host.may_be_bypassed()
         if transcript := "\n\n".join(call.transcript for record in records for call in record.calls):
             self._scenario.evidence.attach("Calls to the model", transcript, Media.TEXT)
 

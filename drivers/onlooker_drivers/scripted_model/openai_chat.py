@@ -1,12 +1,14 @@
 """OpenAI's chat completions."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import orjson
 
 from onlooker_drivers.scripted_model.api_format import ApiFormat, Json, OutputBlock, StreamEvents, text_of
+from onlooker_drivers.scripted_model.histories import chat_faults
 from onlooker_drivers.scripted_model.record import ModelMessage
+from onlooker_drivers.scripted_model.structured_output import ANY_OBJECT
 
 # OpenAI itself sends no reasoning here. This field is the one that compatible servers use.
 _FIELDS = {"text": "content", "reasoning": "reasoning_content"}
@@ -17,13 +19,34 @@ def openai_message(item: Json) -> ModelMessage:
     return ModelMessage(role, text_of(item.get("content")), item.get("tool_call_id") or "")
 
 
+def schema_of(wanted: Json | None) -> Json | None:
+    """The schema that a `response_format` demands. Chat completions nest it one level deeper than Responses."""
+    if not wanted or wanted.get("type") not in ("json_object", "json_schema"):
+        return None
+    return wanted.get("json_schema", wanted).get("schema") or ANY_OBJECT
+
+
+def json_mode_faults(wanted: Json | None, messages: Sequence[ModelMessage]) -> Iterator[str]:
+    if wanted and wanted.get("type") == "json_object" and not any("json" in each.text.lower() for each in messages):
+        yield "The messages must contain the word 'json' in some form, to use a format of type 'json_object'."
+
+
 class OpenAIChat(ApiFormat):
     name = "OpenAI chat completions"
     id_prefix = "chatcmpl-"
     end_marker = b"data: [DONE]\n\n"
+    vendor_hosts = ("api.openai.com", "openai.azure.com")
 
     def _read_messages(self) -> Iterator[ModelMessage]:
         return map(openai_message, self.request["messages"])
+
+    @property
+    def schema(self) -> Json | None:
+        return schema_of(self.request.get("response_format"))
+
+    def faults(self) -> Iterator[str]:
+        yield from chat_faults(self.request["messages"])
+        yield from json_mode_faults(self.request.get("response_format"), self.messages)
 
     def encode_event(self, event: Json) -> bytes:
         return b"data: %s\n\n" % orjson.dumps(event)
@@ -51,9 +74,6 @@ class OpenAIChat(ApiFormat):
         else:
             yield self._chunk({_FIELDS[block.kind]: piece})
 
-    def close_block(self, block: OutputBlock) -> StreamEvents:
-        yield from ()
-
     def end(self) -> StreamEvents:
         yield self._chunk({}, self._finish_reason)
         if (self.request.get("stream_options") or {}).get("include_usage"):
@@ -61,7 +81,9 @@ class OpenAIChat(ApiFormat):
 
     @property
     def _finish_reason(self) -> str:
-        return "tool_calls" if self.calls_a_tool else "stop"
+        # A call of a tool that the request named ends as an answer does.
+        is_named = self.must_call_a_tool and bool(self._read_tool_choice()[1])
+        return "length" if self.truncated else "tool_calls" if self.calls_a_tool and not is_named else "stop"
 
     @property
     def _usage(self) -> Json:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from itertools import count
 
 from onlooker_drivers.scripted_model.api_format import ApiFormat, Json, OutputBlock, StreamEvents, text_of
-from onlooker_drivers.scripted_model.openai_chat import openai_message
-from onlooker_drivers.scripted_model.record import ModelMessage
+from onlooker_drivers.scripted_model.histories import responses_faults
+from onlooker_drivers.scripted_model.openai_chat import OpenAIChat, json_mode_faults, openai_message, schema_of
+from onlooker_drivers.scripted_model.record import ModelCall, ModelMessage
 
 _ITEM_PREFIXES = {"text": "msg", "reasoning": "rs", "tool": "fc"}
 _CONTENT_EVENTS = {"text": "output_text", "reasoning": "reasoning_summary_text", "tool": "function_call_arguments"}
@@ -21,20 +22,41 @@ _POSITION_FIELDS: dict[str, Json] = {
 class OpenAIResponses(ApiFormat):
     name = "OpenAI Responses"
     id_prefix = "resp_"
+    vendor_hosts = OpenAIChat.vendor_hosts
 
     def __init__(self, request: Json) -> None:
         super().__init__(request)
         self._sequence = count()
+        self._earlier_calls: tuple[str, ...] = ()
 
     def _read_messages(self) -> Iterator[ModelMessage]:
         if instructions := self.request.get("instructions"):
             yield ModelMessage("system", instructions)
-        items = self.request["input"]
-        for item in [{"role": "user", "content": items}] if isinstance(items, str) else items:
+        for item in self._items:
             if item.get("type") == "function_call_output":
                 yield ModelMessage("tool", text_of(item["output"]), item["call_id"])
             elif "role" in item:
                 yield openai_message(item)
+
+    @property
+    def _items(self) -> list[Json]:
+        items = self.request.get("input") or []
+        return [{"role": "user", "content": items}] if isinstance(items, str) else items
+
+    @property
+    def schema(self) -> Json | None:
+        return schema_of((self.request.get("text") or {}).get("format"))
+
+    def follow(self, earlier: ModelCall) -> None:
+        super().follow(earlier)
+        self._earlier_calls = earlier.tool_calls
+
+    def faults(self) -> Iterator[str]:
+        is_stored = self.request.get("conversation") or any(
+            each.get("type", "item_reference") == "item_reference" and "role" not in each for each in self._items
+        )
+        yield from responses_faults(self._items, None if is_stored else self._earlier_calls)
+        yield from json_mode_faults((self.request.get("text") or {}).get("format"), self.messages)
 
     def encode_event(self, event: Json) -> bytes:
         return super().encode_event({**event, "sequence_number": next(self._sequence)})
@@ -50,9 +72,9 @@ class OpenAIResponses(ApiFormat):
             "id": self.id,
             "object": "response",
             "created_at": int(time.time()),
-            "status": "completed",
+            "status": "incomplete" if self.truncated else "completed",
             "error": None,
-            "incomplete_details": None,
+            "incomplete_details": {"reason": "max_output_tokens"} if self.truncated else None,
             "model": self.model,
             "output": [self._item(index, done=True) for index in range(len(self.blocks))],
             "parallel_tool_calls": True,
@@ -90,7 +112,8 @@ class OpenAIResponses(ApiFormat):
         yield self._item_event("done")
 
     def end(self) -> StreamEvents:
-        yield {"type": "response.completed", "response": self.response_body()}
+        response = self.response_body()
+        yield {"type": f"response.{response['status']}", "response": response}
 
     def _item_id(self, index: int) -> str:
         return f"{_ITEM_PREFIXES[self.blocks[index].kind]}_{self.id.removeprefix(self.id_prefix)}{index}"

@@ -1,6 +1,9 @@
 """Where products look for a model: the usual variables, and the providers' fixed hosts."""
 
 DUMMY_KEY = "sk-onlooker-scripted-model"
+OLLAMA_PORT = 11434
+ORIGINAL_HOST = "X-Onlooker-Host"
+"""The header in which the hook says where a request was bound."""
 MODEL_DOMAINS = (
     "api.openai.com",
     "openai.azure.com",
@@ -27,9 +30,13 @@ def model_variables(url: str) -> dict[str, str]:
         "OPENAI_API_KEY": DUMMY_KEY,
         "ANTHROPIC_BASE_URL": url,
         "ANTHROPIC_API_KEY": DUMMY_KEY,
+        "GOOGLE_GEMINI_BASE_URL": url,
+        "GEMINI_API_KEY": DUMMY_KEY,
+        "GOOGLE_GENERATIVE_AI_API_KEY": DUMMY_KEY,
+        "OLLAMA_HOST": url,
     }
 
 
 def redirect_plan(url: str) -> dict[str, object]:
     """The model's entry in the plan of `core.redirect`."""
-    return {"url": url, "domains": MODEL_DOMAINS, "key": DUMMY_KEY}
+    return {"url": url, "domains": MODEL_DOMAINS, "key": DUMMY_KEY, "port": OLLAMA_PORT, "header": ORIGINAL_HOST}

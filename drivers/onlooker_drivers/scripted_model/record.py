@@ -7,7 +7,7 @@ from onlooker_drivers.core.text import shorten
 from onlooker_drivers.scripted_model.script import Failure
 
 _LONGEST_TURN = 4_000
-CallOutcome = Literal["in flight", "answered", "called a tool", "failed", "hung up"]
+CallOutcome = Literal["in flight", "answered", "called a tool", "failed", "hung up", "refused"]
 
 
 @dataclass(frozen=True)
@@ -40,13 +40,23 @@ class ModelCall:
     """Tools that the script calls and the request did not offer."""
     failure: Failure | None = None
     """The scripted failure that this call met."""
+    remark: str = ""
+    """Why the request was refused, as the real API would have refused it; or why its answer ends early."""
+    tool_calls: tuple[str, ...] = ()
+    """The ids of the tool calls in its answer."""
     guessed: bool = False
     """The request did not hold the question's words, and got this script as the likeliest."""
 
     @property
     def transcript(self) -> str:
         turns = [f"{message.role}: {shorten(message.text, _LONGEST_TURN)}" for message in self.messages]
-        return "\n".join([f"{self.api}, {self.outcome}", *turns, f"answer: {shorten(self.sent, _LONGEST_TURN)}"])
+        return "\n".join(
+            [
+                f"{self.api}, {self.outcome}. {self.remark}".strip(),
+                *turns,
+                f"answer: {shorten(self.sent, _LONGEST_TURN)}",
+            ]
+        )
 
     @property
     def tool_results(self) -> tuple[str, ...]:

@@ -64,7 +64,12 @@ class Die(Failure):
     """Drops the connection."""
 
 
-Part = Say | Think | Pause | Hold | CallTool | Refuse | Stall | Die
+@dataclass(frozen=True)
+class CutOff(Failure):
+    """Ends a stream cleanly, with no finish reason. A call that does not stream is told that it reached the limit."""
+
+
+Part = Say | Think | Pause | Hold | CallTool | Refuse | Stall | Die | CutOff
 
 
 @dataclass(frozen=True)

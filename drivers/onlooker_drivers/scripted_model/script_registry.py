@@ -6,7 +6,7 @@ in other words gets a guess, but only where it is certain which scenario it belo
 
 import re
 import time
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
@@ -99,9 +99,14 @@ class ScriptRegistry:
         self._default = RegisteredScript(DEFAULT_SCRIPT)
         self._by_cue: dict[str, RegisteredScript] = {}
         self._scenarios: dict[str, _Scenario] = {}
+        self.was_reached = False
+        """Whether any request has come."""
+        self.pulled: defaultdict[str, set[str]] = defaultdict(set)
+        """By client, the models that it has pulled through Ollama's API since its scenario began."""
 
     def join(self, scenario_key: str, client: str) -> None:
         self._scenarios[scenario_key] = _Scenario(client)
+        self.pulled.pop(client, None)
 
     def assign(self, scenario_key: str, cue: str) -> None:
         self._scenarios.setdefault(scenario_key, _Scenario("")).cues.append(normalize_cue(cue))
@@ -208,12 +213,12 @@ class ScriptRegistry:
             return first
         return cues[-1]
 
-    def conversation_of(self, call_id: str) -> tuple[ModelMessage, ...] | None:
-        """An earlier call's messages and answer, for a request that names it by `previous_response_id`."""
+    def call_by_id(self, call_id: str) -> ModelCall | None:
+        """An earlier call, for a request that names it by `previous_response_id`."""
         for registered in (*self._by_cue.values(), self._default):
             for recorder in registered.recorders:
                 if recorder.id == call_id:
-                    return (*recorder.call.messages, ModelMessage("assistant", "".join(recorder.pieces)))
+                    return recorder.snapshot()
         return None
 
 

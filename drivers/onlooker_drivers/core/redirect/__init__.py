@@ -14,7 +14,7 @@ def redirect_variables(environment: Mapping[str, str], plan: Mapping[str, object
     """What to add to `environment`. The plan has the variables that are `pinned`, and each service to redirect."""
     script = json.dumps(str(HOOKS / "redirect.cjs"), ensure_ascii=False)
     return {
-        PLAN_VARIABLE: json.dumps(plan),
+        PLAN_VARIABLE: json.dumps({**plan, "hook": str(HOOKS / "redirect.cjs")}),
         "PYTHONPATH": os.pathsep.join(filter(None, [str(HOOKS), environment.get("PYTHONPATH")])),
         "NODE_OPTIONS": f"{environment.get('NODE_OPTIONS', '')} --require {script}".strip(),
     }

@@ -1,15 +1,16 @@
-// Runs first in every Node process of a bot, and redirects it to this run's Slack and model.
+// Runs first in every Node process of a product, and redirects it to this run's Slack and model.
 // sitecustomize.py does the same for Python.
 "use strict";
 
 const dns = require("node:dns");
 const http = require("node:http");
 const https = require("node:https");
+const net = require("node:net");
 const tls = require("node:tls");
 const { syncBuiltinESMExports } = require("node:module");
 const { urlToHttpOptions } = require("node:url");
 
-const { slack, model, pinned = {} } = JSON.parse(process.env.ONLOOKER_REDIRECT ?? "{}");
+const { slack, model, tls: proxy, pinned = {} } = JSON.parse(process.env.ONLOOKER_REDIRECT ?? "{}");
 const redirectedServices = [slack, model].filter(Boolean);
 
 function belongsTo(service, host) {
@@ -17,8 +18,21 @@ function belongsTo(service, host) {
   return service.domains.some((domain) => name.endsWith(`.${domain}`));
 }
 
+function isOllama(host, port) {
+  return Number(port) === model?.port && /^(localhost|127\.0\.0\.1|0\.0\.0\.0|\[?::1\]?)$/.test(host ?? "localhost");
+}
+
+// The port on loopback that answers for this host with the run's certificate, if there is one.
+function tlsPort(host) {
+  return Object.entries(proxy?.ports ?? {}).find(([domain]) => belongsTo({ domains: [domain] }, host))?.[1];
+}
+
 function isLocalService(url) {
   return url.hostname === "127.0.0.1" && redirectedServices.some((service) => new URL(service.url).host === url.host);
+}
+
+function isForAModel(url) {
+  return belongsTo(model, url.hostname) || isOllama(url.hostname, url.port) || url.pathname.endsWith("/chat/completions");
 }
 
 // Where the request goes instead, with real credentials swapped for this run's; or null to leave it alone.
@@ -31,8 +45,10 @@ function reroute(url, given) {
   if (slack && url.href.startsWith(slack.url)) {
     const token = slack.tokens[/xoxb|xapp/.exec(headers.get("authorization"))?.[0]];
     if (token) headers.set("authorization", `Bearer ${token}`);
-  } else if (model && (fromAnSdk || belongsTo(model, url.hostname) || url.pathname.endsWith("/chat/completions"))) {
-    url = new URL(model.url + url.pathname);
+  } else if (model && (fromAnSdk || isForAModel(url))) {
+    if (!headers.has(model.header)) headers.set(model.header, url.host);
+    // Of the query, which may hold a real key, only Gemini's choice of format is kept.
+    url = new URL(model.url + url.pathname + (url.searchParams.get("alt") === "sse" ? "?alt=sse" : ""));
     for (const name of ["authorization", "x-api-key", "api-key", "x-goog-api-key"]) {
       if (headers.has(name)) headers.set(name, (name === "authorization" ? "Bearer " : "") + model.key);
     }
@@ -59,6 +75,15 @@ function pinVariables() {
   });
 }
 
+// Electron before 28 lacks URL.canParse.
+function canParse(address) {
+  try {
+    return Boolean(new URL(address));
+  } catch {
+    return false;
+  }
+}
+
 function patchFetch() {
   const original = globalThis.fetch;
   globalThis.fetch = async function fetch(input, options) {
@@ -80,7 +105,7 @@ function patchRequests() {
       const { hostname, host, port, path = "/" } = options;
       // A request to a proxy has the whole address as its path.
       const address = /^https?:/.test(path) ? path : `${protocol}//${hostname ?? host}:${port ?? ""}${path}`;
-      const readable = URL.canParse(address) && !Array.isArray(options.headers);
+      const readable = canParse(address) && !Array.isArray(options.headers);
       const headers = Object.entries(options.headers ?? {}).filter(([name]) => !name.startsWith(":"));
       const route = readable && reroute(new URL(address), headers);
       if (!route) return originals[protocol](...args);
@@ -106,14 +131,36 @@ function guardConnections() {
   // A proxy, or the client's own resolver, gets past the look-up. TLS still has to name the server.
   tls.connect = function (...args) {
     const options = args.find((arg) => typeof arg === "object");
-    const error = refusal(options?.servername || options?.host);
+    const host = options?.servername || options?.host || args.find((arg) => typeof arg === "string");
+    if (tlsPort(host)) {
+      const local = { host: "127.0.0.1", port: tlsPort(host), servername: host, ca: proxy.authority };
+      const { socket, secureContext, lookup: _, ...kept } = options ?? {};
+      // A tunnel that is open already may lead to the real host.
+      socket?.destroy();
+      return connect({ ...kept, ...local }, args.find((arg) => typeof arg === "function"));
+    }
+    const error = refusal(host);
     if (error) throw error;
     return connect(...args);
   };
 }
 
+function patchOllamaPort() {
+  const { connect } = net.Socket.prototype;
+  net.Socket.prototype.connect = function (...args) {
+    // net.connect passes its arguments on as one array.
+    const [first, ...rest] = Array.isArray(args[0]) ? args[0] : args;
+    const options = typeof first === "object" ? first : { port: first, host: rest.find((arg) => typeof arg === "string") };
+    if (!isOllama(options?.host, options?.port)) return connect.apply(this, args);
+    const local = { ...options, host: "127.0.0.1", port: Number(new URL(model.url).port), family: 4 };
+    return connect.call(this, local, rest.find((arg) => typeof arg === "function"));
+  };
+}
+
 pinVariables();
-patchFetch();
+// In a window of Electron, fetch is Chromium's, which has its own redirect.
+if (globalThis.fetch && !["renderer", "worker"].includes(process.type)) patchFetch();
+if (model) patchOllamaPort();
 patchRequests();
 guardConnections();
 syncBuiltinESMExports();

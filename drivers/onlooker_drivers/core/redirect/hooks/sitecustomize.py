@@ -1,6 +1,6 @@
-"""Runs first in every Python process of a bot, and redirects it to this run's Slack and model.
+"""Runs first in every Python process of a product, and redirects it to this run's Slack and model.
 
-The bot's own interpreter runs this: it may be as old as 3.8, and has no Onlooker. redirect.cjs does the same for Node.
+The product's own interpreter runs this: it may be as old as 3.8, and has no Onlooker. redirect.cjs does the same for Node.
 """
 
 from __future__ import annotations
@@ -19,12 +19,25 @@ from urllib.parse import urlsplit
 
 PLAN = json.loads(os.environ.get("ONLOOKER_REDIRECT", "{}"))
 SLACK, MODEL, PINNED = PLAN.get("slack"), PLAN.get("model"), PLAN.get("pinned", {})
+TLS = PLAN.get("tls", {})
 REDIRECTED_SERVICES = [service for service in (SLACK, MODEL) if service]
 
 
 def belongs_to(service: Any, host: str | None) -> bool:
     name = "." + (host or "").lower().rstrip(".")
     return any(name.endswith("." + domain) for domain in service["domains"])
+
+
+def is_ollama(host: object, port: object) -> bool:
+    return bool(MODEL) and str(port) == str(MODEL["port"]) and host in ("localhost", "127.0.0.1", "0.0.0.0", "::1")
+
+
+def tls_port(host: str | bytes | None) -> int | None:
+    """The port on loopback that answers for this host with the run's certificate, if there is one."""
+    name = host.decode() if isinstance(host, bytes) else host
+    return next(
+        (port for domain, port in TLS.get("ports", {}).items() if belongs_to({"domains": [domain]}, name)), None
+    )
 
 
 def is_local_service(url: object) -> bool:
@@ -49,10 +62,16 @@ def reroute(url: str, headers: MutableMapping[str, str]) -> str:
         return url
 
     from_an_sdk = "anthropic-version" in names or "OpenAI" in headers.get(names.get("user-agent", ""), "")
-    if MODEL and (from_an_sdk or belongs_to(MODEL, parts.hostname) or parts.path.endswith("/chat/completions")):
+    is_for_a_model = parts.path.endswith("/chat/completions") or is_ollama(
+        parts.hostname, parts.netloc.rpartition(":")[2]
+    )
+    if MODEL and (from_an_sdk or is_for_a_model or belongs_to(MODEL, parts.hostname)):
+        if MODEL["header"].lower() not in names:
+            headers[MODEL["header"]] = parts.netloc.rpartition("@")[2]
         for name in names.keys() & {"authorization", "x-api-key", "api-key", "x-goog-api-key"}:
             headers[names[name]] = ("Bearer " if name == "authorization" else "") + MODEL["key"]
-        return str(MODEL["url"] + parts.path)
+        # Of the query, which may hold a real key, only Gemini's choice of format is kept.
+        return str(MODEL["url"] + parts.path + ("?alt=sse" if "alt=sse" in query else ""))
     return url
 
 
@@ -89,16 +108,32 @@ def pin_variables() -> None:
 def patch_socket(socket: Any) -> None:
     @around(socket, "getaddrinfo")
     def look_up(original: Any, host: Any, *args: Any, **kwargs: Any) -> Any:
+        port = args[0] if args else kwargs.get("port")
+        if local_port := tls_port(host) or (is_ollama(host, port) and urlsplit(MODEL["url"]).port):
+            kwargs.pop("port", None)
+            return original("127.0.0.1", local_port, *args[1:], **kwargs)
         refuse_real_services(host)
         return original(host, *args, **kwargs)
+
+    def connect(original: Any, self: Any, address: Any) -> Any:
+        if self.family == socket.AF_INET and is_ollama(*address[:2]):
+            address = ("127.0.0.1", urlsplit(MODEL["url"]).port)
+        return original(self, address)
+
+    around(socket.socket, "connect")(connect)
+    around(socket.socket, "connect_ex")(connect)
 
 
 def patch_ssl(ssl: Any) -> None:
     """A proxy, or a resolver written in C, gets past `getaddrinfo`. TLS still has to name the server."""
 
-    def wrap(original: Any, *args: Any, **kwargs: Any) -> Any:
-        refuse_real_services(kwargs.get("server_hostname"))
-        return original(*args, **kwargs)
+    def wrap(original: Any, context: Any, *args: Any, **kwargs: Any) -> Any:
+        if tls_port(kwargs.get("server_hostname")):
+            # It trusts nothing else, so a tunnel to the real host fails.
+            context = ssl.create_default_context(cadata=TLS["authority"])
+        else:
+            refuse_real_services(kwargs.get("server_hostname"))
+        return original(context, *args, **kwargs)
 
     around(ssl.SSLContext, "wrap_socket")(wrap)
     around(ssl.SSLContext, "wrap_bio")(wrap)
