@@ -97,7 +97,7 @@ class Messages:
 
     def ask(self, messages, streaming, tools=()):
         tools = [{"name": name, "input_schema": SCHEMA} for name in tools]
-        request = {"model": "m", "max_tokens": 99, "messages": messages, "tools": tools}
+        request = {"model": "m", "max_tokens": 9999, "messages": messages, "tools": tools}
         if streaming:
             with self.api.stream(**request) as stream:
                 content = stream.get_final_message().content
@@ -109,7 +109,7 @@ class Messages:
         return Heard(text, reasoning, calls, [{"role": "assistant", "content": [b.to_dict() for b in content]}])
 
     def open(self, messages):
-        return self.api.create(model="m", max_tokens=99, messages=messages, stream=True)
+        return self.api.create(model="m", max_tokens=9999, messages=messages, stream=True)
 
     def result(self, call_id, text):
         return {"role": "user", "content": [{"type": "tool_result", "tool_use_id": call_id, "content": text}]}
@@ -166,7 +166,8 @@ def test_a_tools_result_gets_the_rest(api, streaming, scripted, model):
     assert (first.text, [call[1:] for call in first.calls]) == ("Looking.", [("look", {"city": "東京"}), ("count", {})])
     results = [api.result(call[0], f"result of {call[1]}") for call in first.calls]
     assert api.ask([*user(cue), *first.history, *results], streaming, ["look", "count"]).text == "Sunny."
-    assert api.ask([*user(cue), results[-1]], streaming, ["look", "count"]).text == "Sunny."
+    with pytest.raises((openai.BadRequestError, anthropic.BadRequestError)):
+        api.ask([*user(cue), results[-1]], streaming, ["look", "count"])
     calls = model.wait_until_idle(cue, 30).calls
     assert (calls[0].outcome, calls[0].tools) == ("called a tool", ("look", "count"))
     assert calls[1].tool_results == ("result of look", "result of count")
@@ -283,9 +284,9 @@ def test_many_calls_are_served_at_once(scripted, model):
 def test_side_endpoints_and_bad_requests(model):
     client = openai.OpenAI(base_url=model.url(), **STRICT)
     assert [each.id for each in client.models.list()] == ["scripted"]
-    assert Messages(model.url()).api.count_tokens(model="m", messages=user("x" * 40)).input_tokens == 11
-    with pytest.raises(openai.NotFoundError, match="has no /embeddings"):
-        client.embeddings.create(model="m", input="x")
+    assert Messages(model.url()).api.count_tokens(model="m", messages=user("x" * 40)).input_tokens == 10
+    with pytest.raises(openai.NotFoundError, match="has no /images"):
+        client.images.generate(prompt="x")
     for body in (b"{", b"[]", b'{"messages": [1]}', b'{"messages": [{"role": "user", "content": [{"text": 1}]}]}'):
         assert httpx2.post(f"{model.url()}/v1/chat/completions", content=body).status_code == 400
 

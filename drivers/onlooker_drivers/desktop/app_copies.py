@@ -23,6 +23,7 @@ from onlooker_drivers.desktop.running_app import RunningApp
 from onlooker_drivers.desktop.settings import DesktopSettings
 from onlooker_drivers.screen.faulty_backend import FaultyBackend
 from onlooker_drivers.screen.page_monitor import PageMonitor
+from onlooker_drivers.scripted_model.access import ModelAccess
 from onlooker_drivers.services.backend_faults import BackendFault, BackendFaults
 
 if TYPE_CHECKING:
@@ -41,7 +42,9 @@ class AppCopies:
         app_home: AppHome,
         monitor: PageMonitor,
         faults: BackendFaults,
+        model: ModelAccess | None,
     ) -> None:
+        self._model = model
         self._settings = settings
         self._scenario = scenario
         self._app_home = app_home
@@ -183,7 +186,14 @@ class AppCopies:
         _ = self.display  # An app looks for a window manager only as it starts.
         logs = self._scenario.folder / f"launch-{len(self.all) + 1}{'-sandboxed' * sandbox}"
         launch = AppLaunch(
-            self._settings, self._scenario, self._app_home, logs, sandbox=sandbox, again=again, link=link
+            self._settings,
+            self._scenario,
+            self._app_home,
+            logs,
+            model=self._model,
+            sandbox=sandbox,
+            again=again,
+            link=link,
         )
         app = self._attach(launch, calls)
         if calls:

@@ -20,6 +20,7 @@ from onlooker_drivers.desktop.window import AppWindow
 from onlooker_drivers.desktop.window_search import NOT_THE_APP
 from onlooker_drivers.screen.locations import PageKind, ScreenLocation
 from onlooker_drivers.screen.page_monitor import PageMonitor
+from onlooker_drivers.scripted_model.access import ModelAccess
 from onlooker_drivers.services.backend_faults import BackendFaults
 
 _LARGEST_SIDE = 10_000
@@ -29,7 +30,11 @@ class DesktopDriver(Driver):
     """The app starts when it is first needed, so that a scenario can fill its folders before."""
 
     def __init__(
-        self, settings: DesktopSettings, scenario: ScenarioContext, faults: BackendFaults | None = None
+        self,
+        settings: DesktopSettings,
+        scenario: ScenarioContext,
+        faults: BackendFaults | None = None,
+        model: ModelAccess | None = None,
     ) -> None:
         self._settings = settings
         self._scenario = scenario
@@ -37,7 +42,7 @@ class DesktopDriver(Driver):
         self._relaunches_checked = self._relaunches_before_action = 0
         self.app_home = AppHome(scenario)
         self.monitor = PageMonitor(scenario, self._is_ours)
-        self.copies = AppCopies(settings, scenario, self.app_home, self.monitor, faults or BackendFaults())
+        self.copies = AppCopies(settings, scenario, self.app_home, self.monitor, faults or BackendFaults(), model)
         self.waiter = DesktopWaiter(scenario.run.step_timeout, self.open, self.monitor)
 
     def open(self) -> RunningApp:

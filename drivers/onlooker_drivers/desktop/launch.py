@@ -24,12 +24,14 @@ from onlooker_drivers.desktop.folders import AppFolder
 from onlooker_drivers.desktop.openers import with_openers_replaced
 from onlooker_drivers.desktop.runtime import require_electron
 from onlooker_drivers.desktop.settings import DesktopSettings
+from onlooker_drivers.scripted_model.access import ModelAccess
 
 T = TypeVar("T")
 
 _LONGEST_LOG = 1_000_000
 _DEVTOOLS = re.compile(r"DevTools listening on (ws://127\.0\.0\.1:\d+/\S+)\s")
 _INSPECTOR = re.compile(r"Debugger listening on (ws://127\.0\.0\.1:\d+/\S+)\s")
+_NETWORK_SWITCH = re.compile("--(host-resolver-rules|(no-)?proxy-|ignore-certificate-errors-spki-list)")
 # Chromium wipes its environment, and with it the mark by which an orphan is found and ended. Its switches stay.
 _OWNERS = "--onlooker-owners="
 _SWITCHES = (
@@ -79,6 +81,7 @@ class AppLaunch:
         app_home: AppHome,
         logs: Path,
         *,
+        model: ModelAccess | None,
         sandbox: bool,
         again: Invocation | None = None,
         link: str | None = None,
@@ -104,10 +107,14 @@ class AppLaunch:
             *(_WITHOUT_GRAPHICS_CARD if display else []),
             *([] if sandbox else ["--no-sandbox"]),
         ]
+        environment = _environment(settings, app_home, display, values)
+        if model:
+            environment = model.environment(environment)
+            switches = model.chromium_switches([*switches, *filter(_NETWORK_SWITCH.match, settings.command)])
         how = again or Invocation(
             command=_passing_switches_on([fill(word, **values) for word in settings.command]),
             cwd=settings.cwd,
-            env=with_openers_replaced(_environment(settings, app_home, display, values), scenario.folder),
+            env=with_openers_replaced(environment, scenario.folder),
         )
         self.process = _AppProcess(
             "The desktop app",

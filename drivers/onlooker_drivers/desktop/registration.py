@@ -62,7 +62,7 @@ class DesktopTarget(Target["DesktopSettings", "DesktopDriver"]):
     def new_driver(
         self, settings: "DesktopSettings", scenario: ScenarioContext, services: "Services", model: "ModelDriver"
     ) -> "DesktopDriver":
-        return self.driver_type()(settings, scenario, services.backend_faults)
+        return self.driver_type()(settings, scenario, services.backend_faults, model.access(self.name))
 
     def skip_reason(self, settings: "DesktopSettings", needs: Set[str], run: RunContext) -> str | None:
         from onlooker_drivers.desktop.display import has_private_display, lacks_display

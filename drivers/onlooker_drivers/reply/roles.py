@@ -43,7 +43,11 @@ class RoleClassifier:
             return -math.inf
         outcome = model.calls[-1].outcome
         gave_up = outcome == "hung up" and any(isinstance(part, Pause | Hold | Failure) for part in script)
-        return model.calls[0].started if cut_short or gave_up or outcome in ("failed", "called a tool") else math.inf
+        return (
+            model.calls[0].started
+            if cut_short or gave_up or outcome in ("failed", "refused", "called a tool")
+            else math.inf
+        )
 
     def placeholder(self, reading: Reading, role: Role) -> str:
         """The part of a message that only says that more is coming, unless the scripted answer itself has it."""

@@ -1,5 +1,6 @@
 """The browser that a worker keeps for web apps. Each scenario gets a context of its own in it."""
 
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
 
 from playwright.sync_api import Browser, BrowserContext, Error, Playwright
@@ -11,7 +12,8 @@ from onlooker_drivers.core.text import shorten
 
 
 class WebBrowser(AbstractContextManager["WebBrowser"]):
-    def __init__(self, run: RunContext) -> None:
+    def __init__(self, run: RunContext, switches: Sequence[str]) -> None:
+        self._switches = switches
         self._run = run
         self._browser: Browser | None = None
 
@@ -26,7 +28,7 @@ class WebBrowser(AbstractContextManager["WebBrowser"]):
         program = (find_browser if self._run.headed else find_light_browser)(self._run.browser)
         try:
             return playwright.chromium.launch(
-                executable_path=program, headless=not self._run.headed, args=LEAN_SWITCHES
+                executable_path=program, headless=not self._run.headed, args=[*LEAN_SWITCHES, *self._switches]
             )
         except Error as error:
             raise SetupError(f"{program} did not start: {shorten(error.message, 1500)}") from None

@@ -1,6 +1,6 @@
 """Runs first in every Python process of a product, and redirects it to this run's Slack and model.
 
-The product's own interpreter runs this: it may be as old as 3.8, and has no Onlooker. redirect.cjs does the same for Node.
+Its own interpreter runs this: it may be as old as 3.8, and has no Onlooker. redirect.cjs does the same for Node.
 """
 
 from __future__ import annotations

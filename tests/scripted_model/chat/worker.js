@@ -1,0 +1,2 @@
+importScripts("requests.js");
+chrome.runtime.onConnect.addListener((port) => ask(port.name, (data) => port.postMessage(data)));
