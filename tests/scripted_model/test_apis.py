@@ -1,7 +1,6 @@
 """Every behaviour, through each API, with the vendor's own SDK."""
 
 import json
-import secrets
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -13,7 +12,6 @@ import pytest
 
 from onlooker_drivers.core.waiting import eventually
 from onlooker_drivers.scripted_model.cues import normalize_cue
-from onlooker_drivers.scripted_model.model import scripted_model
 from onlooker_drivers.scripted_model.script import (
     DEFAULT_SCRIPT,
     CallTool,
@@ -22,7 +20,6 @@ from onlooker_drivers.scripted_model.script import (
     Pause,
     Refuse,
     Say,
-    Script,
     Stall,
     Think,
 )
@@ -119,30 +116,9 @@ def wait_until_held(model, cue, timeout):
     return eventually(lambda: any(call.held for call in model.record(cue).calls), timeout=timeout)
 
 
-@pytest.fixture(scope="module")
-def model():
-    with scripted_model() as model:
-        yield model
-
-
 @pytest.fixture(scope="module", params=[Chat, Responses, Messages])
 def api(request, model):
     return request.param(model.url())
-
-
-@pytest.fixture(params=[True, False], ids=["streaming", "whole"])
-def streaming(request):
-    return request.param
-
-
-@pytest.fixture
-def scripted(model):
-    def script(*parts, cue=None, pace=1e6):
-        cue = cue or secrets.token_hex(8)
-        model.script(cue, Script(parts, pace=pace))
-        return cue
-
-    return script
 
 
 def user(text):

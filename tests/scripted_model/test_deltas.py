@@ -29,7 +29,9 @@ def test_a_character_is_split_across_writes(endpoint):
         model.script("Where?", Script((Say("It is in 東京 now"),)))
         asked = [{"role": "user", "content": "Where?"}]
         connection = HTTPConnection(model.url().removeprefix("http://"))
-        connection.request("POST", f"/v1/{endpoint}", json.dumps({"stream": True, "messages": asked, "input": asked}))
+        connection.request(
+            "POST", f"/v1/{endpoint}", json.dumps({"stream": True, "max_tokens": 99, "messages": asked, "input": asked})
+        )
         reads = list(iter(connection.getresponse().read1, b""))
         connection.close()
     assert '" 東京"' in b"".join(reads).decode()

@@ -28,7 +28,7 @@ EVERY_PROVIDER = ["page OpenAI", "page Anthropic", "page Gemini", "page Ollama"]
 needs_curl = pytest.mark.skipif(not shutil.which("curl"), reason="curl stands for a runtime that has no hook")
 
 
-def streaming(opening, buttons):
+def streaming(opening, buttons, place=""):
     """The first half shows while the model holds the second back, so nothing on the way collects the stream."""
     rows = "".join(f"\n      | {button} |" for button in buttons)
     return f"""
@@ -37,8 +37,8 @@ Feature: Reaching the model
     Given the model would answer "Alpha, beta and gamma come before omega."
     And the model stalls halfway
     And {opening}
-    When I click "<button>"
-    Then I see "Alpha, beta"
+    When I click "<button>"{place}
+    Then I see "Alpha, beta"{place}
     And the model was told "Greek letters"
     And the model was not told "Latin"
     Examples:
@@ -75,7 +75,13 @@ def test_an_extensions_page_and_worker(tmp_path):
         tmp_path,
         f"step_timeout = 30\n[extension]\npath = '{CHAT}'\nswitches = {json.dumps(LOOPBACK_ONLY)}\n{REAL_OLLAMA}",
     )
-    project.feature(streaming("I open the options page", ["page Gemini", "worker Anthropic", "worker Ollama"]))
+    project.feature(
+        streaming(
+            "I open the extension's options page",
+            ["page Gemini", "worker Anthropic", "worker Ollama"],
+            " in the options page",
+        )
+    )
     run_on_loopback(project).assert_passed()
 
 
@@ -138,7 +144,7 @@ def test_a_product_is_left_alone_unless_its_project_speaks_of_the_model(tmp_path
         listening = ":2CAA " in pathlib.Path("/proc/net/tcp").read_text()
         given = [name in os.environ for name in ("OLLAMA_HOST", "HTTPS_PROXY", "ONLOOKER_REDIRECT")]
         pathlib.Path("index.html").write_text(f"<p>Given: {sum([listening, *given])} of 4</p>")
-        http.server.test(http.server.SimpleHTTPRequestHandler, http.server.ThreadingHTTPServer, port=int(sys.argv[1]), bind="127.0.0.1")
+        http.server.test(http.server.SimpleHTTPRequestHandler, port=int(sys.argv[1]), bind="127.0.0.1")
         """,
     )
     project.feature(f'Feature: A\n Scenario: A\n  Given the web app is open\n  Then I see "Given: {4 * is_given} of 4"')

@@ -53,7 +53,7 @@ class Gemini(ApiFormat):
 
     def _read_tool_choice(self) -> tuple[str, list[str]]:
         config = _field(_field(self.request, "toolConfig"), "functionCallingConfig")
-        mode = {"ANY": "required", "NONE": "none"}.get(str(_field(config, "mode")).upper(), "auto")
+        mode = {"ANY": "required", "NONE": "none"}.get((_field(config, "mode") or "").upper(), "auto")
         return mode, _listed(_field(config, "allowedFunctionNames"))
 
     @property

@@ -71,12 +71,14 @@ class _Maker:
     def make(self, schema: Any, name: str, depth: int) -> object:
         if not isinstance(schema, dict) or depth > 4 * _DEEPEST:
             return None
+        # Google's SDK for Python writes keywords with underscores.
+        schema = {re.sub("_(.)", lambda found: found[1].upper(), key): value for key, value in schema.items()}
         if reference := schema.get("$ref"):
             target = self.root
             for key in reference.split("/")[1:]:
                 target = target[key]
             return self.make(target, name, depth + 1)
-        if options := schema.get("anyOf") or schema.get("any_of") or schema.get("oneOf") or schema.get("allOf"):
+        if options := schema.get("anyOf") or schema.get("oneOf") or schema.get("allOf"):
             ordered = sorted(options, key=lambda each: (_types(each) == ["null"]) != (depth > _DEEPEST))
             return self.make(ordered[0], name, depth + 1)
         if "const" in schema:

@@ -1,6 +1,5 @@
 """The browser that a worker keeps for web apps. Each scenario gets a context of its own in it."""
 
-from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
 
 from playwright.sync_api import Browser, BrowserContext, Error, Playwright
@@ -12,8 +11,7 @@ from onlooker_drivers.core.text import shorten
 
 
 class WebBrowser(AbstractContextManager["WebBrowser"]):
-    def __init__(self, run: RunContext, switches: Sequence[str]) -> None:
-        self._switches = switches
+    def __init__(self, run: RunContext) -> None:
         self._run = run
         self._browser: Browser | None = None
 
@@ -28,7 +26,7 @@ class WebBrowser(AbstractContextManager["WebBrowser"]):
         program = (find_browser if self._run.headed else find_light_browser)(self._run.browser)
         try:
             return playwright.chromium.launch(
-                executable_path=program, headless=not self._run.headed, args=[*LEAN_SWITCHES, *self._switches]
+                executable_path=program, headless=not self._run.headed, args=LEAN_SWITCHES
             )
         except Error as error:
             raise SetupError(f"{program} did not start: {shorten(error.message, 1500)}") from None

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 
 import faults  # noqa: F401
+import model_users  # noqa: F401
 import oddities  # noqa: F401
 import relays  # noqa: F401
 from slack_sdk.socket_mode.aiohttp import SocketModeClient
