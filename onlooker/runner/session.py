@@ -38,7 +38,7 @@ from onlooker.runner.schedule import Limits, Schedule, usable_cores
 from onlooker.runner.verdict import Verdict
 from onlooker.settings import find_settings, load_settings
 from onlooker.suite.loading import Suite
-from onlooker.suite.model_use import scripted_targets
+from onlooker.suite.model_use import scheduling_needs, scripted_targets
 from onlooker.suite.scenarios import SelectedScenario
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.text import counted
@@ -183,11 +183,12 @@ def _execute(
     else:
         waiting = {name: min(limit, 4 * usable_cores()) for name, limit in waiting.items()}
     limits = Limits.for_run(suite.config.jobs, waiting)
+    needs = [scheduling_needs(case.needs, plan.settings) for case in cases]
     hosts = ResourceHosts(plan.options.start_method, plan.run.scratch, plan.key)
     pool = Pool(plan, suite, cases, limits, results, hosts, console)
     try:
         while runnable:
-            pool.run(Schedule(limits, [case.needs for case in cases], runnable), interrupted)
+            pool.run(Schedule(limits, needs, runnable), interrupted)
             runnable = []
             results.watch.wait(interrupted, console.say)
             if not interrupted():

@@ -32,3 +32,15 @@ def _needs_in_project(suite: Suite) -> Iterator[Need]:
         with suppress(Mistake):
             if file := read_feature(path, suite.config.lang):
                 yield from map(needs_of, file.feature.walk_scenarios())
+
+
+def scheduling_needs(needs: Need, settings: Settings) -> Need:
+    """Adds ALONE where a script has no question to be known by, and a shared server may ask for it."""
+    if Need.SCRIPTED_MODEL not in needs or Need.BOT in needs:
+        return needs
+    services = [each for each in settings.services if each.model == "scripted"]
+    for target, section in settings.configured():
+        has_a_service = any(each.targets is None or target.name in each.targets for each in services)
+        if target in needs.targets and target.opening_step and (has_a_service or target.has_a_shared_server(section)):
+            return needs | Need.ALONE
+    return needs

@@ -89,6 +89,10 @@ class Target(ABC, Generic[S, D]):
         """How many of its scenarios may run at once, if they mostly wait. With None, the cores limit them."""
         return None
 
+    def has_a_shared_server(self, settings: S) -> bool:
+        """Whether it starts a process that serves all its scenarios, besides what each has on screen."""
+        return False
+
     def generated_paths(self, settings: S) -> Iterable[Path]:
         """What its build writes, which `--watch` ignores during a run."""
         return ()

@@ -8,10 +8,12 @@ from onlooker_drivers.browser.launch import LEAN_SWITCHES, find_browser, find_li
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.scenario_context import RunContext
 from onlooker_drivers.core.text import shorten
+from onlooker_drivers.scripted_model.access import ModelAccess
 
 
 class WebBrowser(AbstractContextManager["WebBrowser"]):
-    def __init__(self, run: RunContext) -> None:
+    def __init__(self, run: RunContext, model: ModelAccess | None) -> None:
+        self._switches = model.chromium_switches(LEAN_SWITCHES) if model else LEAN_SWITCHES
         self._run = run
         self._browser: Browser | None = None
 
@@ -26,7 +28,7 @@ class WebBrowser(AbstractContextManager["WebBrowser"]):
         program = (find_browser if self._run.headed else find_light_browser)(self._run.browser)
         try:
             return playwright.chromium.launch(
-                executable_path=program, headless=not self._run.headed, args=LEAN_SWITCHES
+                executable_path=program, headless=not self._run.headed, args=self._switches
             )
         except Error as error:
             raise SetupError(f"{program} did not start: {shorten(error.message, 1500)}") from None

@@ -48,7 +48,7 @@ class WebDriver(Driver):
         server = scenario.shared.once(web_server, scenario.run, settings, access) if settings.command else None
         # Playwright is asked for first, so that it ends after the browser.
         launcher = scenario.worker.once(playwright)
-        self._context = scenario.worker.once(WebBrowser, scenario.run).new_profile(launcher)
+        self._context = scenario.worker.once(WebBrowser, scenario.run, model.access("web")).new_profile(launcher)
         scenario.cleanups.callback(self._close)
         self._tab = self._context.new_page()
         self._server = server

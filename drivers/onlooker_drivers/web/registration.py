@@ -45,6 +45,9 @@ class WebTarget(Target["WebSettings", "WebDriver"]):
 
         return [diagnose_server(settings)] if settings else []
 
+    def has_a_shared_server(self, settings: "WebSettings") -> bool:
+        return bool(settings.command)
+
     def recognise(self, folder: ProductFolder) -> Table | None:
         from onlooker_drivers.web.recognition import recognise_web_app
 
