@@ -16,7 +16,7 @@ APP = HERE / "lifecycle_app"
 
 def run_feature(root, name, step_timeout):
     project = on_electron(root, APP, "", step_timeout)
-    project.add_features(HERE / "lifecycle" / f"{name}.feature")
+    project.add_features(HERE / "lifecycle" / name)
     return project.run("--jobs", "3")
 
 
