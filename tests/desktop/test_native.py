@@ -5,8 +5,8 @@ from pathlib import Path
 
 from PIL import Image
 from Xlib import X
-from Xlib.display import Display
 
+from onlooker_drivers.desktop.x_connection import connect
 from support.desktop import on_electron
 
 HERE = Path(__file__).parent
@@ -89,6 +89,17 @@ def test_keys_closing_and_webviews_need_no_main_process(tmp_path):
     project.run().assert_passed()
 
 
+def test_a_display_is_reached_by_the_socket_that_the_app_uses():
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "321x200x24", "-nolisten", "tcp", "-nolisten", "unix"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as xvfb:
+        try:
+            display = connect(f":{int(xvfb.stdout.readline())}")
+            assert display.display.socket.getpeername().startswith(b"\0")
+            assert display.screen().width_in_pixels == 321
+        finally:
+            xvfb.terminate()
+
+
 def test_on_the_users_display_no_key_shortcut_or_clipboard_is_theirs(tmp_path):
     project = on_electron(tmp_path, APP, "")
     project.feature("""
@@ -112,7 +123,7 @@ def test_on_the_users_display_no_key_shortcut_or_clipboard_is_theirs(tmp_path):
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as xvfb:
         try:
             name = f":{int(xvfb.stdout.readline())}"
-            user = Display(name)
+            user = connect(name)
             # The user's own program has this shortcut, and would hear a real key.
             key = user.keysym_to_keycode(ord("k"))
             user.screen().root.grab_key(key, X.ControlMask | X.Mod1Mask, False, X.GrabModeAsync, X.GrabModeAsync)

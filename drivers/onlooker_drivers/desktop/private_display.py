@@ -7,11 +7,11 @@ from contextlib import ExitStack, suppress
 from typing import Any
 
 from Xlib import XK, X, error
-from Xlib.display import Display
 from Xlib.protocol.event import ClientMessage
 
 from onlooker_drivers.core.errors import ProductFault, SetupError
 from onlooker_drivers.desktop.window_manager import WindowManager
+from onlooker_drivers.desktop.x_connection import connect
 
 XK.load_keysym_group("xf86")
 _ANY_WINDOW_MANAGER = X.SubstructureNotifyMask | X.SubstructureRedirectMask
@@ -22,9 +22,8 @@ class PrivateDisplay(ExitStack):
         super().__init__()
         self._timeout = timeout
         self.enter_context(WindowManager(name))
-        self._display: Any = Display(name)
+        self._display = connect(name)
         self.callback(self._disconnect)
-        self._display.set_error_handler(lambda *_: None)
         self._root = self._display.screen().root
         self._root.change_attributes(event_mask=X.SubstructureNotifyMask)
         self._atom = self._display.get_atom

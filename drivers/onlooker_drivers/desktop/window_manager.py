@@ -5,7 +5,8 @@ from contextlib import AbstractContextManager, suppress
 from typing import Any
 
 from Xlib import X, Xatom, Xutil, error
-from Xlib.display import Display
+
+from onlooker_drivers.desktop.x_connection import connect
 
 _HIDDEN = "_NET_WM_STATE_HIDDEN"
 _FILLING = {"_NET_WM_STATE_MAXIMIZED_VERT", "_NET_WM_STATE_MAXIMIZED_HORZ", "_NET_WM_STATE_FULLSCREEN"}
@@ -17,9 +18,7 @@ class WindowManager(AbstractContextManager["WindowManager"]):
     """It draws no frames and holds up no request: it only answers what windows ask of it, on a thread of its own."""
 
     def __init__(self, display_name: str) -> None:
-        self._display: Any = Display(display_name)
-        # A window may be gone by the time that its event is handled.
-        self._display.set_error_handler(lambda *_: None)
+        self._display = connect(display_name)
         self._root = self._display.screen().root
         self._atom = self._display.get_atom
         self._by_focus: list[Any] = []
@@ -40,7 +39,7 @@ class WindowManager(AbstractContextManager["WindowManager"]):
 
     def __exit__(self, *_: object) -> None:
         with suppress(error.DisplayError, error.ConnectionClosedError, OSError):
-            other: Any = Display(self._display_name)
+            other = connect(self._display_name)
             other.create_resource_object("window", self._own.id).destroy()
             other.sync()
             other.close()

@@ -68,10 +68,11 @@ ipcMain.on("act", (_, name) => ACTIONS[name]());
 // Its own page is never loaded.
 function openOnlyViews(title) {
   const window = new BrowserWindow({ title, width: 600, height: 400 });
-  const side = addView(window, { x: 0, y: 0, width: 100, height: 370 }, page("Side", "Side words"));
-  // Electron 25 does not draw the first view of such a window until its size changes.
-  side.webContents.once("dom-ready", () => side.setBounds({ x: 0, y: 0, width: 200, height: 370 }));
-  addView(window, { x: 200, y: 0, width: 400, height: 370 }, GUEST);
+  for (const [x, width, address] of [[0, 200, page("Side", "Side words")], [200, 400, GUEST]]) {
+    const view = addView(window, { x, y: 0, width: 100, height: 370 }, address);
+    // Electron 25 may not draw a view of such a window until its size changes.
+    view.webContents.once("dom-ready", () => view.setBounds({ x, y: 0, width, height: 370 }));
+  }
 }
 
 app.whenReady().then(() => {
