@@ -23,7 +23,7 @@ def test_each_check_goes_red(tmp_path):
 
 
 def test_what_no_step_sees_fails_only_its_own_scenario_and_leaves_evidence(tmp_path):
-    project = web_project(tmp_path, step_timeout=4)
+    project = web_project(tmp_path, step_timeout=6)
     project.feature("""
         Feature: Faults
           Background:
@@ -44,6 +44,10 @@ def test_what_no_step_sees_fails_only_its_own_scenario_and_leaves_evidence(tmp_p
           Scenario: missing
             Given the web app is open at "/nowhere"
             Then I see "Shop"
+          Scenario: socket
+            When I click "Order"
+            Then the web app has sent "card 4242"
+            And I do not see "Declined"
           Scenario: unstruck
             Given the backend is offline
             Then I see "Shop"
@@ -56,6 +60,7 @@ def test_what_no_step_sees_fails_only_its_own_scenario_and_leaves_evidence(tmp_p
     assert "/error with status 500" in run.scenario("error")["message"]
     assert "| KeyError: 'template'" in run.scenario("error")["message"]
     assert "/nowhere with status 404" in run.scenario("missing")["message"]
+    assert [step["status"] for step in run.scenario("socket")["steps"][-2:]] == ["passed", "failed"]
     assert "the web app sent no request meanwhile" in run.scenario("unstruck")["message"]
     assert "exited with code 3 during the scenario" in run.scenario("dies")["message"]
     assert "| Out of memory" in run.scenario("dies")["message"]

@@ -43,7 +43,6 @@ class WebDriver(Driver):
         self._settings = settings
         self._scenario = scenario
         ensure_built(scenario, settings, "web")
-        model.access("web")
         access = model.shared_access("web")
         server = scenario.shared.once(web_server, scenario.run, settings, access) if settings.command else None
         # Playwright is asked for first, so that it ends after the browser.

@@ -15,7 +15,7 @@ class RequestLog:
         self._requests: dict[Request, SentRequest] = {}
         self._lack_cookies: set[Request] = set()
         """Those whose headers, as far as they are noted, are only the page's own."""
-        self._messages: list[SentRequest] = []
+        self.messages: list[SentRequest] = []
         self.unanswered: dict[Request, SentRequest] = {}
         """Requests to a backend that have had no response yet."""
         self.has_lost_one = False
@@ -37,11 +37,11 @@ class RequestLog:
                     headers.get("content-length", 0)
                 )
                 self._requests[request] = replace(sent, headers=tuple(headers.items()), is_whole=is_whole)
-        return (*self._requests.values(), *self._messages)
+        return (*self._requests.values(), *self.messages)
 
     def to_backends(self) -> tuple[SentRequest, ...]:
         """All but those that load the app itself."""
-        return (*(sent for request, sent in self._requests.items() if _is_to_a_backend(request)), *self._messages)
+        return (*(sent for request, sent in self._requests.items() if _is_to_a_backend(request)), *self.messages)
 
     def _on_request(self, request: Request) -> None:
         if not request.url.startswith("http"):
@@ -71,7 +71,7 @@ class RequestLog:
     def _watch_socket(self, socket: WebSocket) -> None:
         def note(payload: bytes | str) -> None:
             text, now = payload if isinstance(payload, str) else payload.decode(errors="replace"), time.monotonic()
-            self._messages.append(SentRequest("MESSAGE", socket.url, text, True, "sent", now, now))
+            self.messages.append(SentRequest("MESSAGE", socket.url, text, True, "sent", now, now))
 
         socket.on("framesent", note)
 

@@ -3,6 +3,8 @@
 import os
 import sys
 import time
+from base64 import b64encode
+from hashlib import sha1
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from uuid import uuid4
@@ -24,6 +26,8 @@ class Handler(SimpleHTTPRequestHandler):
         elif self.path == "/slow":
             time.sleep(4)
             self.answer("Late")
+        elif self.path == "/socket":
+            self.answer_late_on_a_socket()
         elif self.path == "/broken.zip":
             self.answer("PK", ("Content-Type", "application/zip"), length=1000)
         else:
@@ -32,6 +36,15 @@ class Handler(SimpleHTTPRequestHandler):
     def do_POST(self):
         self.rfile.read(int(self.headers["Content-Length"]))
         self.answer("Saved")
+
+    def answer_late_on_a_socket(self):
+        key = self.headers["Sec-WebSocket-Key"] + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
+        self.wfile.write(b"HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n")
+        self.wfile.write(b"Sec-WebSocket-Accept: %s\r\n\r\n" % b64encode(sha1(key.encode()).digest()))
+        self.rfile.read(1)
+        time.sleep(2.5)
+        self.wfile.write(b"\x81\x08Declined")
+        self.rfile.read()
 
     def answer(self, text, *headers, length=None):
         self.send_response(200)
