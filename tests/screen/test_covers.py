@@ -31,8 +31,8 @@ def under(cover, words="<mark>secret</mark>"):
 FLICKER = "(function draw() { pen.fillStyle = `hsl(${performance.now() / 20} 90% 50%)`; pen.fillRect(0, 0, 300, 150);"
 FLICKER += "setTimeout(draw, 10) })()"
 VIDEO = "<video id=v class=over style='object-fit:fill' muted autoplay></video><script>"
-VIDEO += "var c = document.createElement('canvas'), pen = c.getContext('2d'); v.srcObject = c.captureStream();"
-VIDEO += "(function draw() { pen.fillRect(0, 0, 300, 150); setTimeout(draw, 30) })()</script>"
+VIDEO += "{ const c = document.createElement('canvas'), pen = c.getContext('2d'); v.srcObject = c.captureStream();"
+VIDEO += "(function draw() { pen.fillRect(0, 0, 300, 150); setTimeout(draw, 30) })() }</script>"
 COVERS = {
     "PNG": (f"<img class=over src='{png(255)}'>", False),
     "background picture": (f"<div class=over style='background:url({png(255)})'></div>", False),
@@ -82,6 +82,28 @@ def test_it_holds_wherever_the_text_is_and_leaves_the_page_as_it_was(show, page,
 def test_it_holds_for_what_a_field_shows(show, alpha):
     screen = show(under(f"<img class=over src='{png(alpha)}'>", "<input value=secret size=9>")).look_for("secret")
     assert screen.snapshot(HERE).count("secret") == (not alpha)
+
+
+LINE = "<p style='position:relative;font:20px monospace;{}'>one two three four five six{}</p>"
+PATCH = "<i style='position:absolute;left:7ch;width:7ch;top:-2px;bottom:-2px;background:red'></i>"
+
+
+@pytest.mark.parametrize(
+    ("html", "seen"),
+    [
+        (LINE.format("", PATCH), "one two four five six"),
+        (LINE.format("width:8ch;height:1.2em;overflow:hidden", ""), "one two"),
+        (LINE.format("width:10ch;white-space:nowrap;overflow:hidden", ""), "one two three"),
+        (LINE.format("width:8ch;height:1.2em;overflow:auto", ""), "one two three four five six"),
+        (
+            LINE.format("width:8ch;white-space:nowrap;overflow:hidden;text-overflow:ellipsis", ""),
+            "one two three four five six",
+        ),
+    ],
+)
+def test_only_the_words_that_show_are_seen(show, html, seen):
+    snapshot = show(html).snapshot(HERE)
+    assert [word for word in ("one", "two", "three", "four", "five", "six") if snapshot.count(word)] == seen.split()
 
 
 def test_a_canvas_that_is_wiped_shows_the_text_again(show, page):

@@ -205,6 +205,10 @@
     return fill(over, "hides") || over.map(describe).join();
   }
 
+  // Whether something opaque lies over the full height of some part of a line's box, wherever a person scrolls.
+  const isCrossed = (layout, box) => surfacesAt(layout, box).some(
+    ({ isOver, hides, area }) => isOver && hides && hides.top <= area.top && hides.bottom >= area.bottom);
+
   function canvasColour() {
     const style = getComputedStyle(canvasOwner);
     const colour = rgba(style.backgroundColor);
@@ -251,5 +255,5 @@
     return colours.some((colour) => colour[3]) && (placeOf(layout).isAltered || hasOtherPaint(layout));
   }
 
-  return { rgba, coloursIn, distance, coverOf, standsOut };
+  return { rgba, coloursIn, distance, holds, coverOf, isCrossed, standsOut };
 }

@@ -1,6 +1,6 @@
 // Reads one frame: its visible text, and a description of each element that can be used or named.
 // It changes nothing in the document. The elements are kept on `window`, so that an action can get one by its index.
-({ FIELDS, layoutOf, textBoxes, isLegible, isCovered, coveredTexts, doubts }, naming) => {
+({ FIELDS, layoutOf, textBoxes, seenWords, isLegible, isCovered, coveredTexts, doubts }, naming) => {
   const { roleOf, describe, valueOf, displayElementOf, sections } = naming;
   const kept = window[Symbol.for("onlooker")];
   const elements = (kept.elements = []);
@@ -37,7 +37,7 @@
     if (previous && boxes[0].left - previous.right > 2) pieces.push(" ");
     previous = boxes.at(-1);
     looseRuns += !inControl;
-    write(node.data, style);
+    write(seenWords(node, boxes), style);
   }
 
   function readGenerated(element, side) {

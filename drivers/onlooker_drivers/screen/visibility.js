@@ -5,6 +5,7 @@
   const [LEGIBLE, NOTICEABLE] = [20, 8];
   const FIELDS = ["input", "textarea", "select"];
   const DIALOGS = "dialog, [role=dialog], [role=alertdialog]";
+  const WORD_START = /(?<=\s)\S|(?<=.)[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gsu;
   const range = document.createRange();
   const EVERYWHERE = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
   const VIEWPORT = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
@@ -145,6 +146,32 @@
     return [];
   }
 
+  // People know a title that ends in "…" by its start.
+  const endsInEllipsis = ({ style, parent }) =>
+    style.display === "inline" ? endsInEllipsis(parent) : style.textOverflow === "ellipsis" && /nowrap|pre$/.test(style.whiteSpace);
+
+  // The text of a node that has boxes, with a line break in place of words that are cut off or covered.
+  function seenWords(node, boxes, start = 0, end = node.length) {
+    const parent = parentLayoutOf(node);
+    const text = node.data.slice(start, end);
+    const isWhole = (box) => paint.holds(parent.innerClip, box) && !paint.isCrossed(parent, box);
+    if (boxes.every(isWhole) || endsInEllipsis(parent)) return text;
+    const isOpen = (box) => showsIn(parent.innerClip, box) && paint.coverOf(parent, overlap(parent.innerClip, box)) !== true;
+    if (!boxes.some(isOpen)) {
+      coveredTexts.push(text);
+      return "\n";
+    }
+    // Halving keeps a long text cheap. A word of which a part shows is seen.
+    const cuts = [...text.matchAll(WORD_START)];
+    if (!cuts.length) return text;
+    const middle = start + cuts[cuts.length >> 1].index;
+    return [[start, middle], [middle, end]].map(([from, to]) => {
+      range.setStart(node, from);
+      range.setEnd(node, from + node.data.slice(from, to).trimEnd().length);
+      return seenWords(node, [...range.getClientRects()], from, to);
+    }).join("");
+  }
+
   // Whether the colours in a style's value, painted on a range in that element, differ from what is behind.
   // The background of `painter` is what is being judged, and so is not behind.
   function isNoticeable(value, element, passage, painter) {
@@ -176,7 +203,7 @@
   const isVisible = (element) => Boolean(layoutOf(element)?.shows);
 
   return {
-    FIELDS, DIALOGS, childrenOf, isClear, layoutOf, textBoxes, isRangeVisible, isVisible,
+    FIELDS, DIALOGS, childrenOf, isClear, layoutOf, textBoxes, seenWords, isRangeVisible, isVisible,
     isLegible, isNoticeable, isCovered, colourDistance, coveredTexts, doubts,
   };
 }
