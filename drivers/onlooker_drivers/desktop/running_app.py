@@ -102,7 +102,7 @@ class RunningApp:
             self._connect, "opening its debugging port", lambda: self._why_not_attached, is_stuck=self._is_stuck
         )
         self._context = self._browser.contexts[0]
-        self.app_windows = UsableWindows(
+        self.app_windows = self._monitor.windows = UsableWindows(
             self._context,
             lambda: self.main_process,
             self._monitor.recording,
