@@ -54,7 +54,7 @@ async function start() {
   if (fs.existsSync(stateFile())) state = { ...state, ...JSON.parse(fs.readFileSync(stateFile(), "utf8")) };
   buildMenu();
   const webPreferences = { preload: path.join(__dirname, "preload.js") };
-  mainWindow = new BrowserWindow({ width: 860, height: 560, show: false, webPreferences });
+  mainWindow = new BrowserWindow({ width: 1180, height: 560, show: false, webPreferences });
   await mainWindow.loadFile(page("index.html"));
   mainWindow.show();
   splash.close();

@@ -33,7 +33,6 @@ byId("new-note").onsubmit = (event) => {
 byId("theme").onchange = () => change({ theme: byId("theme").value });
 byId("sorted").onchange = () => change({ sorted: byId("sorted").checked });
 byId("open-settings").onclick = () => byId("settings").showModal();
-byId("open-assistant").onclick = () => window.open("assistant.html", "assistant", "width=560,height=640");
 byId("open-about").onclick = () => window.open("about.html", "about", "width=320,height=200");
 
 store.onChange(show);
