@@ -62,6 +62,18 @@ Feature: The bot recovers when something goes wrong
       Then the unfinished reply says that it was cut short
       And nothing looks broken
 
+    Scenario: The model is down
+      Given the model is down
+      When I ask the bot "Is anybody there to answer me?"
+      Then the unfinished reply says that it was cut short
+      And nothing looks broken
+
+    Scenario: The model's answer is cut off
+      Given the model's answer is cut off
+      And a long streaming reply
+      Then the unfinished reply says that it was cut short
+      And nothing looks broken
+
     Scenario: The model stalls
       Given the model stalls halfway
       And a long streaming reply

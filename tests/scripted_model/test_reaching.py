@@ -85,14 +85,34 @@ def test_an_extensions_page_and_worker(tmp_path):
     run_on_loopback(project).assert_passed()
 
 
-def test_electrons_window_net_and_node(tmp_path):
-    command = json.dumps([str(electron()), str(CHAT)])
+@pytest.mark.parametrize(
+    ("launcher", "buttons"),
+    [([], ["page OpenAI", "page Ollama", "net Anthropic", "node Gemini"]), (["env", "NODE_OPTIONS="], ["node Ollama"])],
+    ids=["from source", "ignoring NODE_OPTIONS, as when packaged"],
+)
+def test_electrons_window_net_and_node(tmp_path, launcher, buttons):
+    command = json.dumps([*launcher, str(electron()), str(CHAT)])
     project = Project(
         tmp_path, f"step_timeout = 30\n[desktop]\ncommand = {command}\nstart_timeout = 120\n{REAL_OLLAMA}"
     )
-    buttons = ["page OpenAI", "page Ollama", "net Anthropic", "node Gemini", "node Ollama"]
     project.feature(streaming("the desktop app is open", buttons))
     run_on_loopback(project, env=NO_DISPLAY).assert_passed()
+
+
+def test_each_click_gets_the_script_before_it(tmp_path):
+    project = Project(tmp_path, f"step_timeout = 30\n{WEB}")
+    project.feature("""
+        Feature: Clicks
+          Scenario: Down, and up again
+            Given the model is down
+            And the web app is open
+            When I click "page OpenAI"
+            Then I see "told to fail"
+            Given the model would answer "Back again."
+            When I click "page OpenAI"
+            Then I see "Back again."
+    """)
+    run_on_loopback(project).assert_passed()
 
 
 def test_on_a_screen_too_what_was_arranged_has_to_happen(tmp_path):

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from math import inf
 
 from onlooker_drivers.core.errors import ProductFault, SetupError
 from onlooker_drivers.core.evidence import Media
@@ -38,14 +39,18 @@ class ModelDriver(Driver):
         self._questions: list[Question] = []
         self._offered: Question | None = None
         """The plan, as given to the model before any question has taken it."""
-        self._checked_since_offer = self._may_have_been_bypassed = False
+        self._acted_at = inf
+        """When the first action after the offer began."""
+        self._checked_since_action = self._may_have_been_bypassed = False
         self._wait_for_reply: Callable[[], object] | None = None
         self._standing_checks: list[Callable[[], object]] = []
 
     @property
     def plan(self) -> AnswerPlan:
         """What the model does for the next question."""
-        if self._offered and self._checked_since_offer and self.record(self._offered).calls:
+        # A call before the first action, as when an app warms its model up, does not use the plan up.
+        calls = self.record(self._offered).calls if self._offered and self._checked_since_action else ()
+        if any(call.started >= self._acted_at for call in calls):
             self._keep_offer()
         return self._plan
 
@@ -85,7 +90,7 @@ class ModelDriver(Driver):
         The model gives `default_answer` unless the plan has one; a product need not ask for that. Checks of what the
         model was told call `wait_for_reply` first. `timeout` limits the wait for a prompt that another scenario has.
         """
-        plan, self._plan = self._plan, AnswerPlan()
+        plan, self._plan = self.plan, AnswerPlan()
         self._withdraw_offer()
         is_arranged = plan != AnswerPlan()
         if is_arranged and not self._target:
@@ -154,7 +159,9 @@ class ModelDriver(Driver):
             yield from self.find_unplayed_parts(question)
 
     def before_step(self, is_check: bool) -> None:
-        self._checked_since_offer |= is_check
+        self._checked_since_action |= is_check and self._acted_at < inf
+        if self._offered and not is_check:
+            self._acted_at = min(self._acted_at, time.time())
 
     def after_step(self, step: str, failed: bool) -> None:
         self._offer_plan()
@@ -194,7 +201,7 @@ class ModelDriver(Driver):
             # No request holds these words, so only a guess leads to them.
             name = f"offer {len(self._questions)} of scenario {self._scenario.key}."
             self._offered = Question("", self._host.reserve(self._scenario.key, name, script, 0), script, True)
-            self._checked_since_offer = False
+            self._acted_at, self._checked_since_action = inf, False
 
     def _withdraw_offer(self) -> None:
         if self._offered:
