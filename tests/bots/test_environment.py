@@ -3,7 +3,7 @@ import json
 import pytest
 
 from onlooker_drivers.core.errors import SetupError
-from onlooker_drivers.core.redirect import PLAN_VARIABLE
+from onlooker_drivers.redirect import PLAN_VARIABLE
 from onlooker_drivers.scripted_model.providers import DUMMY_KEY
 from onlooker_drivers.slack.bot.access import SlackAccess
 from onlooker_drivers.slack.bot.environment import REAL_SLACK_API, bot_environment

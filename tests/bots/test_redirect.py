@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from aiohttp import web
 
-from onlooker_drivers.core import redirect
+from onlooker_drivers import redirect
 from onlooker_drivers.core.background_loop import BackgroundLoop
 from onlooker_drivers.scripted_model import providers
 from onlooker_drivers.slack.bot import environment

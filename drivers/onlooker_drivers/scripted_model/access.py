@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from onlooker_drivers.core.processes import fill
 from onlooker_drivers.core.proxy.access import ProxyAccess
-from onlooker_drivers.core.redirect import LOOPBACK, no_proxy_variables, redirect_variables
+from onlooker_drivers.redirect import LOOPBACK, no_proxy_variables, redirect_variables
 from onlooker_drivers.scripted_model.providers import OLLAMA_PORT, model_variables, redirect_plan
 
 

@@ -5,8 +5,6 @@ import json
 import re
 from collections.abc import Iterable
 
-from rich.emoji import Emoji
-
 from onlooker_drivers.core.text import fold
 
 _MARKUP = re.compile(r"<@\w+(?:\|[^<>]*)?>|[*_~`\\<>\ufe0f]")
@@ -22,6 +20,9 @@ def normalize_cue(text: str) -> str:
     Slack escapes a prompt, brackets its addresses and names its emoji. A bot may put it in lower case or in JSON, or
     strip it of mentions and markup.
     """
+    # Not at the top, as loading the sentences has to stay quick.
+    from rich.emoji import Emoji
+
     plain = _JSON_ESCAPES.sub(lambda found: json.loads(f'"{found[0]}"'), html.unescape(text))
     plain = _EMOJI_NAME.sub(lambda found: Emoji.replace(found[0]), plain)
     return fold(_MARKUP.sub("", plain)).casefold() or text.strip()

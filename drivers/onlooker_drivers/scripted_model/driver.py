@@ -180,6 +180,9 @@ class ModelDriver(Driver):
         finally:
             if failed and self._target:
                 self._explain_failure()
+        for record in self._scripted_records() if failed else ():
+            if record.calls and all(call.remark and call.outcome == "answered" for call in record.calls):
+                raise ProductFault(f"{record.calls[-1].remark} Raise the product's limit, or script a shorter answer.")
 
     @cached_property
     def _host(self) -> ModelHost:
@@ -230,8 +233,11 @@ class ModelDriver(Driver):
         for check in self._standing_checks:
             check()
 
+    def _scripted_records(self) -> list[ModelRecord]:
+        return [self._host.record(each.cue) for each in self._questions if each.cue and each.script]
+
     def _explain_failure(self) -> None:
-        records = [self._host.record(each.cue) for each in self._questions if each.cue and each.script]
+        records = self._scripted_records()
         self.needs_confirming_alone |= any(record.doubted_since for record in records)
         self._may_have_been_bypassed = bool(records) and self._host.may_be_bypassed()
         if transcript := "\n\n".join(call.transcript for record in records for call in record.calls):

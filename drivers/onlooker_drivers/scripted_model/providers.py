@@ -38,5 +38,5 @@ def model_variables(url: str) -> dict[str, str]:
 
 
 def redirect_plan(url: str) -> dict[str, object]:
-    """The model's entry in the plan of `core.redirect`."""
+    """The model's entry in the plan of `redirect`."""
     return {"url": url, "domains": MODEL_DOMAINS, "key": DUMMY_KEY, "port": OLLAMA_PORT, "header": ORIGINAL_HOST}

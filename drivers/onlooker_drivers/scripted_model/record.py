@@ -78,6 +78,12 @@ class ModelRecord:
         return any(call.ended is None for call in self.calls)
 
     @property
+    def answer_sent(self) -> str:
+        """The latest text sent. One that a low limit of tokens ended, as for a title, counts only if all did."""
+        speaking = [call for call in self.calls if call.sent]
+        return next((call.sent for call in reversed([each for each in speaking if not each.remark] or speaking)), "")
+
+    @property
     def hung_up(self) -> bool:
         return any(call.outcome == "hung up" for call in self.calls)
 

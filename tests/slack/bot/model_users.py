@@ -8,11 +8,11 @@ import aiohttp
 from turn import behaviour
 
 
-async def complete(*texts, stream=False):
+async def complete(*texts, stream=False, **options):
     """The answer and its finish reason. The texts are the user's and the assistant's in turn."""
     messages = [{"role": ("user", "assistant")[at % 2], "content": text} for at, text in enumerate(texts)]
     url = f"{os.environ['OPENAI_BASE_URL']}/chat/completions"
-    async with aiohttp.request("POST", url, json={"messages": messages, "stream": stream}) as response:
+    async with aiohttp.request("POST", url, json={"messages": messages, "stream": stream, **options}) as response:
         if not response.ok:
             return "", None
         lines = [line.removeprefix("data: ") for line in (await response.text()).splitlines() if "{" in line]
@@ -52,3 +52,15 @@ async def tell_on_the_side(turn):
     answer, _ = await complete(turn.text)
     await complete(json.dumps({"password": "Sésame"}))
     await turn.post(answer)
+
+
+@behaviour
+async def add_a_title(turn):
+    answer, _ = await complete(turn.text)
+    await complete(f"Give a title for: {turn.text}", max_tokens=12)
+    await turn.post(answer)
+
+
+@behaviour
+async def skimp(turn):
+    await turn.post((await complete(turn.text, max_tokens=20))[0])

@@ -30,3 +30,9 @@ Feature: Bots that treat the model well
     When I ask the bot "own-up when it ends early"
     Then the unfinished reply says that it was cut short
     And nothing looks broken
+
+  Scenario: A second call, for a title, has a low limit of tokens
+    Given the model would write 400 characters of prose
+    When I ask the bot "add-a-title to this talk"
+    Then the whole answer arrives, once
+    And nothing looks broken

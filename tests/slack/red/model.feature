@@ -17,3 +17,9 @@ Feature: Bots that treat the model badly
     Given the model would answer "Very well."
     When I ask the bot "tell-on-the-side what you know"
     Then the model was not told "Sésame"
+
+  Scenario: The bot's limit of tokens is too low for the answer
+    Fails with: at the request's limit of 20 tokens
+    Given the model would write 400 characters of prose
+    When I ask the bot "skimp on this answer"
+    Then the whole answer arrives, once

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 
 from onlooker_drivers.core.processes import fill
-from onlooker_drivers.core.redirect import LOOPBACK, no_proxy_variables, redirect_variables
+from onlooker_drivers.redirect import LOOPBACK, no_proxy_variables, redirect_variables
 from onlooker_drivers.scripted_model import providers
 from onlooker_drivers.slack.bot.access import SlackAccess
 from onlooker_drivers.slack.settings import SlackSettings

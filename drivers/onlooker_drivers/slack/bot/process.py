@@ -8,7 +8,7 @@ from pathlib import Path
 
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.processes import Process, fill, free_port
-from onlooker_drivers.core.redirect import PLAN_VARIABLE
+from onlooker_drivers.redirect import PLAN_VARIABLE
 from onlooker_drivers.slack.bot.access import SlackAccess
 from onlooker_drivers.slack.bot.environment import bot_environment
 from onlooker_drivers.slack.settings import SlackSettings

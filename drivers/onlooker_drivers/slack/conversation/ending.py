@@ -46,7 +46,7 @@ def has_sign_of_end(exchange: Exchange) -> bool:
     calls = exchange.model.calls
     if calls and calls[-1].outcome == "answered":
         text = "\n".join(frame.reading.text for frame in shown)
-        return shows_ending(text, read_markdown(calls[-1].sent).text)
+        return shows_ending(text, read_markdown(exchange.model.answer_sent).text)
     if calls and calls[-1].outcome == "called a tool":
         return _waits_for_a_person(exchange)
     if (modals := exchange.entries_of(ViewVersion)) and not modals[-1].closed:

@@ -147,7 +147,7 @@ class Exchange:
         prompt, wait = self.prompt, self.wait
         frames = self.log.freeze(finished=wait.settled_frames is not None and not wait.obstacles)
         refusals, views = self.entries_of(RefusedCall), self.entries_of(ViewVersion)
-        sent = next((call.sent for call in reversed(self.model.calls) if call.sent), "")
+        sent = self.model.answer_sent
         intended = self._intended if self.start.script or self.model.calls else None
         return SlackReply(
             prompt=prompt,
