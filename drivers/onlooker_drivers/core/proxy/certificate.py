@@ -6,7 +6,6 @@ from base64 import b64encode
 from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
-from tempfile import mkdtemp
 
 import certifi
 import trustme
@@ -35,6 +34,11 @@ def trust_variables(authority: str, environment: dict[str, str], folder: Path) -
     """Variables under which a process trusts the authority, besides all that it trusted before."""
     files = [certifi.where(), ssl.get_default_verify_paths().cafile, *map(environment.get, _BUNDLE_VARIABLES)]
     trusted = [Path(file).read_bytes() for file in dict.fromkeys(files) if file and os.access(file, os.R_OK)]
-    bundle = Path(mkdtemp(dir=folder)) / "trusted.pem"
-    bundle.write_bytes(b"\n".join([authority.encode(), *trusted]))
+    content = b"\n".join([authority.encode(), *trusted])
+    # Named by its content, so that an app that starts for each scenario leaves one copy.
+    bundle = folder / f"trusted-{sha256(content).hexdigest()[:16]}.pem"
+    if not bundle.exists():
+        draft = bundle.with_suffix(f".{os.getpid()}")
+        draft.write_bytes(content)
+        draft.replace(bundle)
     return dict.fromkeys(_BUNDLE_VARIABLES, str(bundle))
