@@ -18,7 +18,7 @@ from onlooker_drivers.core.redacted_files import redact_file
 from onlooker_drivers.core.redacting_pipe import RedactingPipe
 from onlooker_drivers.core.redaction import keep_secret, redact
 from onlooker_drivers.core.secret_variables import secrets_in
-from onlooker_drivers.reply.replay import BrokenVersions
+from onlooker_drivers.reply.evidence.replay import BrokenVersions
 from onlooker_drivers.slack.render.replay import replay_of
 from onlooker_drivers.slack.render.thread_page import ScreenshotTime, draw_pane
 from support.leaks import leaks, made_up_secret

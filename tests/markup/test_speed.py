@@ -43,8 +43,8 @@ def test_400_000_characters_take_linear_time(reader):
 
 
 def test_a_growing_reply_is_not_parsed_from_its_start_each_time(monkeypatch):
-    parsed, parse = [], commonmark._PARSER.parse
-    monkeypatch.setattr(commonmark._PARSER, "parse", lambda text: parsed.append(text) or parse(text))
+    parsed, parse = [], commonmark.FLAVOUR.parser.parse
+    monkeypatch.setattr(commonmark.FLAVOUR.parser, "parse", lambda text: parsed.append(text) or parse(text))
     text = "".join(f"{at}. Item\n" for at in range(1, 100)) + "".join(f"\nText {at}\n```\nx\n```\n" for at in range(99))
     for end in range(0, len(text), 10):
         read_markdown(text[:end])

@@ -7,11 +7,11 @@ from xml.etree import ElementTree
 
 import pytest
 
+from onlooker_drivers.reply.evidence.samples import MOST_SAMPLES, samples, table
+from onlooker_drivers.reply.evidence.timeline_chart import draw_chart
 from onlooker_drivers.reply.timeline import SamplingGap
 from onlooker_drivers.slack.model.journal import Activity, RefusedCall, ThreadStatus, ViewVersion
-from onlooker_drivers.slack.render.samples import MOST_SAMPLES, samples, table
 from onlooker_drivers.slack.render.thread_page import ScreenshotTime, draw_pane
-from onlooker_drivers.slack.render.timeline_chart import draw_chart
 from support.pictures import ANSWER, ROOT, START, reply_of, streamed, version
 
 OPEN_FENCE = "Try:\n```\nx = 1"

@@ -4,7 +4,7 @@ import json
 from uuid import uuid4
 
 from onlooker.report.replay_file import stored_form
-from onlooker_drivers.reply.replay import BrokenVersions
+from onlooker_drivers.reply.evidence.replay import BrokenVersions
 from onlooker_drivers.slack.render.replay import replay_of
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from textwrap import indent
+from typing import TypeVar
 
 from onlooker_drivers.core.redaction import redact
 from onlooker_drivers.core.text import counted, shorten
@@ -10,6 +11,7 @@ from onlooker_drivers.reply.document import FlawKind
 from onlooker_drivers.reply.timeline import AnyReply, Frame
 
 _MOST_LISTED = 8
+R = TypeVar("R", bound=AnyReply)
 
 
 class Finding(str):
@@ -78,3 +80,9 @@ def flaws_of_kinds(reply: AnyReply, *kinds: FlawKind) -> Iterator[Finding | None
 
 def versions(frames: Sequence[Frame], reply: AnyReply) -> str:
     return counted(len(frames), "sampled version" if reply.sampled else "version")
+
+
+def reply_to_blame(replies: Sequence[R], broken_frame: Frame | None) -> R:
+    if broken_frame:
+        return next(each for each in replies if any(frame.reading is broken_frame.reading for frame in each.frames))
+    return next((each for each in replies if each.obstacles), replies[-1])

@@ -1,5 +1,6 @@
 """A streamed reply in every version that a reader saw, on any target. Frozen, and light to import."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
@@ -120,12 +121,27 @@ class Reply(Generic[F]):
     relayed: Reading | None = None
     """What the scripted model last sent for people to read. None if it sent nothing, or only data."""
     model: ModelRecord = field(default_factory=ModelRecord)
+    beside: str = ""
+    """What else came on screen with the finished answer, such as a note that it was cut short."""
     hints: tuple[str, ...] = ()
     """Likely causes, as sentences, to print with any failure."""
 
     def elapsed(self, at: float) -> float:
         """Seconds from the question to a `time.time()`."""
         return at - self.asked_at
+
+    def time_of(self, frame: Frame) -> float:
+        """When a version came, as `time.time()`."""
+        return self.asked_at + frame.seconds
+
+    def events(self) -> Iterator[tuple[str, float, str]]:
+        """What went on around it: a lane of the timeline, the `time.time()` and a label."""
+        return iter(())
+
+    @property
+    def met_refusal(self) -> bool:
+        """Whether the target refused one of its writes, which can cut it short as a failing model can."""
+        return False
 
     @cached_property
     def messages(self) -> tuple[F, ...]:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from onlooker_drivers.core.errors import ProductFault, SetupError
 from onlooker_drivers.core.scenario_context import Driver, ScenarioContext
-from onlooker_drivers.reply.timeline import Frame, Role, SamplingGap
+from onlooker_drivers.reply.timeline import Frame, SamplingGap
 from onlooker_drivers.scripted_model.answer_plan import AnswerPlan
 from onlooker_drivers.scripted_model.arrangements import Question
 from onlooker_drivers.scripted_model.driver import ModelDriver
@@ -105,12 +105,7 @@ class SlackDriver(Driver):
         self.ask(text)
         exchange = self._latest()
         self._held.append(exchange)
-
-        def is_midway() -> bool:
-            held = any(call.held for call in exchange.model.calls)
-            return held and any(frame.role is Role.ANSWER for frame in exchange.log.shown())
-
-        if not self._waiter.until(exchange, is_midway):
+        if not self._waiter.until(exchange, lambda: exchange.is_midway):
             raise ProductFault(explanations.never_midway(self._freeze(exchange), self._waiter.timeout))
 
     def interrupt(self, text: str) -> None:

@@ -4,9 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from onlooker_drivers.core.text import shorten
 from onlooker_drivers.reply.timeline import Obstacle, Role
-from onlooker_drivers.reply.words import shows_ending
 from onlooker_drivers.slack.conversation.exchange import Exchange
-from onlooker_drivers.slack.markup.reader import read_markdown
 from onlooker_drivers.slack.model.journal import ThreadStatus, ViewVersion
 from onlooker_drivers.slack.model.timeline import SlackFrame
 
@@ -16,7 +14,7 @@ def obstacles(exchange: Exchange, statuses: Sequence[ThreadStatus]) -> Iterator[
     shown = exchange.log.shown()
     if not _has_responded(exchange):
         if exchange.wait.wants_answer:
-            yield Obstacle(_describe_missing_answer(exchange))
+            yield Obstacle(exchange.describe_missing_answer())
     elif shown and (note := _placeholder_or_progress_note(shown)):
         yield Obstacle(f'message {shown[-1].message} still says "{shorten(note)}"', "placeholder")
     for frame in exchange.log.latest.values():
@@ -27,15 +25,12 @@ def obstacles(exchange: Exchange, statuses: Sequence[ThreadStatus]) -> Iterator[
     for status in statuses:
         if not (status.session and status.cause == "chat.startStream"):
             yield Obstacle(f'the status "{shorten(status.text)}" still shows', "status")
-    if exchange.model.in_flight:
-        yield Obstacle("the bot is still waiting for the model")
-    elif _has_yet_to_ask_the_model(exchange):
-        yield Obstacle(
-            "the bot never asked the scripted model (if it has a model of its own, or none, "
-            'set `model = "real"` under [slack])'
-        )
-    elif _is_running_a_tool(exchange):
-        yield Obstacle("the bot never gave the model the result of its tool")
+    is_at_a_form = bool(exchange.entries_of(ViewVersion)) and not exchange.model.calls
+    yield from exchange.obstacles_at_the_model(
+        "slack",
+        has_responded=_has_responded(exchange),
+        waits_for_a_person=is_at_a_form or _waits_for_a_person(exchange),
+    )
 
 
 def has_sign_of_end(exchange: Exchange) -> bool:
@@ -45,8 +40,7 @@ def has_sign_of_end(exchange: Exchange) -> bool:
         return False
     calls = exchange.model.calls
     if calls and calls[-1].outcome == "answered":
-        text = "\n".join(frame.reading.text for frame in shown)
-        return shows_ending(text, read_markdown(exchange.model.answer_sent).text)
+        return exchange.shows_the_models_ending()
     if calls and calls[-1].outcome == "called a tool":
         return _waits_for_a_person(exchange)
     if (modals := exchange.entries_of(ViewVersion)) and not modals[-1].closed:
@@ -55,27 +49,10 @@ def has_sign_of_end(exchange: Exchange) -> bool:
     return bool(shown) and shown[-1].version.stream in ("stopped", "stopped_by_user")
 
 
-def _describe_missing_answer(exchange: Exchange) -> str:
-    if shown := exchange.log.shown():
-        why = ", which has none of the model's words" if shown[-1].role is Role.OWN_WORDS else ""
-        return f'there is no answer, only "{shorten(shown[-1].reading.text)}"{why}'
-    if answered := [frame for frame in exchange.log.frames if frame.role is Role.ANSWER]:
-        last = exchange.log.frames[-1]
-        return (
-            f"there is no answer: it was deleted or emptied at {last.seconds:.1f}s (version {last.number}), "
-            f'and had said "{shorten(answered[-1].reading.text)}"'
-        )
-    return "there is no answer: the bot wrote nothing"
-
-
 def _has_responded(exchange: Exchange) -> bool:
     """Whether an answer shows, a form has opened, or a clicked message has gone."""
     dismissed = exchange.prompt.kind == "control" and bool(exchange.log.frames) and not exchange.log.shown()
-    return (
-        dismissed
-        or bool(exchange.entries_of(ViewVersion))
-        or any(frame.role is Role.ANSWER for frame in exchange.log.shown())
-    )
+    return dismissed or bool(exchange.entries_of(ViewVersion)) or exchange.has_answer
 
 
 def _placeholder_or_progress_note(shown: Sequence[SlackFrame]) -> str:
@@ -84,21 +61,6 @@ def _placeholder_or_progress_note(shown: Sequence[SlackFrame]) -> str:
     if last.role is Role.PROGRESS and all(frame.number < last.number for frame in earlier):
         return last.reading.body or (last.reading.text if last.reading.controls else "")
     return last.placeholder
-
-
-def _has_yet_to_ask_the_model(exchange: Exchange) -> bool:
-    """Whether what shows can only be a note. A button or a form may have to be used before the bot asks."""
-    wait = exchange.wait
-    is_due = wait.wants_model_call and wait.wants_answer and not wait.cut_short and not exchange.model.calls
-    return (
-        is_due and _has_responded(exchange) and not (_waits_for_a_person(exchange) or exchange.entries_of(ViewVersion))
-    )
-
-
-def _is_running_a_tool(exchange: Exchange) -> bool:
-    calls = exchange.model.calls
-    awaited = bool(calls) and calls[-1].outcome == "called a tool" and not exchange.wait.cut_short
-    return awaited and not _waits_for_a_person(exchange)
 
 
 def _waits_for_a_person(exchange: Exchange) -> bool:

@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 
 from onlooker_drivers.core.evidence import Media, shared_log
 from onlooker_drivers.core.scenario_context import ScenarioContext
-from onlooker_drivers.reply.replay import BrokenVersions
+from onlooker_drivers.reply.evidence.replay import BrokenVersions
+from onlooker_drivers.reply.findings import reply_to_blame
 from onlooker_drivers.reply.timeline import Frame
 from onlooker_drivers.slack.model.timeline import SlackReply
 from onlooker_drivers.slack.render.replay import replay_of
@@ -30,7 +31,7 @@ def attach_replies(
         scenario.evidence.note("Refused outside any scenario", ", ".join(others))
     if failed and workspace.bot_host:
         scenario.evidence.attach("The bot's output", shared_log("bot", workspace.bot_host.output()), Media.TEXT)
-    blamed = _reply_to_blame(replies, broken_frame) if failed and replies else None
+    blamed = reply_to_blame(replies, broken_frame) if failed and replies else None
     for number, reply in enumerate(replies, 1):
         to_blame = broken_frame if reply is blamed else None
         broken = BrokenVersions(reply, ignored_checks, failed=reply is blamed, blamed_frame=to_blame)
@@ -51,9 +52,3 @@ def attach_replies(
             screenshots=reply is blamed
             or (not screenshots_of_client and number > len(replies) - _REPLIES_WITH_SCREENSHOTS),
         )
-
-
-def _reply_to_blame(replies: Sequence[SlackReply], broken_frame: Frame | None) -> SlackReply:
-    if broken_frame:
-        return next(each for each in replies if any(frame.reading is broken_frame.reading for frame in each.frames))
-    return next((each for each in replies if each.obstacles), replies[-1])

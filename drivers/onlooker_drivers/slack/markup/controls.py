@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from onlooker_drivers.reply.document import Control, Node, NodeKind, Option
+from onlooker_drivers.reply.markup.parsed import readable
 from onlooker_drivers.slack.markup import rich_text
-from onlooker_drivers.slack.markup.parsed import readable
 from onlooker_drivers.slack.markup.payloads import Json, object_at, objects, text_at
 
 _INITIAL = ("value", "initial_value", "initial_date", "initial_time", "initial_user", "initial_channel")

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from onlooker_drivers.reply.document import FlawKind, Node, NodeKind
+from onlooker_drivers.reply.markup import stray_markup
+from onlooker_drivers.reply.markup.parse_cache import cache_short_texts
+from onlooker_drivers.reply.markup.parsed import ParsedField, decode
 from onlooker_drivers.reply.reading import Dialect
-from onlooker_drivers.slack.markup import edges, references, stray_markup
-from onlooker_drivers.slack.markup.parse_cache import cache_short_texts
-from onlooker_drivers.slack.markup.parsed import ParsedField
-from onlooker_drivers.slack.markup.references import BRACKETED, MRKDWN_ADDRESS, SHORTCODE, decode
+from onlooker_drivers.slack.markup import edges, references
+from onlooker_drivers.slack.markup.references import BRACKETED, MRKDWN_ADDRESS, SHORTCODE
 
 _STYLES = {"*": NodeKind.BOLD, "_": NodeKind.ITALIC, "~": NodeKind.STRIKE}
 _ATOM = re.compile(rf"((?<!`)`[^`]++`(?!`)|{BRACKETED}|{MRKDWN_ADDRESS}|{SHORTCODE})")

@@ -1,18 +1,22 @@
 """Walks a message's text, blocks and attachments, and reads each field in its own dialect."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from onlooker_drivers.reply.document import FlawKind, Node, NodeKind
+from onlooker_drivers.reply.markup.parse_cache import cache_short_texts
+from onlooker_drivers.reply.markup.parsed import ParsedField, flaws_of, readable
 from onlooker_drivers.reply.reading import Dialect, Flaw, Reading, SourceField
 from onlooker_drivers.slack.markup import commonmark, mrkdwn, rich_text
 from onlooker_drivers.slack.markup.controls import controls
-from onlooker_drivers.slack.markup.parse_cache import cache_short_texts
-from onlooker_drivers.slack.markup.parsed import flaws_of, readable
 from onlooker_drivers.slack.markup.payloads import Json, object_at, objects, text_at
 from onlooker_drivers.slack.markup.references import with_live_broadcasts
 from onlooker_drivers.slack.model.journal import MessageVersion
 
-_PARSERS = {Dialect.MRKDWN: mrkdwn.parse, Dialect.MARKDOWN: commonmark.parse, Dialect.PLAIN_TEXT: rich_text.parse_plain}
+_PARSERS: dict[Dialect, Callable[[str], ParsedField]] = {
+    Dialect.MRKDWN: mrkdwn.parse,
+    Dialect.MARKDOWN: commonmark.parse,
+    Dialect.PLAIN_TEXT: rich_text.parse_plain,
+}
 # Where cards, containers, videos and blocks that Slack has yet to invent keep what they show.
 _CARD_TEXT = ("subtitle", "text", "description", "body", "subtext", "caption")
 _CARD_PARTS = ("tasks", "elements", "blocks", "child_blocks", "actions")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from rich.emoji import Emoji
 
 from onlooker_drivers.reply.document import Node, NodeKind
+from onlooker_drivers.reply.markup.parsed import decode
 from onlooker_drivers.slack.markup.edges import split_at_fences
 
 BRACKETED = (
@@ -21,11 +22,6 @@ SHORTCODE = r"(?<![A-Za-z0-9]):[+-]?[a-z0-9][a-z0-9_+-]{0,60}:(?::skin-tone-[2-6
 _UNBRACKETED = re.compile(f"({_ADDRESS}|{SHORTCODE})")
 _BARE_BROADCAST = re.compile(r"`[^`\n]+`|<[^<>\n]*>|(?<![^\s(*_~>])@(here|channel|everyone)(?![^\W_]|-)")
 _SKIN_TONES = dict(zip("23456", "🏻🏼🏽🏾🏿", strict=True))
-
-
-def decode(text: str) -> str:
-    """Slack decodes these three entities and no others."""
-    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
 
 
 def with_live_broadcasts(mrkdwn: str) -> str:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from onlooker_drivers.reply.document import Node, NodeKind, find
+from onlooker_drivers.reply.markup import stray_markup
+from onlooker_drivers.reply.markup.parsed import ParsedField, readable
 from onlooker_drivers.reply.reading import Dialect
-from onlooker_drivers.slack.markup import references, stray_markup
-from onlooker_drivers.slack.markup.parsed import ParsedField, readable
+from onlooker_drivers.slack.markup import references
 from onlooker_drivers.slack.markup.payloads import Json, object_at, objects, text_at
 
 _STYLES = {"bold": NodeKind.BOLD, "italic": NodeKind.ITALIC, "strike": NodeKind.STRIKE}

@@ -1,9 +1,11 @@
 """A prompt and its reply in Slack: a timeline, with what only Slack has. Frozen, and light to import."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from onlooker_drivers.reply.markup.parsed import decode
 from onlooker_drivers.reply.timeline import Frame, Reply
 from onlooker_drivers.slack.model.journal import (
     Activity,
@@ -16,6 +18,11 @@ from onlooker_drivers.slack.model.journal import (
 )
 
 PromptKind = Literal["mention", "message", "dm", "assistant", "command", "control", "no_answer_due"]
+
+
+def with_names(text: str, names: Mapping[str, str]) -> str:
+    """The text with entities decoded and mentions as @names, for a caption."""
+    return re.sub(r"<@(\w+)>", lambda found: f"@{names.get(found[1], found[1])}", decode(text))
 
 
 @dataclass(frozen=True)
@@ -64,3 +71,20 @@ class SlackReply(Reply[SlackFrame]):
     names: Mapping[str, str] = field(default_factory=dict, repr=False)
     """The name for each id of a user or channel."""
     bot_user: str = ""
+
+    def time_of(self, frame: Frame) -> float:
+        return frame.version.at if isinstance(frame, SlackFrame) else super().time_of(frame)
+
+    def events(self) -> Iterator[tuple[str, float, str]]:
+        for action in self.actions:
+            said = with_names(action.text, self.names)
+            if action.kind.startswith("fault"):
+                yield "Faults", action.at, said
+            elif action.kind != "note":
+                yield "User", action.at, action.kind.replace("_", " ") + (f" “{said}”" if said else "")
+        yield from (("Refused", refusal.at, f"{refusal.method}: {refusal.error}") for refusal in self.refusals)
+        yield from (("Status", status.at, status.text or "cleared") for status in self.statuses)
+
+    @property
+    def met_refusal(self) -> bool:
+        return bool(self.refusals)

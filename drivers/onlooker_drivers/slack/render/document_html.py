@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from html import escape
 
 from onlooker_drivers.reply.document import Control, FlawKind, Node, NodeKind
+from onlooker_drivers.reply.evidence.html import tag
 
 _SAFE_LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _COLOUR = re.compile(r"#?([0-9a-fA-F]{6}|[0-9a-fA-F]{3})")
@@ -24,17 +25,6 @@ _TAGS = {
     NodeKind.CELL: ("td", ""),
     NodeKind.DIVIDER: ("div", "divider"),
 }
-
-
-def tag(name: str, classes: str = "", inner: str = "", /, **attributes: object) -> str:
-    """An element around the HTML `inner`. None and False attributes are left out; `data_x` becomes `data-x`."""
-    pairs = {"class": classes or None, **attributes}
-    written = "".join(
-        f' {key.replace("_", "-")}="{escape(str(value))}"'
-        for key, value in pairs.items()
-        if value is not None and value is not False
-    )
-    return f"<{name}{written}>" if name == "input" else f"<{name}{written}>{inner}</{name}>"
 
 
 @dataclass(frozen=True)

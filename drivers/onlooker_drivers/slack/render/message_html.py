@@ -1,17 +1,16 @@
 """Draws messages, statuses and modals as a chat client does, for screenshots and for the local web client."""
 
-import re
 import time
 from collections.abc import Collection, Mapping, Sequence
-from html import escape
 from importlib.resources import files
 from zlib import crc32
 
 from onlooker_drivers.core.text import shorten
+from onlooker_drivers.reply.evidence.html import escape_text, tag
+from onlooker_drivers.reply.markup.parsed import readable
 from onlooker_drivers.reply.reading import Flaw
-from onlooker_drivers.slack.markup.parsed import readable
 from onlooker_drivers.slack.markup.reader import read, read_version
-from onlooker_drivers.slack.markup.references import decode, emoji
+from onlooker_drivers.slack.markup.references import emoji
 from onlooker_drivers.slack.model.journal import (
     MessageVersion,
     Reaction,
@@ -20,20 +19,10 @@ from onlooker_drivers.slack.model.journal import (
     ThreadStatus,
     ViewVersion,
 )
-from onlooker_drivers.slack.render.document_html import HtmlRenderer, tag
+from onlooker_drivers.slack.render.document_html import HtmlRenderer
 
 STYLE = files(__package__).joinpath("chat.css").read_text()
 _AVATAR_COLOURS = 5
-
-
-def escape_text(text: str) -> str:
-    """Untrusted text as HTML, with lone surrogates replaced so that it can be encoded."""
-    return escape(readable(text))
-
-
-def with_names(text: str, names: Mapping[str, str]) -> str:
-    """The text with entities decoded and mentions as @names, for a caption."""
-    return re.sub(r"<@(\w+)>", lambda found: f"@{names.get(found[1], found[1])}", decode(text))
 
 
 def draw_message(

@@ -12,9 +12,11 @@ from onlooker_drivers.core.redaction import redact
 from onlooker_drivers.core.replay import Moment, Replay
 from onlooker_drivers.core.text import shorten
 from onlooker_drivers.reply.document import Node
+from onlooker_drivers.reply.evidence.html import escape_text, tag
+from onlooker_drivers.reply.evidence.replay import BrokenVersions, gaps_and_obstacles, model_output
+from onlooker_drivers.reply.evidence.timeline_chart import end_of
+from onlooker_drivers.reply.markup.parsed import readable
 from onlooker_drivers.reply.reading import Flaw, Reading
-from onlooker_drivers.reply.replay import BrokenVersions, gaps_and_obstacles, model_output
-from onlooker_drivers.slack.markup.parsed import readable
 from onlooker_drivers.slack.markup.reader import read, read_version
 from onlooker_drivers.slack.model.journal import (
     Activity,
@@ -26,19 +28,10 @@ from onlooker_drivers.slack.model.journal import (
     ThreadTitle,
     ViewVersion,
 )
-from onlooker_drivers.slack.model.timeline import SlackReply
-from onlooker_drivers.slack.render.document_html import HtmlRenderer, tag
-from onlooker_drivers.slack.render.message_html import (
-    STYLE,
-    draw_message,
-    draw_modal,
-    draw_prompts,
-    draw_status,
-    escape_text,
-    with_names,
-)
+from onlooker_drivers.slack.model.timeline import SlackReply, with_names
+from onlooker_drivers.slack.render.document_html import HtmlRenderer
+from onlooker_drivers.slack.render.message_html import STYLE, draw_message, draw_modal, draw_prompts, draw_status
 from onlooker_drivers.slack.render.thread_page import ConversationState, ScreenshotTime, without_markup_secrets
-from onlooker_drivers.slack.render.timeline_chart import end_of
 
 _STYLE = STYLE + "".join(files(__package__).joinpath(name).read_text() for name in ("thread.css", "replay.css"))
 _ARRANGED = {"fault_on": "The scenario arranges", "fault_fired": "The fault strikes", "note": "The scenario"}

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from onlooker_drivers.browser.launch import find_light_browser
 from onlooker_drivers.core.evidence import Media
 from onlooker_drivers.core.scenario_context import ScenarioContext
+from onlooker_drivers.reply.evidence.samples import samples, table
+from onlooker_drivers.reply.evidence.timeline_chart import draw_chart, end_of
 from onlooker_drivers.reply.timeline import Role
 from onlooker_drivers.reply.words import letters
 from onlooker_drivers.slack.model.timeline import SlackFrame, SlackReply
-from onlooker_drivers.slack.render.samples import samples, table
 from onlooker_drivers.slack.render.screenshots import ScreenshotBrowser, screenshot_browser
 from onlooker_drivers.slack.render.thread_page import WHOLE_REPLY, ScreenshotTime, draw_pane, draw_whole_page
-from onlooker_drivers.slack.render.timeline_chart import draw_chart, end_of
 
 _BROKEN_TITLE, _BEFORE_TITLE, _END_TITLE = "The version that broke", "Before it broke", "Thread at the end"
 

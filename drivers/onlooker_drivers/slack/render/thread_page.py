@@ -5,7 +5,8 @@ from importlib.resources import files
 
 from onlooker_drivers.core.redaction import kept_secrets, map_strings, redact
 from onlooker_drivers.core.text import counted
-from onlooker_drivers.slack.markup.parsed import readable
+from onlooker_drivers.reply.evidence.html import escape_text, tag
+from onlooker_drivers.reply.markup.parsed import readable
 from onlooker_drivers.slack.model.journal import (
     JournalEntry,
     MessageVersion,
@@ -14,17 +15,8 @@ from onlooker_drivers.slack.model.journal import (
     ThreadTitle,
     ViewVersion,
 )
-from onlooker_drivers.slack.model.timeline import SlackFrame, SlackReply
-from onlooker_drivers.slack.render.document_html import tag
-from onlooker_drivers.slack.render.message_html import (
-    STYLE,
-    draw_message,
-    draw_modal,
-    draw_prompts,
-    draw_status,
-    escape_text,
-    with_names,
-)
+from onlooker_drivers.slack.model.timeline import SlackFrame, SlackReply, with_names
+from onlooker_drivers.slack.render.message_html import STYLE, draw_message, draw_modal, draw_prompts, draw_status
 
 WIDTH, HEIGHT = 640, 720
 EMPTY_PAGE = f"""<!doctype html><meta charset="utf-8">

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from onlooker_drivers.core.text import counted
+from onlooker_drivers.reply.evidence.html import tag
 from onlooker_drivers.slack.local.server.info_types import GENERAL_SPACE
 from onlooker_drivers.slack.local.server.local_slack import LocalSlack
 from onlooker_drivers.slack.model.journal import (
@@ -15,7 +16,6 @@ from onlooker_drivers.slack.model.journal import (
     ThreadTitle,
     ViewVersion,
 )
-from onlooker_drivers.slack.render.document_html import tag
 from onlooker_drivers.slack.render.message_html import draw_message, draw_modal, draw_prompts, draw_status
 
 ClientPane = tuple[str, str | None]

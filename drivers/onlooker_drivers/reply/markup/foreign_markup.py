@@ -1,4 +1,4 @@
-"""Finds notation that no Slack dialect draws: a backslash and n, LaTeX and HTML. Talk about it is let through.
+"""Finds notation that Markdown does not draw: a backslash and n, LaTeX and HTML. Talk about it is let through.
 
 Every pattern is bounded or stops at its own next marker, which keeps the time linear.
 """

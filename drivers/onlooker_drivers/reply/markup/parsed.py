@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from onlooker_drivers.core.text import shorten
 from onlooker_drivers.reply.document import FlawKind, Node, NodeKind
+from onlooker_drivers.reply.markup import foreign_markup
+from onlooker_drivers.reply.markup.stray_markup import HALF_CHARACTER
 from onlooker_drivers.reply.reading import Dialect, Flaw
-from onlooker_drivers.slack.markup import foreign_markup
-from onlooker_drivers.slack.markup.references import decode
-from onlooker_drivers.slack.markup.stray_markup import HALF_CHARACTER
 
 MOST_FLAWS_OF_A_KIND = 10
 _FENCE_EXCERPT_LINES = 3
@@ -41,6 +40,11 @@ def readable(source: str) -> str:
     if "\r" in source:
         source = source.replace("\r\n", "\n").replace("\r", "\n")
     return source if source.isascii() else _SURROGATE.sub(HALF_CHARACTER, source)
+
+
+def decode(text: str) -> str:
+    """mrkdwn has these three entities and no others."""
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
 
 
 def flaws_of(parsed: ParsedField, source: str, dialect: Dialect, path: str) -> Iterator[Flaw]:

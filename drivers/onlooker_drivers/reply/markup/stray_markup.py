@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from onlooker_drivers.reply.document import FlawKind, Node, NodeKind
+from onlooker_drivers.reply.markup import foreign_markup
+from onlooker_drivers.reply.markup.parse_cache import cache_short_texts
 from onlooker_drivers.reply.reading import Dialect
-from onlooker_drivers.slack.markup import foreign_markup
-from onlooker_drivers.slack.markup.parse_cache import cache_short_texts
 
 # Each node that the parser recognised is masked by one noncharacter, so that the patterns skip it.
 _OTHER, _LINK, _MENTION, _SPAN_EDGE, _ESCAPED = "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4"

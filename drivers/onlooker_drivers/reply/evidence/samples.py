@@ -6,9 +6,8 @@ from collections.abc import Sequence
 
 from onlooker_drivers.core.redaction import redact
 from onlooker_drivers.core.text import shorten
-from onlooker_drivers.slack.markup.parsed import readable
-from onlooker_drivers.slack.markup.references import decode
-from onlooker_drivers.slack.model.timeline import SlackFrame, SlackReply
+from onlooker_drivers.reply.markup.parsed import decode, readable
+from onlooker_drivers.reply.timeline import AnyReply, Frame
 
 MOST_SAMPLES = 500
 MOST_CHARACTERS = 500_000
@@ -18,7 +17,7 @@ _BROKEN_IN_FULL = 10
 _NEWEST_CHARACTERS = 44
 
 
-def samples(reply: SlackReply) -> list[dict[str, object]]:
+def samples(reply: AnyReply) -> list[dict[str, object]]:
     """The rows for report.json. A long reply is thinned and shortened, but keeps its broken and last versions."""
     versions = reply.frames
     broken, last = _broken_indexes(reply), _last_of_each_message(reply)
@@ -28,7 +27,7 @@ def samples(reply: SlackReply) -> list[dict[str, object]]:
     return [_sample(versions[index], whole=index in whole) for index in chosen]
 
 
-def table(reply: SlackReply) -> str:
+def table(reply: AnyReply) -> str:
     """The versions as CSV, which Allure draws as a table."""
     file = io.StringIO()
     rows = csv.writer(file, lineterminator="\n")
@@ -39,7 +38,7 @@ def table(reply: SlackReply) -> str:
     return file.getvalue().removesuffix("\n")
 
 
-def select_frames(reply: SlackReply, most: int) -> list[SlackFrame]:
+def select_frames(reply: AnyReply, most: int) -> list[Frame]:
     """`most` versions, evenly spread, and half as many each of the broken ones and of each message's last."""
     chosen = set(_spread(range(len(reply.frames)), most))
     for important in (_broken_indexes(reply), _last_of_each_message(reply)):
@@ -47,11 +46,11 @@ def select_frames(reply: SlackReply, most: int) -> list[SlackFrame]:
     return [reply.frames[index] for index in sorted(chosen)]
 
 
-def _broken_indexes(reply: SlackReply) -> list[int]:
+def _broken_indexes(reply: AnyReply) -> list[int]:
     return [index for index, frame in enumerate(reply.frames) if frame.flaws]
 
 
-def _last_of_each_message(reply: SlackReply) -> list[int]:
+def _last_of_each_message(reply: AnyReply) -> list[int]:
     return list({frame.message: index for index, frame in enumerate(reply.frames)}.values())
 
 
@@ -62,12 +61,12 @@ def _spread(indexes: Sequence[int], most: int) -> Sequence[int]:
     return [indexes[step * (len(indexes) - 1) // (most - 1)] for step in range(most)]
 
 
-def _source(frame: SlackFrame) -> str:
+def _source(frame: Frame) -> str:
     """The version's markup, redacted before it is shortened, as half a token would not be recognised."""
     return redact(readable("\n".join(field.source for field in frame.reading.fields)))
 
 
-def _sample(frame: SlackFrame, *, whole: bool) -> dict[str, object]:
+def _sample(frame: Frame, *, whole: bool) -> dict[str, object]:
     source = _source(frame)
     text = source if whole else shorten(source)
     return {
@@ -82,15 +81,15 @@ def _sample(frame: SlackFrame, *, whole: bool) -> dict[str, object]:
     }
 
 
-def _balance(frame: SlackFrame) -> str:
+def _balance(frame: Frame) -> str:
     if frame.flaws:
         return "❌ " + frame.flaws[0].kind.name.lower().replace("_", " ")
-    if frame.version.deleted:
+    if frame.deleted:
         return "deleted"
     return "✓ balanced" if frame.reading.balanced else "✓ still arriving"
 
 
-def _excerpt(frame: SlackFrame) -> str:
+def _excerpt(frame: Frame) -> str:
     """The broken line or the newest text. It is quoted, so that no spreadsheet takes it for a formula."""
     shown = frame.flaws[0].excerpt if frame.flaws else decode(_source(frame))
     text = " ".join(shown.strip().replace("\n", " ⏎ ").split())

@@ -12,10 +12,9 @@ from wcwidth import wcwidth
 
 from onlooker_drivers.core.redaction import redact
 from onlooker_drivers.core.text import counted
-from onlooker_drivers.slack.model.timeline import SlackFrame, SlackReply
-from onlooker_drivers.slack.render.document_html import tag
-from onlooker_drivers.slack.render.message_html import escape_text, with_names
-from onlooker_drivers.slack.render.samples import select_frames
+from onlooker_drivers.reply.evidence.html import escape_text, tag
+from onlooker_drivers.reply.evidence.samples import select_frames
+from onlooker_drivers.reply.timeline import AnyReply, Frame
 
 _WIDTH, _LEFT, _RIGHT, _TOP, _BOTTOM = 800, 78, 776, 84, 264
 _LANE_HEIGHT = 24
@@ -58,13 +57,13 @@ class _Axis:
         return [count * self.step for count in range(round(self.top / self.step) + 1)]
 
 
-def draw_chart(reply: SlackReply, blamed: SlackFrame | None = None) -> str:
+def draw_chart(reply: AnyReply, blamed: Frame | None = None) -> str:
     """The chart as SVG. `blamed` is drawn red, even if its markup is sound."""
     return _Chart(reply, blamed).svg()
 
 
-def end_of(reply: SlackReply) -> float:
-    return max([reply.prompt.at + reply.seconds, *(frame.version.at for frame in reply.frames)])
+def end_of(reply: AnyReply) -> float:
+    return max([reply.asked_at + reply.seconds, *map(reply.time_of, reply.frames)])
 
 
 def _text(words: str, x: float, y: float, classes: str = "") -> str:
@@ -88,7 +87,7 @@ def _shade(x: float, y: float, width: float, height: float) -> str:
 
 
 class _Chart:
-    def __init__(self, reply: SlackReply, blamed: SlackFrame | None) -> None:
+    def __init__(self, reply: AnyReply, blamed: Frame | None) -> None:
         self._reply = reply
         self._end = end_of(reply)
         self._blamed = blamed
@@ -96,7 +95,7 @@ class _Chart:
         self._time = _Axis.reaching(max(reply.elapsed(self._end), 0.5), 10, _LEFT, _RIGHT)
         self._length = _Axis.reaching(max([10, *(len(frame.reading.text) for frame in reply.frames)]), 5, _BOTTOM, _TOP)
         self._lanes: dict[str, dict[int, str]] = defaultdict(dict)
-        for lane, at, label in self._events():
+        for lane, at, label in reply.events():
             self._lanes[lane].setdefault(self._x(at), label)
 
     def svg(self) -> str:
@@ -155,7 +154,7 @@ class _Chart:
         for frame in sorted(
             {*select_frames(reply, _MOST_MARKS), *filter(None, [self._blamed])}, key=attrgetter("number")
         ):
-            x, y = self._x(frame.version.at), self._length(len(frame.reading.text))
+            x, y = self._time(frame.seconds), self._length(len(frame.reading.text))
             own = _COLOURS[(frame.message - 1) % len(_COLOURS)]
             colour = _RED if frame.flaws or frame is self._blamed else own
             from_x, from_y, from_colour = latest.get(frame.message, (x, _BOTTOM, own))
@@ -164,7 +163,7 @@ class _Chart:
             if from_y != y:
                 lines[own][f"M{x} {from_y}V{y}"] = None
             latest[frame.message] = x, y, colour
-            if frame.version.deleted:
+            if frame.deleted:
                 crosses[_cross(x, y)] = None
                 del latest[frame.message]
             else:
@@ -178,17 +177,6 @@ class _Chart:
         yield _stroke("".join(dots[_RED].values()), "#fff", 13)
         yield _stroke("".join(dots[_RED].values()), _RED, 10, "broken")
         yield _stroke("".join(crosses), _INK, 2, "deleted")
-
-    def _events(self) -> Iterator[tuple[str, float, str]]:
-        reply = self._reply
-        for action in reply.actions:
-            said = with_names(action.text, reply.names)
-            if action.kind.startswith("fault"):
-                yield "Faults", action.at, said
-            elif action.kind != "note":
-                yield "User", action.at, action.kind.replace("_", " ") + (f" “{said}”" if said else "")
-        yield from (("Refused", refusal.at, f"{refusal.method}: {refusal.error}") for refusal in reply.refusals)
-        yield from (("Status", status.at, status.text or "cleared") for status in reply.statuses)
 
     def _draw_lanes(self, top: int) -> Iterator[str]:
         for row, lane in enumerate(lane for lane in _LANE_COLOURS if lane in self._lanes):
@@ -210,7 +198,7 @@ class _Chart:
             if lane in self._lanes:
                 yield _event_marks(lane, [x], y) + _text(name, x + 10, y + 4)
                 x += 30 + len(name) * _LETTER_WIDTH
-        if any(frame.version.deleted for frame in self._reply.frames):
+        if any(frame.deleted for frame in self._reply.frames):
             yield _stroke(_cross(x, y), _INK, 2) + _text("deleted", x + 10, y + 4)
             x += 72
         if self._reply.gaps:

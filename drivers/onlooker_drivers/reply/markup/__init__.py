@@ -1,0 +1,1 @@
+"""Reading Markdown, and telling broken markup from ordinary punctuation."""
