@@ -13,7 +13,7 @@ from onlooker_drivers.target.interface import Target
 if TYPE_CHECKING:
     from onlooker.settings import Settings
 
-_NAMES = ["NOTHING", "SCREEN", "SCRIPTED_MODEL", "BOT", "CALM", "ALONE"]
+_NAMES = ["NOTHING", "SCREEN", "SCRIPTED_MODEL", "BOT", "TWO_BOTS", "SCREEN_CHECK", "CALM", "ALONE"]
 _NAMES += [name for target in TARGETS for name in (target.name.upper(), *target.needs)]
 TAGS = {"alone": "ALONE", "timing": "CALM"} | {tag: name for target in TARGETS for tag, name in target.tags.items()}
 
@@ -35,6 +35,9 @@ class Need(metaclass=_NeedType):
     SCREEN: it uses a screen, of any target that has one.
     SCRIPTED_MODEL: skipped unless the product asks the scripted model.
     BOT: it talks to the product's bot, which is therefore given the scripted model unless `model = "real"`.
+        BOT:NAME then says whose bot that is. With SCREEN, the sentence is only for a chat on a screen.
+    TWO_BOTS: one of its sentences has no meaning for that bot. Such a scenario is skipped.
+    SCREEN_CHECK: it has a check that is not about a reply, and that may ask what showed on a screen.
     CALM: it measures time, so only a few others of its kind run meanwhile.
     ALONE: no other scenario runs meanwhile.
     """
@@ -66,20 +69,20 @@ class Need(metaclass=_NeedType):
     def targets(self) -> list[Target[Any, Any]]:
         return [target for target in TARGETS if target.name.upper() in self.names]
 
+    @property
+    def bot(self) -> Target[Any, Any] | None:
+        """The target whose bot a scenario talks to."""
+        return next((target for target in TARGETS if f"BOT:{target.name}" in self.names), None)
+
 
 def combined(needs: Iterable[Need]) -> Need:
     return Need(frozenset(name for need in needs for name in need.names))
 
 
-def with_implied_target(needs: Need) -> Need:
-    """A scenario about a bot that opens nothing on a screen is for the target that needs no opening step."""
-    if needs.targets or not needs & (Need.SCRIPTED_MODEL | Need.BOT):
-        return needs
-    return needs | Need(frozenset([target.name.upper() for target in TARGETS if not target.opening_step][:1]))
-
-
 def skip_reason(needs: Need, settings: "Settings", run: RunContext) -> str | None:
     """Why a scenario with these needs is skipped, if it is."""
+    if Need.TWO_BOTS in needs and needs.bot:
+        return f"one of its sentences has no meaning for the bot of [{needs.bot.name}]"
     for target in needs.targets:
         if (section := settings.section(target)) is None:
             return f"the settings have no [{target.name}] section"

@@ -81,8 +81,9 @@ def lint(paths: Paths = None, tags: Tags = None, name: Names = None) -> None:
     redact_standard_streams()
     suite = Suite(configuration([*selecting(tags, name), "--", *(paths or [])]))
     suite.load_code()
-    cases = suite.select(suite.base)
-    if find_settings(suite.base) and (mistakes := set(unserved_sentences(cases, load_settings(suite.base)[0]))):
+    settings = load_settings(suite.base)[0] if find_settings(suite.base) else None
+    cases = suite.select(suite.base, settings)
+    if settings and (mistakes := set(unserved_sentences(cases, settings))):
         raise SetupError(listed_mistakes(sorted(mistakes)))
     print(f"No mistakes in {counted(len(cases), 'scenario')}.")
 

@@ -80,7 +80,7 @@ class ScenarioAttempt(Formatter):  # type: ignore[misc]
         # A short path, because sockets are made below it.
         folder = plan.run.scratch / key.partition("-")[0]
         self._scenario_context = ScenarioContext(plan.run, key, folder, self._recorder, shared, per_worker, ExitStack())
-        self._world = World(plan.settings, self._scenario_context)
+        self._world = World(plan.settings, self._scenario_context, case.needs)
         self._steps: list[StepResult] = []
         self.problems: list[Verdict] = []
         self._before_step = 0

@@ -69,7 +69,7 @@ def run_features(config: Configuration, arguments: list[str]) -> int:
                 if config.dry_run:
                     return dry_run(suite)
                 settings, root = load_settings(suite.base)
-                cases, shard = _apply_options(suite.select(root), options, History(root))
+                cases, shard = _apply_options(suite.select(root, settings), options, History(root))
                 flags = {"live": options.live, "headed": options.headed, "approve": options.approve}
                 run = stack.enter_context(open_run(settings, root, **flags))
                 run = replace(run, scripted_targets=scripted_targets(settings, suite, cases))

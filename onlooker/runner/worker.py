@@ -46,7 +46,7 @@ def run_worker(pipe: Connection, plan: RunPlan, inherited: tuple[Suite, list[Sel
     if inherited is None:
         suite = Suite(Configuration(plan.arguments))
         suite.load_code()
-        inherited = suite, suite.select(plan.run.root)
+        inherited = suite, suite.select(plan.run.root, plan.settings)
     _WorkerLoop(pipe, plan, *inherited).run()
 
 

@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Iterable
 from os.path import relpath
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from behave.configuration import Configuration
 from behave.runner import Context, Runner
@@ -26,6 +27,9 @@ from onlooker.vocabulary import registry
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.secret_variables import keep_secrets_among
 from onlooker_drivers.core.text import counted
+
+if TYPE_CHECKING:
+    from onlooker.settings import Settings
 
 _MISTAKES_SHOWN = 50
 _MISNAMED = (
@@ -72,8 +76,9 @@ class Suite(Runner):  # type: ignore[misc]
             # environment.py may have loaded more.
             keep_secrets_among(os.environ)
 
-    def select(self, root: Path) -> list[SelectedScenario]:
+    def select(self, root: Path, settings: "Settings | None" = None) -> list[SelectedScenario]:
         """The selected scenarios, in file order. Raises SetupError with every mistake found."""
+        configured = [target for target, _ in settings.configured()] if settings else []
         cases: list[SelectedScenario] = []
         mistakes: set[Mistake] = set()
         for path, lines in wanted_lines(self.arguments).items():
@@ -93,7 +98,9 @@ class Suite(Runner):  # type: ignore[misc]
                 continue
             self.features.append(file.feature)
             found = [
-                c for c in scenarios_in(file, root) if id(c.scenario) in named and c.scenario.should_run(self.config)
+                c
+                for c in scenarios_in(file, root, configured)
+                if id(c.scenario) in named and c.scenario.should_run(self.config)
             ]
             mistakes.update(mistakes_in(file, [case.scenario for case in found], self.config))
             cases += found

@@ -18,20 +18,21 @@ def scripted_targets(settings: Settings, suite: Suite, selected: Sequence[Select
     """
     wanted = [(target, section) for target, section in settings.configured() if section.model == "scripted"]
     undecided = {t.name for t, section in wanted if t.opening_step and "model" not in section.model_fields_set}
-    every_need = chain((case.needs for case in selected), _needs_in_project(suite))
+    every_need = chain((case.needs for case in selected), _needs_in_project(suite, settings))
     while undecided and (needs := next(every_need, None)) is not None:
         if needs & (Need.SCRIPTED_MODEL | Need.BOT):
             undecided -= {target.name for target in needs.targets}
     return frozenset(target.name for target, _ in wanted) - undecided
 
 
-def _needs_in_project(suite: Suite) -> Iterator[Need]:
+def _needs_in_project(suite: Suite, settings: Settings) -> Iterator[Need]:
+    configured = [target for target, _ in settings.configured()]
     folder = suite.base / "features"
     for path in (folder if folder.is_dir() else suite.base).rglob("*.feature"):
         # A mistake in a file that is not selected does not stop the run.
         with suppress(Mistake):
             if file := read_feature(path, suite.config.lang):
-                yield from map(needs_of, file.feature.walk_scenarios())
+                yield from (needs_of(scenario, configured) for scenario in file.feature.walk_scenarios())
 
 
 def scheduling_needs(needs: Need, settings: Settings) -> Need:

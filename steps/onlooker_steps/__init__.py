@@ -1,5 +1,5 @@
 """The step library. Importing it registers every sentence."""
 
-from onlooker_steps import backend_faults, desktop, extension, model, screen, slack, web
+from onlooker_steps import backend_faults, desktop, extension, model, reply, screen, slack, web
 
-__all__ = ["backend_faults", "desktop", "extension", "model", "screen", "slack", "web"]
+__all__ = ["backend_faults", "desktop", "extension", "model", "reply", "screen", "slack", "web"]

@@ -9,6 +9,8 @@ from onlooker_drivers.reply.breakage import CHECKS
 from onlooker_drivers.reply.placeholders import role_of_text
 from onlooker_drivers.reply.timeline import Role, SamplingGap
 from onlooker_drivers.reply.words import first_missing, first_repeated, shows_ending, words
+from onlooker_drivers.screen.chat.settings import ScreenSettings  # noqa: F401
+from onlooker_drivers.screen.chat.timeline import ScreenReply
 from onlooker_drivers.scripted_model.arrangements import Question
 from onlooker_drivers.scripted_model.long_answers import long_answer, prose
 from onlooker_drivers.scripted_model.script import Say, Script
@@ -155,8 +157,10 @@ def test_it_does_not_look_broken(entries, scripted):
 
 
 def test_the_manual_has_the_row_of_each_check():
-    rows = [f"| `{each.name}` | {each.finds} | {each.allows} |".replace("|  |", "| |") for each in CHECKS.values()]
-    assert "\n".join(["|---|---|---|", *rows, "", ""]) in (REPO / "docs/slack.md").read_text()
+    for page, on_a_screen in (("slack", False), ("streaming", True)):
+        listed = [each for each in CHECKS.values() if (each.applies_to is ScreenReply) == on_a_screen]
+        rows = [f"| `{each.name}` | {each.finds} | {each.allows} |".replace("|  |", "| |") for each in listed]
+        assert "\n".join(["|---|---|---|", *rows, "", ""]) in (REPO / f"docs/{page}.md").read_text()
 
 
 def test_an_invisible_character_is_no_answer():

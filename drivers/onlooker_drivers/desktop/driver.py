@@ -68,6 +68,9 @@ class DesktopDriver(Driver):
         """The main window, for a team's own steps."""
         return self._in_current_copy(RunningApp.main_window)
 
+    def open_chat(self, location: ScreenLocation) -> ScreenLocation:
+        return location
+
     def page_at(self, location: ScreenLocation) -> Page:
         if location.page_kind is PageKind.MAIN:
             return self.page

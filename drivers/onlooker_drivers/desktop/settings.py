@@ -4,7 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from onlooker_drivers.core.settings import BuiltSection, CommandLine, Seconds, SettingsSection
+from onlooker_drivers.core.settings import CommandLine, Seconds, SettingsSection
+from onlooker_drivers.screen.chat.settings import ScreenSettings
 
 NonBlankText = Annotated[str, Field(pattern=r"\S")]
 
@@ -17,7 +18,7 @@ class WindowSettings(SettingsSection):
     shows: NonBlankText | None = None
 
 
-class DesktopSettings(BuiltSection):
+class DesktopSettings(ScreenSettings):
     command: CommandLine
     window: WindowSettings = Field(default_factory=WindowSettings)
     start_timeout: Seconds = 30

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 from playwright.sync_api import Error, Page
 
@@ -28,7 +29,7 @@ from onlooker_drivers.extension.request_interceptor import RequestInterceptor, o
 from onlooker_drivers.extension.settings import ExtensionSettings
 from onlooker_drivers.extension.user_actions import UserActions
 from onlooker_drivers.extension.waiter import ExtensionWaiter
-from onlooker_drivers.screen.locations import ScreenLocation
+from onlooker_drivers.screen.locations import PageKind, ScreenLocation
 from onlooker_drivers.screen.page_monitor import PageMonitor
 from onlooker_drivers.screen.recording import Absence, Moment
 from onlooker_drivers.scripted_model.driver import ModelDriver
@@ -102,6 +103,24 @@ class ExtensionDriver(Driver):
                 is_idle_for, timeout = self.waiter.has_been_idle_for, self._scenario.run.step_timeout
                 eventually(lambda: is_idle_for(_QUIET_AFTER_INSTALL), timeout=timeout, pause=self._browser.pause)
         return self._installed
+
+    def open_chat(self, location: ScreenLocation) -> ScreenLocation:
+        """With no place named: the side panel or popup that is open, the page that was opened, or else one of those."""
+        self.install()
+        panel, popup = ScreenLocation(PageKind.SIDE_PANEL), ScreenLocation(PageKind.POPUP)
+        if location.page_kind is PageKind.MAIN:
+            own = next(filter(self._open_pages.find, (panel, popup)), None)
+            if not own and self._browser.page.url in ("", "about:blank"):
+                own = panel if "sidePanel" in self._package.permissions else popup
+            location = replace(location, page_kind=own.page_kind) if own else location
+        if not self._open_pages.find(location):
+            if location.page_kind is PageKind.SIDE_PANEL:
+                self.actions.open_side_panel()
+            elif location.page_kind is PageKind.POPUP:
+                self.actions.click_toolbar_button()
+            elif location.page_kind is PageKind.OPTIONS:
+                self.actions.open_options()
+        return location
 
     def page_at(self, location: ScreenLocation) -> Page:
         self.install()

@@ -4,10 +4,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from onlooker_drivers.core.settings import BuiltSection, ProjectPath, Seconds
+from onlooker_drivers.core.settings import ProjectPath, Seconds
+from onlooker_drivers.screen.chat.settings import ScreenSettings
 
 
-class ExtensionSettings(BuiltSection):
+class ExtensionSettings(ScreenSettings):
     path: ProjectPath
     production_path: ProjectPath | None = None
     pages: ProjectPath | None = None

@@ -26,6 +26,8 @@ class FlawKind(Enum):
     ESCAPED_NEWLINE = "a backslash and n in place of a line break"
     RAW_LATEX = "LaTeX as raw text"
     RAW_HTML = "HTML as raw text"
+    SPILLED_CODE = "the model's code as prose"
+    SPILLED_PROSE = "the model's prose as code"
 
     @property
     def is_open(self) -> bool:

@@ -64,6 +64,9 @@ class ScreenTarget(Protocol):
     @property
     def waiter(self) -> "Waiter": ...
 
+    def open_chat(self, location: ScreenLocation) -> ScreenLocation:
+        """Opens the place of a chat, if that needs no more words, and returns it. The default location names none."""
+
     def page_at(self, location: ScreenLocation) -> "Page":
         """The open page of `location.page_kind` and `location.title`. The caller deals with `location.within`.
 

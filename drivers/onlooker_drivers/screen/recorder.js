@@ -48,6 +48,7 @@
   }, true);
   for (const type of ["input", "pointerover", "focusin", "toggle", "resize", "load"]) addEventListener(type, markStale, true);
   document.addEventListener("DOMContentLoaded", markStale);
-  setInterval(recordIfChanged, 16);
+  const timer = setInterval(recordIfChanged, 16);
+  globalThis.onlookerStopWatching = () => clearInterval(timer);
   globalThis.onlookerRecord = record;
 }

@@ -85,6 +85,11 @@ class Recording:
         with suppress(Error, KeyError):
             self._evaluate(page, expression)
 
+    def stop_watching(self) -> None:
+        """From now on the open documents are recorded only by `catch_up`, so no absence can be judged."""
+        for page in list(self._sessions):
+            self.run_in_recorder(page, "globalThis.onlookerStopWatching?.()")
+
     def latest(self) -> dict[Hashable, Moment]:
         return self.before | {moment.frame: moment for moment in self.since}
 

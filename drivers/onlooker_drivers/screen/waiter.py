@@ -32,7 +32,7 @@ class Waiter:
     def __init__(self, timeout: float, pause: Callable[[float], object], monitor: "PageMonitor") -> None:
         """`pause` sleeps while the browser's events are delivered."""
         self._timeout = timeout
-        self._pause = pause
+        self.pause = pause
         self._monitor = monitor
         self._last_action = time.time()
         self._action_ended: float | None = None
@@ -108,7 +108,7 @@ class Waiter:
 
     def until(self, look: Callable[[], T], accept: Callable[[T], object]) -> T:
         """The first observation that is accepted, or the last one when the step's time is up."""
-        return self._poll(look, accept, self._timeout, self._pause)
+        return self._poll(look, accept, self._timeout, self.pause)
 
     def until_at_rest(
         self,
@@ -161,7 +161,7 @@ class Waiter:
             return look()
 
         timeout = max(self._timeout + self.quiet, _SHORTEST_ABSENCE, seconds) + _STILL_FOR
-        seen = self._poll(look_once_idle_is_known, is_decided, timeout, lambda _: self._pause(_WATCH_INTERVAL))
+        seen = self._poll(look_once_idle_is_known, is_decided, timeout, lambda _: self.pause(_WATCH_INTERVAL))
         if accept(seen):
             self.after_watch()
         return seen

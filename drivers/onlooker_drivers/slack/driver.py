@@ -13,6 +13,7 @@ from onlooker_drivers.scripted_model.answer_plan import AnswerPlan
 from onlooker_drivers.scripted_model.arrangements import Question
 from onlooker_drivers.scripted_model.driver import ModelDriver
 from onlooker_drivers.scripted_model.script import Hold
+from onlooker_drivers.slack.capabilities import without_hint
 from onlooker_drivers.slack.conversation import arrangements, closing_checks, controls, explanations, sampling
 from onlooker_drivers.slack.conversation.evidence import attach_replies
 from onlooker_drivers.slack.conversation.exchange import Exchange, ExchangeStart
@@ -205,6 +206,11 @@ class SlackDriver(Driver):
                 # Scenarios share one budget of reads, so alone there may be no gap.
                 self.needs_confirming_alone = True
                 raise SetupError(reason)
+
+    def hint(self, lack: str) -> str:
+        if lack == "interruptions" and any(each.kind == "stopped" for each in self.unfinished_reply().actions):
+            lack = "stop-button"
+        return without_hint(lack)
 
     def after_step(self, step: str, failed: bool) -> None:
         if failed:

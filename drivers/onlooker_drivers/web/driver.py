@@ -82,6 +82,9 @@ class WebDriver(Driver):
         """The app's own tab, for a team's own steps."""
         return self.page_at(ScreenLocation())
 
+    def open_chat(self, location: ScreenLocation) -> ScreenLocation:
+        return location
+
     def page_at(self, location: ScreenLocation) -> Page:
         if location.page_kind not in (PageKind.MAIN, PageKind.WINDOW):
             raise SetupError(

@@ -4,11 +4,12 @@ from typing import Annotated
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from onlooker_drivers.core.settings import BuiltSection, CommandLine, Seconds
+from onlooker_drivers.core.settings import CommandLine, Seconds
+from onlooker_drivers.screen.chat.settings import ScreenSettings
 from onlooker_drivers.services.settings import WebAddress
 
 
-class WebSettings(BuiltSection):
+class WebSettings(ScreenSettings):
     command: CommandLine | None = None
     url: WebAddress
     start_timeout: Seconds = 60

@@ -18,6 +18,12 @@ def app_is_open(context: Context) -> None:
     world(context).desktop.open()
 
 
+@given("the chat is in the desktop app", Need.BOT)
+def chat_is_here(context: Context) -> None:
+    """Starts the app, and makes the scenario's sentences about the bot and the reply mean its chat."""
+    world(context).desktop.open()
+
+
 @when("I restart the desktop app")
 def restart(context: Context) -> None:
     """Quits the app and starts it again with the same folders, to show what it remembers."""

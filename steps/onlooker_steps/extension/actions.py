@@ -5,6 +5,7 @@ from behave.runner import Context
 from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary
 from onlooker.world import world
+from onlooker_drivers.screen.locations import ScreenLocation
 
 given, when, then = Vocabulary("Using an extension", Need.EXTENSION).decorators()
 
@@ -28,6 +29,12 @@ def is_installed(context: Context) -> None:
 def click_toolbar_button(context: Context) -> None:
     """Clicks the real button while the page under test is in front. Its popup opens, and it may use that tab."""
     world(context).extension.actions.click_toolbar_button()
+
+
+@given("the chat is in the extension", Need.BOT)
+def chat_is_here(context: Context) -> None:
+    """Opens its side panel, or else its popup, and makes the sentences about the bot and the reply mean that chat."""
+    world(context).chat.use(ScreenLocation())
 
 
 @when("I close the popup")

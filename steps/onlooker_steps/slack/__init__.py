@@ -1,5 +1,5 @@
-"""Steps about a Slack bot."""
+"""Steps that only a Slack bot has."""
 
-from onlooker_steps.slack import asking, content, conversation, faults, interaction, rendering, streaming
+from onlooker_steps.slack import asking, conversation, faults, interaction
 
-__all__ = ["asking", "content", "conversation", "faults", "interaction", "rendering", "streaming"]
+__all__ = ["asking", "conversation", "faults", "interaction"]

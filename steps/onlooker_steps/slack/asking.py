@@ -8,8 +8,7 @@ from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary, parameter_type
 from onlooker.world import world
 from onlooker_drivers.core.errors import SetupError
-from onlooker_drivers.scripted_model.long_answers import LONG_QUESTION, long_answer
-from onlooker_steps.step_data import doc_string
+from onlooker_steps.reply.helpers import above_zero
 
 given, when, then = Vocabulary("Slack: asking", Need.SLACK).decorators()
 
@@ -22,28 +21,10 @@ parameter_type(
 )
 
 
-@given("a long streaming reply", Need.MENTIONS)
-def long_streaming_reply(context: Context) -> None:
-    """Asks the bot for a long answer with code in it. If the bot uses the scripted model, that is what it says."""
-    world(context).slack.ask(LONG_QUESTION, default_answer=long_answer())
-
-
-@when("I ask the bot {string}", Need.MENTIONS)
-def ask(context: Context, question: str) -> None:
-    """Mentions the bot in the scenario's channel, which starts a new thread.
-
-    Example: When I ask the bot "What is the capital of France?"
-    """
-    world(context).slack.ask(question)
-
-
-@when("I ask the bot", Need.MENTIONS)
-def ask_at_length(context: Context) -> None:
-    """Mentions the bot, with the text of the doc string below the step.
-
-    Example: When I ask the bot:
-    """
-    world(context).slack.ask(doc_string(context))
+@given("the chat is in Slack", Need.BOT)
+def chat_is_in_slack(context: Context) -> None:
+    """Makes the scenario's sentences about the bot and the reply mean Slack, even if a screen is open."""
+    world(context).bot  # noqa: B018 (starts the bot)
 
 
 @when("I ask the bot {string} in a direct message", Need.DIRECT_MESSAGES)
@@ -92,15 +73,6 @@ def would_mention_me(context: Context) -> None:
     slack.plan.add(f"Over to you, <@{slack.workspace.me()}>.")
 
 
-@given("the bot has {float} second(s) to reply")
-def allow_time(context: Context, seconds: float) -> None:
-    """Replaces the `reply_timeout` setting for this scenario.
-
-    Example: Given the bot has 90 seconds to reply
-    """
-    world(context).slack.set_reply_timeout(_above_zero(seconds))
-
-
 @given("screenshots are taken {offsets} second(s) after asking")
 def take_screenshots(context: Context, offsets: tuple[float, ...]) -> None:
     """Adds pictures of the thread at these moments to the report. It comes before the question.
@@ -116,10 +88,4 @@ def sample_every(context: Context, seconds: float) -> None:
 
     Example: Given the reply is sampled every 0.5 seconds
     """
-    world(context).slack.workspace.sample_interval = _above_zero(seconds)
-
-
-def _above_zero(seconds: float) -> float:
-    if seconds <= 0:
-        raise SetupError("The number of seconds has to be above 0.")
-    return seconds
+    world(context).slack.workspace.sample_interval = above_zero(seconds)

@@ -6,11 +6,11 @@ from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary
 from onlooker.world import world
 from onlooker_drivers.core.errors import SetupError
-from onlooker_drivers.scripted_model.long_answers import LONG_QUESTION, prose, result_of, sum_for
+from onlooker_drivers.scripted_model.long_answers import prose, result_of, sum_for
 from onlooker_drivers.slack.model.actions import AddPreview, EditMessage, PostAsOtherBot
-from onlooker_steps.matchers.reply import interruption
-from onlooker_steps.slack.helpers import expect, expect_reply
-from onlooker_steps.slack.matchers import conversation
+from onlooker_steps.matchers.reply import content
+from onlooker_steps.reply.helpers import expect, expect_reply
+from onlooker_steps.slack.matchers import cards, conversation
 
 given, when, then = Vocabulary("Slack: conversation", Need.SLACK).decorators()
 
@@ -36,21 +36,6 @@ def stays_silent(context: Context) -> None:
     reply = slack.reply_within_quiet_time()
     expect(context, reply, conversation.is_silent())
     slack.require_every_version(reply)
-
-
-@when("I follow up with {string}", Need.FOLLOW_UPS)
-def follow_up(context: Context, text: str) -> None:
-    """Waits for the reply, then writes in its thread with no mention.
-
-    Example: And I follow up with "What is my cat called?"
-    """
-    world(context).slack.follow_up(text)
-
-
-@then("the earlier reply is unchanged")
-def earlier_reply_is_unchanged(context: Context) -> None:
-    """Answering my latest message neither overwrote nor deleted the answer before it."""
-    expect(context, world(context).slack.earlier_reply(), interruption.is_unchanged())
 
 
 @when("{int} people ask the bot a question at the same time", Need.LOCAL_SLACK | Need.MENTIONS)
@@ -79,12 +64,6 @@ def each_is_answered(context: Context) -> None:
     expect(context, replies, conversation.answers_each([result_of(reply.prompt.text) for reply in replies]))
 
 
-@given("the bot is in the middle of a long reply", Need.SCRIPTED_MODEL | Need.MENTIONS | Need.STREAMING)
-def ask_and_hold(context: Context) -> None:
-    """Asks for a long answer, and waits until some of it shows. The model holds back the second half meanwhile."""
-    world(context).slack.ask_and_hold(LONG_QUESTION)
-
-
 @when("I interrupt with {string}", Need.SCRIPTED_MODEL | Need.FOLLOW_UPS | Need.INTERRUPTIONS)
 def interrupt(context: Context, text: str) -> None:
     """Writes in the thread, with no mention, while the bot is in the middle of a reply.
@@ -92,28 +71,6 @@ def interrupt(context: Context, text: str) -> None:
     Example: When I interrupt with "Never mind. What is the capital of Norway?"
     """
     world(context).slack.interrupt(text)
-
-
-@when("I press the stop button", Need.SCRIPTED_MODEL | Need.LOCAL_SLACK | Need.STOP_BUTTON)
-def press_stop(context: Context) -> None:
-    """Presses the button that Slack shows while the bot is in the middle of a reply."""
-    world(context).slack.press_stop()
-
-
-@then("the unfinished reply goes no further", Need.SCRIPTED_MODEL)
-def goes_no_further(context: Context) -> None:
-    """The reply that I interrupted or stopped shows nothing more of its answer, and the bot hangs up on the model."""
-    reply = world(context).slack.unfinished_reply()
-    was_stopped = any(each.kind == "stopped" for each in reply.actions)
-    expect(context, reply, interruption.goes_no_further(), "stop-button" if was_stopped else "interruptions")
-    world(context).slack.require_every_version(reply)
-
-
-@then("the unfinished reply says that it was cut short")
-def says_it_was_cut_short(context: Context) -> None:
-    """The reply that could not be completed says so, with a word such as "interrupted", "stopped" or "sorry"."""
-    reply = world(context).slack.unfinished_reply()
-    expect(context, reply, interruption.says_it_was_cut_short(met_refusal=bool(reply.refusals)))
 
 
 @when("I edit my question to {string}", Need.EDITS)
@@ -138,3 +95,33 @@ def other_bot_writes(context: Context, text: str) -> None:
     Example: When another bot writes "Build 512 has passed. Anything else?" in the thread
     """
     world(context).slack.act_on_question(PostAsOtherBot(text))
+
+
+@then("the reply takes {int} message(s)")
+def reply_takes(context: Context, count: int) -> None:
+    """The answer is in exactly so many messages. Notes of progress and deleted messages do not count.
+
+    Example: And the reply takes 1 message
+    """
+    expect_reply(context, content.has_messages(count))
+
+
+@then("the reply takes at least {int} message(s)")
+def reply_takes_at_least(context: Context, count: int) -> None:
+    """The answer is spread over so many messages, or more.
+
+    Example: And the reply takes at least 2 messages
+    """
+    expect_reply(context, content.has_messages(count, or_more=True))
+
+
+@then("each code block lands whole in one message", Need.SCRIPTED_MODEL)
+def code_lands_whole(context: Context) -> None:
+    """None of the model's code blocks is cut where one message ends and the next begins."""
+    expect_reply(context, content.keeps_code_intact(in_one_message=True))
+
+
+@then("the reply mentions me")
+def reply_mentions_me(context: Context) -> None:
+    """The reply has a real mention, which notifies me, and not just my name or id as text."""
+    expect_reply(context, cards.mentions_the_asker())

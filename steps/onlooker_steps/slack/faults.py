@@ -14,7 +14,7 @@ from onlooker_drivers.slack.model.faults import (
     Redelivery,
     SlowCall,
 )
-from onlooker_steps.slack.helpers import expect_reply
+from onlooker_steps.reply.helpers import expect_reply
 from onlooker_steps.slack.matchers.conversation import was_acknowledged
 
 given, when, then = Vocabulary("Slack: faults", Need.SLACK).decorators()

@@ -5,7 +5,7 @@ from behave.runner import Context
 from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary
 from onlooker.world import world
-from onlooker_steps.slack.helpers import expect_reply
+from onlooker_steps.reply.helpers import expect_reply
 from onlooker_steps.slack.matchers import cards
 from onlooker_steps.step_data import table_of_pairs
 

@@ -23,3 +23,9 @@ def is_open_at(context: Context, path: str) -> None:
     Example: Given the web app is open at "/about.html"
     """
     world(context).web.open(require_text(path))
+
+
+@given("the chat is in the web app", Need.BOT)
+def chat_is_here(context: Context) -> None:
+    """Opens the app, and makes the scenario's sentences about the bot and the reply mean its chat."""
+    world(context).web.begin_check()

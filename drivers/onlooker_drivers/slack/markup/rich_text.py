@@ -5,7 +5,7 @@ from itertools import groupby
 
 from onlooker_drivers.reply.document import Node, NodeKind, find
 from onlooker_drivers.reply.markup import stray_markup
-from onlooker_drivers.reply.markup.parsed import ParsedField, readable
+from onlooker_drivers.reply.markup.parsed import ParsedField, decode, readable
 from onlooker_drivers.reply.reading import Dialect
 from onlooker_drivers.slack.markup import references
 from onlooker_drivers.slack.markup.payloads import Json, object_at, objects, text_at
@@ -21,7 +21,7 @@ _Run = tuple[Json, Node]
 
 
 def parse_plain(source: str) -> ParsedField:
-    written = references.decode(source).split("\n")
+    written = decode(source).split("\n")
     lines = tuple(stray_markup.line(references.with_links_and_emoji(each), Dialect.PLAIN_TEXT) for each in written)
     return ParsedField(
         (Node(NodeKind.PARAGRAPH, children=lines),), tuple(each for each in enumerate(lines) if each[1].flaws)

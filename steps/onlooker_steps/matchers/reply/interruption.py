@@ -16,16 +16,18 @@ _WORDS_FOR_CUT_SHORT = re.compile(
 )
 
 
-def says_it_was_cut_short(*, met_refusal: bool = False) -> Check[AnyReply]:
-    """`met_refusal`: the target refused a write of this reply, which can cut it short as a failing model can."""
-
+def says_it_was_cut_short() -> Check[AnyReply]:
     def find_fault(reply: AnyReply) -> str | None:
         scripted = reply.intended.text.casefold() if reply.intended else ""
-        shown = "\n".join(frame.reading.text for frame in reply.messages).casefold()
+        shown = "\n".join([*(frame.reading.text for frame in reply.messages), reply.beside]).casefold()
         if len(_WORDS_FOR_CUT_SHORT.findall(shown)) <= len(_WORDS_FOR_CUT_SHORT.findall(scripted[: len(shown)])):
             return reads(reply, "it ends with no word of that")
         is_whole = bool(scripted) and first_missing(words(scripted), words(shown)) is None
-        if reply.cut_short or (met_refusal and not is_whole) or any(call.failure for call in reply.model.calls[-1:]):
+        if (
+            reply.cut_short
+            or (reply.met_refusal and not is_whole)
+            or any(call.failure for call in reply.model.calls[-1:])
+        ):
             return None
         return reads(reply, "nothing in the scenario cut it short, so nothing was checked")
 
@@ -45,8 +47,15 @@ def goes_no_further() -> Check[AnyReply]:
                 return Finding(f'it went on to "{went_on}" {when(frame)}', frame, went_on)
         return None if reply.model.hung_up else "the bot let the model write on to the end"
 
-    return answer_check("a reply that stops where it was, along with the model", find_fault)
+    expected = "a reply that stops where it was, along with the model"
+    with_answer = answer_check(expected, find_fault).find_fault
+
+    def has_begun(reply: AnyReply) -> bool:
+        return not (reply.script and reply.script.parts[0] == Hold())
+
+    return Check(expected, lambda reply: with_answer(reply) if has_begun(reply) else find_fault(reply))
 
 
 def is_unchanged() -> Check[AnyReply]:
-    return answer_check("an earlier reply that stays as it was", overwritten)
+    has_answer: Check[AnyReply] = answer_check("an earlier reply that stays as it was", lambda _: None)
+    return Check(str(has_answer), lambda reply: overwritten(reply) or has_answer.find_fault(reply))

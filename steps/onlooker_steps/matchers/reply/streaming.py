@@ -1,8 +1,10 @@
 """Matchers for how a reply behaves while it arrives."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
+from operator import itemgetter
 
 from onlooker_drivers.core.text import counted
 from onlooker_drivers.reply.findings import Finding, ending, first_flaw, versions, when
@@ -12,12 +14,16 @@ from onlooker_drivers.reply.timeline import AnyReply, Frame, Role
 from onlooker_steps.matchers.check import Check
 from onlooker_steps.matchers.reply.answer_check import answer_check
 
+_MARGIN = 200
+"""Characters by which the place of some words in the model's text may be misjudged."""
+
 
 def keeps_fences_balanced() -> Check[AnyReply]:
     def find_fault(reply: AnyReply) -> str | None:
         if not any(frame.reading.has_code for frame in reply.frames):
             return f"none of its {versions(reply.frames, reply)} had code, so nothing was checked"
-        return first_flaw(reply, FlawKind.OPEN_FENCE, "left one open")
+        spills = (first_flaw(reply, kind) for kind in (FlawKind.SPILLED_CODE, FlawKind.SPILLED_PROSE))
+        return first_flaw(reply, FlawKind.OPEN_FENCE, "left one open") or next(filter(None, spills), None)
 
     return answer_check("a reply whose code blocks are closed in every version shown", find_fault)
 
@@ -44,6 +50,25 @@ def never_stalls_for(seconds: float) -> Check[AnyReply]:
         return Finding(f"it stood still for {longest:.1f} s {when(frame)}:\n{ending(frame.reading.body)}", frame)
 
     return answer_check(f"a reply that never stands still for more than {seconds:g} s", find_fault)
+
+
+def lags_at_most(seconds: float) -> Check[AnyReply]:
+    def find_fault(reply: AnyReply) -> str | None:
+        call = max(reply.model.calls, key=lambda call: len(call.sent), default=None)
+        grown = list(_growth(reply))
+        if not (call and call.progress and grown):
+            return "the model sent nothing, so nothing was checked"
+        # Markup takes up characters that do not show, so the two are compared as shares of the whole.
+        scale, shown = len(call.sent) / sum(added for _, added in grown), 0
+        for frame, added in grown:
+            due = bisect_right(call.progress, (shown + min(added, _MARGIN)) * scale, key=itemgetter(1))
+            lag = _time_watched(reply, reply.elapsed(call.progress[min(due, len(call.progress) - 1)][0]), frame.seconds)
+            if lag > seconds:
+                return Finding(f"it was {lag:.1f} s behind {when(frame)}:\n{ending(frame.reading.body)}", frame)
+            shown += added
+        return None
+
+    return answer_check(f"a reply that is never more than {seconds:g} s behind the model", find_fault)
 
 
 def never_jumps_by(characters: int) -> Check[AnyReply]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from onlooker_drivers.reply.document import Node, NodeKind, find
+from onlooker_drivers.reply.markup.parsed import decode
 from onlooker_drivers.slack.markup import commonmark, mrkdwn, references
 from onlooker_drivers.slack.markup.escaping import as_stored, escaped
 from onlooker_drivers.slack.model.journal import Json, MessageVersion
@@ -27,7 +28,7 @@ def translated(version: MessageVersion) -> tuple[str, list[Json]]:
     text = as_stored(version.text)
     if not version.blocks:
         styled = list(_blocks(mrkdwn.parse(version.text).nodes)) if version.mrkdwn else []
-        plain = _rich_text([_section([{"type": "text", "text": references.decode(version.text)}])])
+        plain = _rich_text([_section([{"type": "text", "text": decode(version.text)}])])
         return _LONE_EMOJI.sub(_shortcode, text), styled or ([plain] if text else [])
     blocks: list[Json] = []
     rendition: list[str] = []

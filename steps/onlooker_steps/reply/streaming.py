@@ -5,9 +5,9 @@ from behave.runner import Context
 from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary
 from onlooker_steps.matchers.reply import streaming
-from onlooker_steps.slack.helpers import expect_every_version, expect_timing
+from onlooker_steps.reply.helpers import expect_every_version, expect_timing
 
-given, when, then = Vocabulary("Slack: how the reply streams", Need.SLACK).decorators()
+given, when, then = Vocabulary("How the reply streams", Need.BOT).decorators()
 
 
 @then("code fences stay balanced")
@@ -47,3 +47,14 @@ def never_jumps(context: Context, characters: int) -> None:
 def never_loses_text(context: Context) -> None:
     """No update takes back words that a reader has seen, even for a moment. They may move to the next message."""
     expect_every_version(context, streaming.never_loses_text())
+
+
+@then(
+    "the reply is never more than {float} second(s) behind the model", Need.CALM | Need.SCRIPTED_MODEL | Need.STREAMING
+)
+def keeps_up(context: Context, seconds: float) -> None:
+    """Counts from when the model sent some words to when they showed. A page that freezes on a long answer fails.
+
+    Example: Then the reply is never more than 5 seconds behind the model
+    """
+    expect_timing(context, streaming.lags_at_most(seconds))

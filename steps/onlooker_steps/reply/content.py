@@ -10,18 +10,18 @@ from onlooker.world import world
 from onlooker_drivers.core.errors import SetupError
 from onlooker_steps.matchers.reply import content
 from onlooker_steps.matchers.reply.breakage import looks_unbroken
-from onlooker_steps.slack.helpers import expect, expect_every_version, expect_reply
+from onlooker_steps.reply.helpers import expect, expect_every_version, expect_reply
 
-given, when, then = Vocabulary("Slack: what the reply says", Need.SLACK).decorators()
+given, when, then = Vocabulary("What the reply says", Need.BOT).decorators()
 
 
 @then("nothing looks broken")
 def nothing_looks_broken(context: Context) -> None:
     """Runs every check that needs no expected text on each reply of the scenario, and lists all that it finds."""
-    slack = world(context).slack
-    replies = slack.all_replies()
-    expect(context, replies, looks_unbroken(slack.settings.ignore))
-    slack.require_every_version(*replies)
+    bot = world(context).bot
+    replies = bot.all_replies()
+    expect(context, replies, looks_unbroken(bot.settings.ignore))
+    bot.require_every_version(*replies)
 
 
 @then("the reply contains {string}")
@@ -73,24 +73,6 @@ def reply_is_long(context: Context, characters: int) -> None:
     expect_reply(context, content.has_length_of_at_least(characters))
 
 
-@then("the reply takes {int} message(s)")
-def reply_takes(context: Context, count: int) -> None:
-    """The answer is in exactly so many messages. Notes of progress and deleted messages do not count.
-
-    Example: And the reply takes 1 message
-    """
-    expect_reply(context, content.has_messages(count))
-
-
-@then("the reply takes at least {int} message(s)")
-def reply_takes_at_least(context: Context, count: int) -> None:
-    """The answer is spread over so many messages, or more.
-
-    Example: And the reply takes at least 2 messages
-    """
-    expect_reply(context, content.has_messages(count, or_more=True))
-
-
 @then("the whole answer arrives, once", Need.SCRIPTED_MODEL)
 def whole_answer_arrives(context: Context) -> None:
     """Every word of the model's answer shows, in order, and no part of it shows twice. The bot may add its own."""
@@ -101,9 +83,3 @@ def whole_answer_arrives(context: Context) -> None:
 def code_arrives_unchanged(context: Context) -> None:
     """Every line of the model's code shows as code, with its indentation, even if it takes several messages."""
     expect_reply(context, content.keeps_code_intact(in_one_message=False))
-
-
-@then("each code block lands whole in one message", Need.SCRIPTED_MODEL)
-def code_lands_whole(context: Context) -> None:
-    """None of the model's code blocks is cut where one message ends and the next begins."""
-    expect_reply(context, content.keeps_code_intact(in_one_message=True))

@@ -5,17 +5,16 @@ from behave.runner import Context
 from onlooker.needs import Need
 from onlooker.vocabulary import Vocabulary, parameter_type
 from onlooker_steps.matchers.reply import rendering
-from onlooker_steps.slack.helpers import expect_reply
-from onlooker_steps.slack.matchers import cards
+from onlooker_steps.reply.helpers import expect_reply
 
-given, when, then = Vocabulary("Slack: how the reply looks", Need.SLACK).decorators()
+given, when, then = Vocabulary("How the reply looks", Need.BOT).decorators()
 
 parameter_type("styled", "|".join(rendering.STYLES), str.lower, ", ".join(rendering.STYLES))
 
 
 @then("the reply shows {string} {styled}")
 def reply_shows(context: Context, text: str, style: str) -> None:
-    """Slack draws this text in that style. Where Slack has no headings, a line that is all bold counts as one.
+    """This text is drawn in that style. A line that is all bold counts as a heading, as mrkdwn has none.
 
     Example: Then the reply shows "Lisbon" in bold
     """
@@ -31,13 +30,7 @@ def reply_links(context: Context, label: str, target: str) -> None:
     expect_reply(context, rendering.links(label, target))
 
 
-@then("the reply mentions me")
-def reply_mentions_me(context: Context) -> None:
-    """The reply has a real mention, which notifies me, and not just my name or id as text."""
-    expect_reply(context, cards.mentions_the_asker())
-
-
 @then("the reply has a table whose columns line up")
 def reply_has_table(context: Context) -> None:
-    """Slack draws the table, or it is in a code block and aligned by display width, wide characters included."""
+    """The table is drawn, or it is in a code block and aligned by display width, wide characters included."""
     expect_reply(context, rendering.has_aligned_table())
