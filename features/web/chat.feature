@@ -35,3 +35,32 @@ Feature: The chat page
     And I click "Send"
     And I click "Stop"
     Then I see "Stopped."
+
+  Scenario: Stop works before the first word
+    Given the web app is open
+    And the bot is waiting for the model's first words
+    When I press the stop button
+    Then the unfinished reply goes no further
+
+  Scenario: Markdown that is hard to draw while it streams
+    Given the web app is open
+    And the model would answer:
+      """
+      Name it snake__case, and keep **a < b** as [the guide](https://example.com/Job_(work))。
+
+      ~~~python
+      fence = "```"
+      ~~~
+
+      ````markdown
+      ```js
+      const product = a * b * c;
+      ```
+      ````
+
+      That is all 🎉
+      """
+    When I ask the bot "How do I show a fence?"
+    Then code fences stay balanced
+    And the code arrives unchanged
+    And nothing looks broken
