@@ -1,10 +1,11 @@
 """Records all that a web app sends: requests, and messages on WebSockets."""
 
 import time
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
 
-from playwright.sync_api import BrowserContext, Error, Page, Request, WebSocket
+from playwright.sync_api import BrowserContext, Error, Page, Request, Response, WebSocket
 
 from onlooker_drivers.screen.faulty_backend import TO_THE_BACKEND
 from onlooker_drivers.services.sent_request import SentRequest
@@ -15,13 +16,14 @@ class RequestLog:
         self._requests: dict[Request, SentRequest] = {}
         self._lack_cookies: set[Request] = set()
         """Those whose headers, as far as they are noted, are only the page's own."""
+        self._answered_by_a_server: set[Request] = set()
         self.messages: list[SentRequest] = []
         self.unanswered: dict[Request, SentRequest] = {}
         """Requests to a backend that have had no response yet."""
         self.has_lost_one = False
         """Whether a connection was refused or broke."""
         context.on("request", self._on_request)
-        context.on("response", lambda response: self._note_outcome(response.request, str(response.status)))
+        context.on("response", self._on_response)
         context.on("requestfailed", self._on_failure)
         context.on("page", self._watch_page)
         for page in context.pages:
@@ -32,16 +34,37 @@ class RequestLog:
         for request in [each for each in self._lack_cookies if self._requests[each].outcome.isdigit()]:
             self._lack_cookies.remove(request)
             with suppress(Error):
-                sent, headers = self._requests[request], request.all_headers()
-                is_whole = sent.is_whole and len(request.post_data_buffer or b"") >= int(
-                    headers.get("content-length", 0)
-                )
-                self._requests[request] = replace(sent, headers=tuple(headers.items()), is_whole=is_whole)
-        return (*self._requests.values(), *self.messages)
+                self._add_all_headers(request)
+        return (*self._each_once().values(), *self.messages)
 
     def to_backends(self) -> tuple[SentRequest, ...]:
         """All but those that load the app itself."""
-        return (*(sent for request, sent in self._requests.items() if _is_to_a_backend(request)), *self.messages)
+        return (*(sent for request, sent in self._each_once().items() if _is_to_a_backend(request)), *self.messages)
+
+    def _add_all_headers(self, request: Request) -> None:
+        headers = request.all_headers()
+        sent, length = self._requests[request], int(headers.get("content-length", 0))
+        is_whole = sent.is_whole and len(request.post_data_buffer or b"") >= length
+        self._requests[request] = replace(sent, headers=tuple(headers.items()), is_whole=is_whole)
+
+    def _each_once(self) -> dict[Request, SentRequest]:
+        """A page's request that its service worker passes on is one request, with all that either has put in it."""
+        requests = dict(self._requests)
+        of_workers: dict[tuple[str, str], list[Request]] = defaultdict(list)
+        for request in filter(lambda each: each.service_worker, requests):
+            of_workers[request.method, request.url].append(request)
+        for request, sent in self._requests.items():
+            twins = of_workers.get((request.method, request.url))
+            if twins and not request.service_worker and request not in self._answered_by_a_server:
+                twin = requests.pop(twins.pop(0))
+                body = "\n".join(dict.fromkeys(filter(None, [sent.body, twin.body])))
+                requests[request] = replace(sent, headers=sent.headers + twin.headers, body=body)
+        return requests
+
+    def _on_response(self, response: Response) -> None:
+        if not response.from_service_worker:
+            self._answered_by_a_server.add(response.request)
+        self._note_outcome(response.request, str(response.status))
 
     def _on_request(self, request: Request) -> None:
         if not request.url.startswith("http"):

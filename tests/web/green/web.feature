@@ -71,3 +71,10 @@ Feature: A sound web app
     Then I see "Saving"
     When the backend recovers
     Then I see "Saved"
+
+  Scenario: A request that a service worker passes on is one request
+    Given the web app is open at "memory.html"
+    Then I see "Remembered"
+    Given the web app is open at "/"
+    When I click "Save"
+    Then the web app has sent 1 request to "/api/notes"

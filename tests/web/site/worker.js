@@ -1,1 +1,1 @@
-// It only has to be registered.
+self.onfetch = (event) => event.respondWith(fetch(event.request));
