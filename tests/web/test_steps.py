@@ -13,6 +13,7 @@ def test_a_sound_app_passes(tmp_path):
     # One worker, so that all scenarios share a browser.
     run = project.run("--jobs", "1")
     run.assert_passed()
+    assert "Task was destroyed" not in run.output
     assert '01 Given the web app is open at "/about.html"' in run.attachments("Another page")
 
 

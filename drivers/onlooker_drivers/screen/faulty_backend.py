@@ -30,6 +30,12 @@ class FaultyBackend:
         for route in held:
             self._forward_or_fail(route)
 
+    def drop_held(self) -> None:
+        """Call it before the context closes: Playwright logs an error for a request that was never let go."""
+        while self._held:
+            with suppress(Error):
+                self._held.pop().abort()
+
     def is_holding(self, request: Request) -> bool:
         return any(route.request is request for route in self._held)
 

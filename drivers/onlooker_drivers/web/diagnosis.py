@@ -1,7 +1,5 @@
 """What `onlooker doctor` checks of a web app. It starts nothing."""
 
-import shlex
-
 from onlooker_drivers.core.diagnosis import Diagnosis
 from onlooker_drivers.core.errors import SetupError
 from onlooker_drivers.core.processes import child_environment, fill, find_program
@@ -21,7 +19,7 @@ def _examine(settings: WebSettings) -> str:
         find_program("Its server", fill(settings.command[0]), settings.cwd, child_environment(settings.env))
         if "{port}" not in settings.url:
             check_address_is_free(settings.url)
-        return f"`{shlex.join(settings.command)}` will serve {settings.url}"
+        return f"`{' '.join(settings.command)}` will serve {settings.url}"
     status = status_at(settings.url)
     if status is None:
         raise SetupError(f"Nothing answers at {settings.url}. Start the web app, or give [web] a `command` that does.")

@@ -58,6 +58,7 @@ class WebDriver(Driver):
         self.sent = RequestLog(self._context)
         self.downloads = Downloads(self._context)
         backend = FaultyBackend(self._context, faults)
+        scenario.cleanups.callback(backend.drop_held)
         faults.follow(lambda _: backend.apply_fault())
         self.monitor = PageMonitor(scenario, self._is_ours)
         self.waiter = WebWaiter(scenario.run.step_timeout, self._pause, self.monitor, self.sent, backend)

@@ -78,3 +78,9 @@ Feature: A sound web app
     Given the web app is open at "/"
     When I click "Save"
     Then the web app has sent 1 request to "/api/notes"
+
+  Scenario: A request that is still stalled at the end
+    Given the web app is open
+    And the backend stalls
+    When I click "Save"
+    Then I see "Saving"
