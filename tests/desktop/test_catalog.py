@@ -15,6 +15,7 @@ def test_a_copy_of_the_sample_runs_on_the_electron_that_npm_installed_with_no_di
     extra = 'cwd = "a folder/desktop"\nstart_timeout = 120\nwindow = { title = "Notes" }'
     project = Project(tmp_path, settings(["{electron}", "."], extra))
     shutil.copytree(SAMPLE, tmp_path / "a folder" / "desktop", ignore=shutil.ignore_patterns("node_modules"))
+    shutil.copytree(SAMPLE.with_name("chat"), tmp_path / "a folder" / "chat")
     project.write("node_modules/electron/package.json", "{}").with_name("dist").symlink_to(electron().parent)
     project.add_features(CATALOG)
 
