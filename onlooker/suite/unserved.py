@@ -47,6 +47,9 @@ def _meant_for_another_bot(case: SelectedScenario, bot: Target[Any, Any], config
         needs = needs_of_step(step)
         if is_for_another_bot(needs, bot):
             message = f"has no meaning for the bot of [{bot.name}], which this scenario talks to."
+        elif Need.BOT in needs and not configured:
+            message = f"needs a bot, and the settings have no [{bot.name}] or other target."
+            return Mistake(case.file.path, step.line, f'"{step.name}" {message}')
         elif Need.BOT in needs and bot.name not in configured:
             message = "could mean the bot of several targets, or of none in the settings."
         else:
