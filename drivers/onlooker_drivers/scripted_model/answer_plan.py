@@ -20,7 +20,7 @@ class AnswerPlan:
     def add(self, paragraphs: str) -> None:
         self.answer = f"{self.answer}\n\n{paragraphs}" if self.answer else paragraphs
 
-    def script(self) -> Script | None:
+    def script(self, pause_in_markup: float = 0) -> Script | None:
         """None if no step has changed the plan. Without an `answer`, `long_answer()` is used."""
         if self == AnswerPlan():
             return None
@@ -28,7 +28,7 @@ class AnswerPlan:
         middle = _middle(answer) if self.halfway else 0
         parts = (*self.first, Say(answer[:middle]), *self.halfway, Say(answer[middle:]))
         pace = self.pace or max(Script.pace, len(answer) / _LONGEST_SECONDS)
-        return Script(tuple(part for part in parts if part != Say("")), pace)
+        return Script(tuple(part for part in parts if part != Say("")), pace, pause_in_markup=pause_in_markup)
 
 
 def _middle(answer: str) -> int:

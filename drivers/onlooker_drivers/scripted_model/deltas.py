@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from math import ceil
 
 # As tokenizers cut: a space goes with what follows it, line ends stand alone, and long words come in parts.
@@ -9,6 +10,7 @@ _TOKEN = re.compile(
     r" ?(?:[A-Za-z]{1,7}(?![A-Za-z])|[A-Za-z]{1,4}|[^\W\d_A-Za-z]{1,2}|\d{1,3}|[!-/:-@\[-`{-~]{1,2}|\S)"
     r"|\n{1,2}| {1,8}(?= )|\s"
 )
+_OPEN_MARKUP = [re.compile(rf"{opener}[^\W_]{{1,7}}") for opener in (r"\*\*", r"(?<!`)`", "~~(?<!~~~)", r"\]\(")]
 _SECOND_BYTE = re.compile(rb"[\x80-\xbf]")
 _MOST_DELTAS = 2_000
 """In a longer text a delta holds several tokens, as clients take long over each event."""
@@ -19,6 +21,12 @@ def deltas(text: str, size: int | None = None) -> list[str]:
     units: list[str] = list(text) if size else _TOKEN.findall(text)
     step = size or ceil(len(units) / _MOST_DELTAS) or 1
     return ["".join(units[at : at + step]) for at in range(0, len(units), step)]
+
+
+def split_in_markup(text: str) -> list[str]:
+    """The text, cut a few letters into the first use of each kind of inline markup."""
+    cuts = sorted(found.end() for pattern in _OPEN_MARKUP if (found := pattern.search(text)))
+    return [text[start:end] for start, end in pairwise([0, *cuts, len(text)])]
 
 
 def batches(pieces: Iterable[str], characters: float) -> Iterator[list[str]]:

@@ -84,6 +84,7 @@ class ModelDriver(Driver):
         default_answer: str | None = None,
         wait_for_reply: Callable[[], object] | None = None,
         timeout: float | None = None,
+        pause_in_markup: float = 0,
     ) -> Question:
         """Makes the plan the answer to this text, and starts a new plan. The caller then sends `Question.text`.
 
@@ -101,7 +102,7 @@ class ModelDriver(Driver):
             plan.answer = default_answer
         question = Question(text)
         if self._target and text.strip():
-            script, timeout = plan.script(), timeout or self._scenario.run.step_timeout
+            script, timeout = plan.script(pause_in_markup), timeout or self._scenario.run.step_timeout
             cue = self._host.reserve(self._scenario.key, text, script, timeout)
             question = Question(cue, cue, script, is_arranged)
         self._questions.append(question)

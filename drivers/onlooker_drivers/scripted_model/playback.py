@@ -10,7 +10,7 @@ import orjson
 from aiohttp import web
 
 from onlooker_drivers.scripted_model.api_format import CHARACTERS_A_TOKEN, ApiFormat, OutputBlock, StreamEvents
-from onlooker_drivers.scripted_model.deltas import batches, deltas, split_in_a_character
+from onlooker_drivers.scripted_model.deltas import batches, deltas, split_in_a_character, split_in_markup
 from onlooker_drivers.scripted_model.record import CallOutcome, ModelCall, ModelMessage
 from onlooker_drivers.scripted_model.script import CallTool, CutOff, Die, Failure, Hold, Part, Pause, Refuse, Say, Think
 from onlooker_drivers.scripted_model.script_registry import CallRecorder, Match
@@ -108,7 +108,12 @@ class ScriptPlayback:
     async def _play_part(self, part: Part) -> None:
         match part:
             case Say(text):
-                await self._say(text)
+                pause = self._registered.script.pause_in_markup if self._streaming else 0
+                *openings, rest = split_in_markup(text) if pause else [text]
+                for opening in openings:
+                    await self._say(opening)
+                    await self._play_part(Pause(pause))
+                await self._say(rest)
             case Think(text):
                 await self._write(OutputBlock("reasoning"), text)
             case Pause(seconds):

@@ -79,6 +79,8 @@ class Script:
     """Characters a second. A call that does not stream gets its text at once, but still waits at a Pause or Hold."""
     piece: int | None = None
     """Characters in each streamed delta. With None, a delta is a token, as a real model's is."""
+    pause_in_markup: float = 0
+    """Seconds for which the stream stands still inside its first bold text, inline code, struck text and link."""
 
     @property
     def text(self) -> str:

@@ -59,6 +59,21 @@ Feature: Chats that are odd but sound
     And code fences stay balanced
     And nothing looks broken
 
+  Scenario: The browser numbers a list, and a button stands for a link
+    Given the web app is open at "/?labels"
+    And the model would answer:
+      """
+      3. Oslo
+      4. See [Rome](https://example.com/rome)
+      """
+    When I ask the bot "Which cities come next?"
+    Then the whole answer arrives, once
+    And the reply links "Rome" to "https://example.com/rome"
+    Given the model would answer "Lisbon"
+    When I follow up with "And then?"
+    Then the earlier reply is unchanged
+    And nothing looks broken
+
   Scenario: It keeps up
     Given a long streaming reply
     Then the first words appear within 20 seconds

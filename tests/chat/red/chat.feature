@@ -6,6 +6,20 @@ Feature: Faulty chats. Most of these faults last for one frame
     And a long streaming reply
     Then nothing looks broken
 
+  Scenario: Markup shows until it is closed, however short it is
+    Fails with: [open-markup]
+    Given the web app is open at "/?raw"
+    And the model would answer "Take **this** one."
+    When I ask the bot "Which should I take?"
+    Then nothing looks broken
+
+  Scenario: A list's numbers do not show
+    Fails with: it lacks the answer from word 1
+    Given the web app is open at "/?unnumbered"
+    And the model would answer "1. Boil the water first"
+    When I ask the bot "How do I make tea?"
+    Then the whole answer arrives, once
+
   Scenario: Half a tag flashes
     Fails with: [raw-html] 1 of
     Given the web app is open at "/?tag"

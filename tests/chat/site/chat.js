@@ -114,6 +114,7 @@ function start() {
     if (has("redraws")) drawn = [];
     draw(has("drops") ? text.replace("Attempt 204 waits", "") : text, { streaming: false });
     stop.hidden = true;
+    if (has("unnumbered")) turn.querySelector("ol").outerHTML = turn.querySelector("ol").outerHTML.replace("<ol", '<ol style="list-style: none"');
     if (isCut && !has("silent")) note.textContent = "The answer was cut short.";
     if (has("clears")) field[value] = "";
     if (has("invisible")) turn.lastElementChild.style.color = "white";

@@ -2,7 +2,7 @@
 function blocksOf(source, { streaming = false, colours = true, labels = false, anyFenceCloses = false } = {}) {
   const escaped = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
   const inline = (text) => escaped(text).replace(/`([^`]+)`/g, "<code>$1</code>").replace(/\*\*([^*]+)\*\*/g, "<b>$1</b>")
-    .replace(/\[([^\]]+)\]\(([^)]+)\)/g, '<a href="$2">$1</a>');
+    .replace(/\[([^\]]+)\]\(([^)]+)\)/g, labels ? '<button data-href="$2">$1</button>' : '<a href="$2">$1</a>');
   const blocks = [];
   let [fence, language, lines] = ["", "", []];
 
@@ -15,11 +15,13 @@ function blocksOf(source, { streaming = false, colours = true, labels = false, a
       blocks.push(`<pre>${labels ? `<div><span>${language}</span><button>Copy</button></div>` : ""}<code>${code}</code></pre>`);
     } else if (text) {
       if (streaming && isLast) for (const marker of ["**", "`"]) if (text.split(marker).length % 2 === 0) text += marker;
+      if (streaming && isLast) text = text.replace(/\[([^\]]*)(\]\([^)]*|\])?$/, "$1");
       const rows = text.split("\n");
       const cells = (row) => row.slice(1, -1).split("|").map((cell) => `<td>${inline(cell)}</td>`).join("");
       blocks.push(
         text.startsWith("# ") ? `<h2>${inline(text.slice(2))}</h2>`
         : text.startsWith("- ") ? `<ul>${rows.map((row) => `<li>${inline(row.slice(2))}</li>`).join("")}</ul>`
+        : /^\d+\. /.test(text) ? `<ol start="${parseInt(text)}">${rows.map((row) => `<li>${inline(row.replace(/^\S+ ?/, ""))}</li>`).join("")}</ol>`
         : text.startsWith("|") ? `<table>${rows.filter((row) => !row.includes("--")).map((row) => `<tr>${cells(row)}</tr>`).join("")}</table>`
         : `<p>${inline(text)}</p>`);
     }

@@ -14,6 +14,7 @@ from onlooker_drivers.reply.words import letters
 from onlooker_drivers.screen.chat.composer import Composer
 from onlooker_drivers.screen.chat.evidence import attach_replies
 from onlooker_drivers.screen.chat.exchange import ScreenExchange
+from onlooker_drivers.screen.chat.finding import written_lines
 from onlooker_drivers.screen.chat.frame_recorder import FrameRecorder
 from onlooker_drivers.screen.chat.reader import Reader
 from onlooker_drivers.screen.chat.timeline import ScreenReply
@@ -25,6 +26,8 @@ from onlooker_drivers.scripted_model.script import Hold
 _POLL_INTERVAL = 0.1
 _LONGEST_FREEZE = 10
 _LAST_LETTERS = 24
+_PAUSE_IN_MARKUP = 0.25
+"""A short bold phrase fits in one network write, so without a pause no frame would show it half written."""
 
 
 class ChatDriver(Driver):
@@ -74,7 +77,11 @@ class ChatDriver(Driver):
             self._latest().is_closed = True
         self.use(ScreenLocation())
         question = self._model.ask(
-            text, default_answer=default_answer, wait_for_reply=self.finished_reply, timeout=self._timeout
+            text,
+            default_answer=default_answer,
+            wait_for_reply=self.finished_reply,
+            timeout=self._timeout,
+            pause_in_markup=_PAUSE_IN_MARKUP,
         )
         self._composer.type(question.text)
         self._follow()
@@ -132,7 +139,7 @@ class ChatDriver(Driver):
             raise SetupError("There is no earlier reply: the bot has been asked only once in this scenario.")
         earlier = self._exchanges[-2]
         shown = letters(self._screen.snapshot(self._where).root.text)
-        if earlier.has_answer and any(letters(line) not in shown for line in self._freeze(earlier).body.split("\n")):
+        if earlier.has_answer and any(letters(line) not in shown for line in written_lines(self._freeze(earlier).body)):
             earlier.add_deletion(time.time())
         return self._reply_to_judge(earlier)
 
@@ -260,7 +267,7 @@ class ChatDriver(Driver):
     def _is_seen(self, exchange: ScreenExchange) -> bool:
         """By the whole rule for "seen", which costs too much for every frame."""
         snapshot = self._screen.snapshot(replace(self._where, within=None))
-        shown, lines = letters(snapshot.root.text), exchange.log.frames[-1].reading.body.split("\n")
+        shown, lines = letters(snapshot.root.text), written_lines(exchange.log.frames[-1].reading.body)
         return bool(snapshot.problem) or any(letters(line)[:_LAST_LETTERS] in shown for line in lines if line.strip())
 
     def _wait_for(self, exchange: ScreenExchange, *, allow_timeout: bool = False) -> ScreenReply:

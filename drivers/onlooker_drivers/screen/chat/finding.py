@@ -1,5 +1,6 @@
 """Finds the reply in a frame of a page: the new text after the question that carries the script's words."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from onlooker_drivers.screen.chat.page_tree import MARKDOWN_BLOCKS, PageNode
 _TELLING = 12
 """Fewer letters than this may be a name or a label that the answer happens to hold."""
 _LONGEST_LINE = 400
+_LIST_NUMBERS = re.compile(r"^(?:\d+\. |• )+")
 _AROUND_A_QUESTION = 24
 """Letters of a name or a time that may share a line with the question."""
 
@@ -50,7 +52,7 @@ class ReplyFinder:
         self._weight = cache(self._weigh)
         self._question = letters(question)
         self._script = ScriptedText(intended.body, question) if intended else None
-        self._lines = [letters(line) for line in intended.body.splitlines() if line.strip()] if intended else []
+        self._lines = [letters(line) for line in written_lines(intended.body) if line.strip()] if intended else []
         self._all_letters = "".join(self._lines)
         self._before = Counter(block.node.text for page in before for block in self._blocks(page))
 
@@ -159,6 +161,11 @@ class ReplyFinder:
         elif shown in self._all_letters:
             return len(node.text)
         return len(node.text) if self._script.is_in(text, looks_like_a_note=False) else 0
+
+
+def written_lines(text: str) -> list[str]:
+    """Without the numbers of list items, which the browser draws and the page's text lacks."""
+    return [_LIST_NUMBERS.sub("", line) for line in text.split("\n")]
 
 
 def _shared(one: Path, other: Path) -> Path:

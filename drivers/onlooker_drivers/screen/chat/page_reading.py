@@ -62,7 +62,7 @@ class PageReader:
             return inner
         if block.kind == "table":
             inner = tuple(find(inner, NodeKind.ROW))
-        return (Node(NodeKind(block.kind), "• " * (block.kind == "item"), inner),)
+        return (Node(NodeKind(block.kind), (block.detail or "• ") if block.kind == "item" else "", inner),)
 
     def _code_block(self, block: PageNode) -> Node:
         text = readable(block.text).replace("\u00a0", " ").replace("\u200b", "").rstrip("\n")

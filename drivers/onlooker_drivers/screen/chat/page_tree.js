@@ -40,6 +40,22 @@
     return Boolean(element.closest("pre")) || (look.keepsLines && (look.isBlock || element.textContent.includes("\n")));
   }
 
+  // Streamdown, for one, draws a link as a button, so as to ask before it leaves the page.
+  function isLinkInText(button, style) {
+    return Boolean(button.closest("p, li, td, th, h1, h2, h3, h4, h5, h6")) &&
+      ("href" in button.dataset || style.textDecorationLine.includes("underline"));
+  }
+
+  // What the browser draws before an item of a numbered list.
+  function numberOf(item, style) {
+    const list = item.parentElement;
+    if (list?.localName !== "ol") return "";
+    if (style.listStyleType === "none" && !getComputedStyle(item, "::before").content.includes("counter")) return "";
+    let number = list.start;
+    for (let each = item; (each = each.previousElementSibling); ) number += each.localName === "li";
+    return `${item.value || number}. `;
+  }
+
   // Null if the element is hidden. `around` is its parent's look.
   function lookOf(element, around) {
     const name = element.localName;
@@ -62,8 +78,11 @@
       [look.kind, look.detail] = [name === "br" ? "break" : look.isBlock && !around.isRow ? "box" : "span", style.color];
     } else if (isCodeBlock(element, style, look)) {
       [look.kind, look.detail, look.inCode] = ["code_block", style.color, true];
+    } else if (kind === "button" && isLinkInText(element, style)) {
+      [look.kind, look.detail] = ["link", element.dataset.href ?? ""];
     } else if (kind) {
       look.kind = kind;
+      if (kind === "item") look.detail = numberOf(element, style);
       if (kind === "button") look.detail = element.ariaLabel ?? element.title;
     } else if (name === "code" || name === "a") {
       [look.kind, look.detail] = name === "a" ? ["link", element.href] : ["code", ""];

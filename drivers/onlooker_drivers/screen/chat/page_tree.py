@@ -13,7 +13,7 @@ class PageNode:
     """As page_tree.js names it: one of INLINE or MARKDOWN_BLOCKS, or box, side or field."""
     children: "tuple[PageNode | str, ...]" = ()
     detail: str = ""
-    """A link's address, a button's label, or the colour of code."""
+    """A link's address, a button's label, an item's number, or the colour of code."""
     styles: str = ""
     """Of its own text: b for bold, i for italic, s for struck through."""
     keeps_lines: bool = False
