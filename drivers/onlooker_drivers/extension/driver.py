@@ -105,13 +105,15 @@ class ExtensionDriver(Driver):
         return self._installed
 
     def open_chat(self, location: ScreenLocation) -> ScreenLocation:
-        """With no place named: the side panel or popup that is open, the page that was opened, or else one of those."""
+        """With no place named: the side panel or popup that is open, or else the panel, the page or the popup."""
         self.install()
         panel, popup = ScreenLocation(PageKind.SIDE_PANEL), ScreenLocation(PageKind.POPUP)
         if location.page_kind is PageKind.MAIN:
             own = next(filter(self._open_pages.find, (panel, popup)), None)
-            if not own and self._browser.page.url in ("", "about:blank"):
-                own = panel if "sidePanel" in self._package.permissions else popup
+            if not own and location == ScreenLocation() and "sidePanel" in self._package.permissions:
+                own = panel
+            elif not own and self._browser.page.url in ("", "about:blank"):
+                own = popup
             location = replace(location, page_kind=own.page_kind) if own else location
         if not self._open_pages.find(location):
             if location.page_kind is PageKind.SIDE_PANEL:

@@ -108,3 +108,9 @@ Feature: Chats that are odd but sound
     Given the model's answer is cut off
     And a long streaming reply
     Then the unfinished reply says that it was cut short
+
+  Scenario: A notice takes the place of a cut-off answer that speaks of failing
+    Given the web app is open at "/?notice"
+    And the model's answer is cut off
+    And a long streaming reply
+    Then the unfinished reply says that it was cut short

@@ -115,7 +115,8 @@ function start() {
     draw(has("drops") ? text.replace("Attempt 204 waits", "") : text, { streaming: false });
     stop.hidden = true;
     if (has("unnumbered")) turn.querySelector("ol").outerHTML = turn.querySelector("ol").outerHTML.replace("<ol", '<ol style="list-style: none"');
-    if (isCut && !has("silent")) note.textContent = "The answer was cut short.";
+    if (isCut && has("notice")) draw("Error: the stream did not end as it should have.");
+    else if (isCut && !has("silent")) note.textContent = "The answer was cut short.";
     if (has("clears")) field[value] = "";
     if (has("invisible")) turn.lastElementChild.style.color = "white";
     if (has("echoes")) root.querySelector("#spoken").textContent = text;

@@ -5,7 +5,7 @@ import re
 from onlooker_drivers.reply.findings import Finding, reads, when
 from onlooker_drivers.reply.lost_text import overwritten
 from onlooker_drivers.reply.timeline import AnyReply
-from onlooker_drivers.reply.words import first_missing, phrases, words
+from onlooker_drivers.reply.words import TELLING_PHRASE, first_missing, letters, phrases, words
 from onlooker_drivers.scripted_model.script import Hold, Script
 from onlooker_steps.matchers.check import Check
 from onlooker_steps.matchers.reply.answer_check import answer_check
@@ -20,7 +20,7 @@ def says_it_was_cut_short() -> Check[AnyReply]:
     def find_fault(reply: AnyReply) -> str | None:
         scripted = reply.intended.text.casefold() if reply.intended else ""
         shown = "\n".join([*(frame.reading.text for frame in reply.messages), reply.beside]).casefold()
-        if len(_WORDS_FOR_CUT_SHORT.findall(shown)) <= len(_WORDS_FOR_CUT_SHORT.findall(scripted[: len(shown)])):
+        if not _adds_word_for_cut_short(shown, scripted):
             return reads(reply, "it ends with no word of that")
         is_whole = bool(scripted) and first_missing(words(scripted), words(shown)) is None
         if (
@@ -32,6 +32,17 @@ def says_it_was_cut_short() -> Check[AnyReply]:
         return reads(reply, "nothing in the scenario cut it short, so nothing was checked")
 
     return answer_check("a reply that says that it was cut short", find_fault)
+
+
+def _adds_word_for_cut_short(shown: str, scripted: str) -> bool:
+    """The answer may have such words itself, and a notice may have taken its place."""
+    if len(_WORDS_FOR_CUT_SHORT.findall(shown)) > len(_WORDS_FOR_CUT_SHORT.findall(scripted[: len(shown)])):
+        return True
+    all_letters, known = letters(scripted), set(phrases(words(scripted), TELLING_PHRASE))
+    return any(
+        letters(line) not in all_letters and known.isdisjoint(phrases(words(line), TELLING_PHRASE))
+        for line in filter(_WORDS_FOR_CUT_SHORT.search, shown.split("\n"))
+    )
 
 
 def goes_no_further() -> Check[AnyReply]:
