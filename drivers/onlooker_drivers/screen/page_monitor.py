@@ -108,7 +108,7 @@ class PageMonitor:
         self._stop_trace(keep=False)
 
     def log(self, source: str, level: str, text: str) -> None:
-        self._console.append(f"{time.monotonic() - self._began:7.2f}s {level:<8}{source}: {shorten(text, 2000)}")
+        self._console.append(f"{time.monotonic() - self._began:7.2f}s {level:<8} {source}: {shorten(text, 2000)}")
 
     def uncaught(self, source: str, text: str) -> None:
         """Records an uncaught error, which fails the scenario when it ends."""

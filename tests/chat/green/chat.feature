@@ -80,8 +80,9 @@ Feature: Chats that are odd but sound
     And the reply never stalls for more than 10 seconds
     And the reply is never more than 5 seconds behind the model
 
-  Scenario: The reader is left in peace
-    Given the model would write 6,000 characters of prose
+  Scenario: The reader is left in peace, though each token is a text node
+    Given the web app is open at "/?tokens"
+    And the model would write 6,000 characters of prose
     And the bot is in the middle of a long reply
     When I scroll up in the reply
     And I select some words of the reply

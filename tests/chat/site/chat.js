@@ -44,6 +44,7 @@ function start() {
         reply.insertAdjacentHTML("beforeend", blocks.slice(kept).join(""));
       }
       drawn = blocks;
+      if (has("tokens")) for (let node = reply.firstChild?.firstChild; node?.length > 5; ) node = node.splitText(5);
       if (follows || has("pulls")) log.scrollTop = log.scrollHeight;
     }
 

@@ -105,6 +105,8 @@ class _Drawing:
                 return tag("pre", f"{node.detail} {flaw}".strip(), f"\n{text}")
             case NodeKind.CONTROL:
                 return tag("div", "note", text) if text else ""
+            case NodeKind.ITEM if node.text[:-2].isdecimal():
+                return f'<li style="list-style: decimal" value="{int(node.text[:-2])}">{"".join(inner)}</li>'
         return tag(_TAGS[node.kind], "", ("" if node.kind is NodeKind.ITEM else text) + "".join(inner))
 
 

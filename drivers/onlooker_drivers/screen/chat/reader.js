@@ -1,15 +1,26 @@
 // What a reader may do while a reply arrives. Each function starts to watch what should then stay as it is.
-// `words` are some of the reply's first words, as one text node has them.
+// `words` are some of the reply's first words. A page may give each of them a text node of its own.
 (() => {
-  function findText(words, root = document) {
-    let found = null;
+  // Where the words last show: the first text node and an offset in it, then the same for their end.
+  function findWords(words, root = document) {
+    let [shown, inShadow] = ["", null];
+    const starts = [];
     for (const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_ELEMENT); walker.nextNode(); ) {
       const node = walker.currentNode;
-      if (node.shadowRoot) found = findText(words, node.shadowRoot) ?? found;
-      else if (node.data?.includes(words) && node.parentElement?.checkVisibility() !== false) found = node;
+      if (node.shadowRoot) inShadow = findWords(words, node.shadowRoot) ?? inShadow;
+      else if (node.data && node.parentElement?.checkVisibility() !== false) {
+        starts.push([node, shown.length]);
+        shown += node.data;
+      }
     }
-    return found;
+    const from = shown.lastIndexOf(words);
+    if (inShadow || from < 0) return inShadow;
+    const to = from + words.length;
+    const [[first, before], [last, beforeLast]] = [from, to - 1].map((at) => starts.findLast(([, start]) => start <= at));
+    return [first, from - before, last, to - beforeLast];
   }
+
+  const findText = (words) => findWords(words)?.[0];
 
   function scrollerOf(node) {
     for (let each = node; each; each = each.assignedSlot ?? each.parentNode ?? each.host) {
@@ -50,10 +61,9 @@
     },
 
     select(words) {
-      const text = findText(words);
-      if (!text) return;
-      const start = text.data.indexOf(words);
-      getSelection().setBaseAndExtent(text, start, text, start + words.length);
+      const place = findWords(words);
+      if (!place) return;
+      getSelection().setBaseAndExtent(...place);
       onlookerFrames.watch("selection", () => getSelection().toString());
     },
 

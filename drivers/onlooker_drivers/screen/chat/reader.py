@@ -71,5 +71,8 @@ class Reader:
 
 
 def _runs(node: PageNode) -> Iterator[str]:
+    if all(child.kind == "span" and not child.elements for child in node.elements):
+        yield node.text
+        return
     for child in node.children:
         yield from [child] if isinstance(child, str) else _runs(child) if child.kind != "button" else ()
