@@ -59,3 +59,9 @@ Feature: A streamed answer reads well wherever it is shown
       | the web app     |
       | the desktop app |
       | the extension   |
+
+  Scenario: An extension's chat is in its side panel, though a page is open
+    Given the page "article.html" is open
+    And the model would answer "It argues for acting now."
+    When I ask the bot "What does this page say?"
+    Then I see "It argues for acting now." in the side panel
