@@ -15,6 +15,7 @@ BENCHMARKS = [
     "commands",
     "scale",
     "replay",
+    "painted_frames",
     "live_catch_rate",
 ]
 

@@ -1,0 +1,81 @@
+"""What recording every painted frame costs a page, in CPU time of its main thread, and what judging them costs."""
+
+import statistics
+import time
+from pathlib import Path
+
+from playwright.sync_api import Browser, sync_playwright
+
+from onlooker_drivers.browser.launch import LEAN_SWITCHES, find_light_browser
+from onlooker_drivers.screen.chat.exchange import ScreenExchange
+from onlooker_drivers.screen.chat.frame_recorder import FrameRecorder
+from onlooker_drivers.scripted_model.arrangements import Question
+from onlooker_drivers.scripted_model.long_answers import code_block, prose
+from onlooker_drivers.scripted_model.script import Say, Script
+
+ROUNDS, CHARACTERS_A_FRAME = 3, 50
+MARKDOWN_JS = (Path(__file__).parents[1] / "tests/chat/site/markdown.js").read_text()
+PAGE = '<main style="height:600px;width:700px;overflow:auto"><p>Why?</p><div id="reply"></div></main>'
+STREAM = """async ([text, step, replacesAll]) => {
+  const reply = document.querySelector("#reply");
+  let drawn = [];
+  for (let end = step; end < text.length + step; end += step) {
+    await new Promise(requestAnimationFrame);
+    const blocks = blocksOf(text.slice(0, end), { streaming: true });
+    let kept = 0;
+    while (!replacesAll && kept < blocks.length && blocks[kept] === drawn[kept]) kept++;
+    while (reply.children.length > kept) reply.lastChild.remove();
+    reply.insertAdjacentHTML("beforeend", blocks.slice(kept).join(""));
+    reply.parentElement.scrollTop = 1e9;
+    drawn = blocks;
+  }
+  await new Promise(requestAnimationFrame);
+}"""
+
+
+def answer(characters: int) -> str:
+    parts = (f"{prose(1400, 100 * part)}\n\n{code_block(15, f'retry{part}')}" for part in range(characters // 1900 + 1))
+    return "\n\n".join(parts)[:characters]
+
+
+def stream(browser: Browser, text: str, *, replaces_all: bool, recorded: bool) -> tuple[float, float]:
+    """The CPU seconds of the page's main thread, and those that Onlooker takes to turn the frames into versions."""
+    page = browser.new_page()
+    page.set_content(f"{PAGE}<script>{MARKDOWN_JS}</script>")
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def used() -> float:
+        return next(m["value"] for m in session.send("Performance.getMetrics")["metrics"] if m["name"] == "ThreadTime")
+
+    recorder = FrameRecorder()
+    recorder.follow([page] * recorded)
+    exchange = ScreenExchange(Question("Why?", "Why?", Script((Say(text),))), time.time(), recorder, ())
+    before = used()
+    page.evaluate(STREAM, [text, CHARACTERS_A_FRAME, replaces_all])
+    recorder.catch_up()
+    in_page, start = used() - before, time.process_time()
+    exchange.read_frames()
+    in_onlooker = time.process_time() - start
+    assert not recorded or len(exchange.log.frames) > 0.95 * len(text) / CHARACTERS_A_FRAME
+    page.close()
+    return in_page, in_onlooker
+
+
+def main() -> None:
+    print(f"\nRecording an answer that grows by {CHARACTERS_A_FRAME} characters in each frame (CPU time)")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_light_browser(), args=LEAN_SWITCHES)
+        for replaces_all, sizes in ((True, [20_000]), (False, [10_000, 20_000, 40_000])):
+            for text in map(answer, sizes):
+                runs = [
+                    [stream(browser, text, replaces_all=replaces_all, recorded=on) for on in (False, True)]
+                    for _ in range(ROUNDS)
+                ]
+                alone, recorded = (statistics.median(run[on][0] for run in runs) for on in (0, 1))
+                print(
+                    f"  {len(text):,} characters, {'all' if replaces_all else 'the last block'} drawn anew: "
+                    f"{alone * 1000:.0f} ms alone, {recorded * 1000:.0f} ms recorded ({recorded / alone - 1:+.0%}); "
+                    f"reading the frames takes {statistics.median(run[1][1] for run in runs) * 1000:.0f} ms",
+                    flush=True,
+                )
