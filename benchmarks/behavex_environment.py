@@ -58,8 +58,9 @@ def before_scenario(context: Any, scenario: Any) -> None:
     scenario_context = ScenarioContext(
         run, uuid4().hex[:8], folder, AllureEvidence(), resources, resources, ExitStack()
     )
-    context.onlooker = onlooker.World(settings, scenario_context)
-    if reason := skip_reason(needs_of(scenario), settings, run):
+    needs = needs_of(scenario, [target for target, _ in settings.configured()])
+    context.onlooker = onlooker.World(settings, scenario_context, needs)
+    if reason := skip_reason(needs, settings, run):
         scenario.skip(reason)
 
 

@@ -12,8 +12,9 @@ from onlooker_drivers.screen.chat.frame_recorder import FrameRecorder
 from onlooker_drivers.scripted_model.arrangements import Question
 from onlooker_drivers.scripted_model.long_answers import code_block, prose
 from onlooker_drivers.scripted_model.script import Say, Script
+from support.npm import npm_packages
 
-ROUNDS, CHARACTERS_A_FRAME = 3, 50
+ROUNDS, CHARACTERS_A_FRAME = 3, 100
 MARKDOWN_JS = (Path(__file__).parents[1] / "tests/chat/site/markdown.js").read_text()
 PAGE = '<main style="height:600px;width:700px;overflow:auto"><p>Why?</p><div id="reply"></div></main>'
 STREAM = """async ([text, step, replacesAll]) => {
@@ -38,10 +39,11 @@ def answer(characters: int) -> str:
     return "\n\n".join(parts)[:characters]
 
 
-def stream(browser: Browser, text: str, *, replaces_all: bool, recorded: bool) -> tuple[float, float]:
+def stream(browser: Browser, text: str, renderer: str, *, replaces_all: bool, recorded: bool) -> tuple[float, float]:
     """The CPU seconds of the page's main thread, and those that Onlooker takes to turn the frames into versions."""
     page = browser.new_page()
-    page.set_content(f"{PAGE}<script>{MARKDOWN_JS}</script>")
+    page.set_content(PAGE)
+    page.add_script_tag(content=renderer)
     session = page.context.new_cdp_session(page)
     session.send("Performance.enable", {"timeDomain": "threadTicks"})
 
@@ -64,17 +66,23 @@ def stream(browser: Browser, text: str, *, replaces_all: bool, recorded: bool) -
 
 def main() -> None:
     print(f"\nRecording an answer that grows by {CHARACTERS_A_FRAME} characters in each frame (CPU time)")
+    marked = (npm_packages("marked@18.4.5") / "node_modules/marked/lib/marked.umd.js").read_text()
+    pages = [
+        ("marked draws all anew", f"{marked}\nvar blocksOf = (text) => [marked.parse(text)];", True, [20_000]),
+        ("a few patterns draw all anew", MARKDOWN_JS, True, [20_000]),
+        ("they draw only the last block", MARKDOWN_JS, False, [10_000, 20_000, 40_000]),
+    ]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_light_browser(), args=LEAN_SWITCHES)
-        for replaces_all, sizes in ((True, [20_000]), (False, [10_000, 20_000, 40_000])):
+        for name, renderer, replaces_all, sizes in pages:
             for text in map(answer, sizes):
                 runs = [
-                    [stream(browser, text, replaces_all=replaces_all, recorded=on) for on in (False, True)]
+                    [stream(browser, text, renderer, replaces_all=replaces_all, recorded=on) for on in (False, True)]
                     for _ in range(ROUNDS)
                 ]
                 alone, recorded = (statistics.median(run[on][0] for run in runs) for on in (0, 1))
                 print(
-                    f"  {len(text):,} characters, {'all' if replaces_all else 'the last block'} drawn anew: "
+                    f"  {len(text):,} characters, {name}: "
                     f"{alone * 1000:.0f} ms alone, {recorded * 1000:.0f} ms recorded ({recorded / alone - 1:+.0%}); "
                     f"reading the frames takes {statistics.median(run[1][1] for run in runs) * 1000:.0f} ms",
                     flush=True,

@@ -17,11 +17,16 @@
   let tree = null;
 
   function note(changes) {
-    for (const { target, attributeName } of changes) {
+    let last = null;
+    for (let at = 0; at < changes.length; at++) {
+      const { target, attributeName } = changes[at];
       if (attributeName && attributeName !== "style") restyled.add(target);
-      for (let each = target; each; each = each.assignedSlot ?? each.parentNode ?? each.host) {
+      if (target === last) continue;
+      for (let each = (last = target); each; each = each.assignedSlot ?? each.parentNode ?? each.host) {
         const node = nodes.get(each);
-        if (node?.element === each) node.isStale = true;
+        if (node?.element !== each) continue;
+        node.isStale = true;
+        node.hasChanged ||= each === target;
       }
     }
     if (changes.length) onChange();
@@ -30,8 +35,9 @@
   // The part of visibility.js that needs no geometry. What is fading in counts as shown.
   function isHidden(element, style) {
     if (style.display === "none" || (style.opacity < 0.05 && !element.getAnimations().length)) return true;
-    return /absolute|fixed/.test(style.position) && (element.offsetWidth <= 1 || element.offsetLeft < -999 ||
-      style.clip === "rect(0px, 0px, 0px, 0px)") && style.position + style.overflow !== "fixedvisible";
+    if (style.position !== "absolute" && style.position !== "fixed") return false;
+    const isCutOff = style.overflow !== "visible" && element.offsetWidth <= 1;
+    return isCutOff || element.offsetLeft < -999 || style.clip === "rect(0px, 0px, 0px, 0px)";
   }
 
   function isCodeBlock(element, style, look) {
@@ -64,6 +70,7 @@
     if (isHidden(element, style)) return null;
     const { display } = style;
     const look = {
+      name,
       isBlock: !/^(inline|contents|ruby|math)/.test(display) && !(around.isRow && /^(span|a|b|i|strong|em|code)$/.test(name)),
       isRow: /flex|grid/.test(display) && (around.inCode || name !== "div") && style.flexDirection === "row",
       shows: style.visibility === "visible",
@@ -97,49 +104,62 @@
     return look;
   }
 
-  function childrenOf(element) {
+  // Null where they are simply the element's own.
+  function drawnChildren(element, look) {
+    if (look.kind === "field") return [];
     if (element.shadowRoot) return element.shadowRoot.childNodes;
-    if (element.localName === "slot" && element.assignedNodes().length) return element.assignedNodes();
-    if (element.localName === "details" && !element.open) return element.querySelectorAll(":scope > summary");
-    return element.childNodes;
+    if (look.name === "slot" && element.assignedNodes().length) return element.assignedNodes();
+    return look.name === "details" && !element.open ? element.querySelectorAll(":scope > summary") : null;
   }
 
-  // `before` is the node that was in its place. With `afresh`, a style may have changed all that is in it.
-  function read(element, before, around, afresh) {
+  // The node that still stands for an element, if there is one. `before` is the one that was in its place.
+  function unchanged(element, before) {
+    if (before && before.element === element) return before.isStale ? null : before;
     const own = nodes.get(element);
-    if (!afresh) {
-      if (own?.element === element && !own.isStale) return own;
-      if (!own && before && !before.isStale && !before.hasShadow && before.element.isEqualNode(element)) {
-        nodes.set(element, Object.assign(before, { element }));
-        return before;
-      }
-    }
+    if (own && own.element === element) return own.isStale ? null : own;
+    if (!before || before.isStale || before.hasShadow || !before.element.isEqualNode(element)) return null;
+    // An element that is still in the document keeps its node, and so goes on marking it as stale.
+    const node = before.element.isConnected ? { ...before } : before;
+    node.element = element;
+    nodes.set(element, node);
+    return node;
+  }
+
+  // With `afresh`, a style may have changed all that is in the element.
+  function read(element, before, around, afresh) {
+    const own = nodes.get(element)?.element === element ? nodes.get(element) : null;
     before = own ?? before;
-    const look = lookOf(element, around);
+    const look = own && !own.hasChanged && !afresh ? own.look : lookOf(element, around);
     if (!look) return null;
-    afresh = restyled.delete(element) || afresh || (own && own.look.key !== look.key);
-    if (element.shadowRoot) observer.observe(element.shadowRoot, CHANGES);
-    const node = { element, look, children: [], tops: [], hasShadow: Boolean(element.shadowRoot), isStale: false };
-    const blocks = [];
-    for (const child of look.kind === "field" ? [] : childrenOf(element)) {
-      const place = node.children.length;
-      if (child.nodeType === Node.TEXT_NODE) {
-        if (!look.shows || !child.data) continue;
-        if (typeof node.children[place - 1] === "string") node.children[place - 1] += child.data;
-        else node.children.push(child.data);
-      } else if (child.nodeType === Node.ELEMENT_NODE) {
-        const earlier = before?.children[place];
-        const inner = read(child, earlier?.look ? earlier : null, look, afresh);
+    afresh = restyled.delete(element) || afresh || (own !== null && own.look.key !== look.key);
+    const hasShadow = Boolean(element.shadowRoot);
+    if (hasShadow) observer.observe(element.shadowRoot, CHANGES);
+    const children = [];
+    const node = { id: 0, element, look, children, tops: [], width: 0, hasShadow, isStale: false, hasChanged: false };
+    const [listed, old, blocks] = [drawnChildren(element, look), before ? before.children : [], []];
+    for (let at = 0, child = listed ? listed[0] : element.firstChild; child; child = listed ? listed[++at] : child.nextSibling) {
+      const place = children.length;
+      const earlier = typeof old[place] === "object" ? old[place] : null;
+      if ((earlier && earlier.element === child) || child.nodeType === 1) {
+        const inner = (!afresh && unchanged(child, earlier)) || read(child, earlier, look, afresh);
         if (!inner) continue;
-        node.children.push(inner);
-        node.hasShadow ||= inner.hasShadow;
-        if (inner.look.isBlock && !look.inCode) blocks.push([place, child]);
+        children.push(inner);
+        if (inner.hasShadow) node.hasShadow = true;
+        if (inner.look.isBlock && !look.inCode) blocks.push(place);
+      } else if (child.nodeType === 3 && look.shows) {
+        const { data } = child;
+        if (place && typeof children[place - 1] === "string") children[place - 1] += data;
+        else if (data) children.push(data);
       }
     }
-    for (const [place, child] of blocks.filter((_, at) => !at || at >= blocks.length - MEASURED)) {
-      node.tops.push(place, child.offsetTop - (child.offsetParent === element ? 0 : element.offsetTop) || 0);
+    if (blocks.length) {
+      const origin = element.offsetTop;
+      for (let at = 0; at < blocks.length; at = Math.max(at + 1, blocks.length - MEASURED)) {
+        const block = children[blocks[at]].element;
+        node.tops.push(blocks[at], block.offsetTop - (block.offsetParent === element ? 0 : origin) || 0);
+      }
+      node.width = element.clientWidth;
     }
-    node.width = blocks.length ? element.clientWidth : 0;
     nodes.set(element, identified(node, before));
     return node;
   }
@@ -149,7 +169,8 @@
     const { look, children, tops, width } = node;
     const old = before?.children ?? [];
     let kept = 0;
-    while (kept < children.length && (children[kept].id ?? children[kept]) === (old[kept]?.id ?? old[kept])) kept++;
+    const most = Math.min(children.length, old.length);
+    while (kept < most && (children[kept] === old[kept] || (old[kept].id && old[kept].id === children[kept].id))) kept++;
     const isSame = before && kept === children.length && kept === old.length && before.look.key === look.key &&
       before.width === width && `${before.tops}` === `${tops}`;
     node.id = isSame ? before.id : ++count;
@@ -165,7 +186,8 @@
   return {
     read() {
       note(observer.takeRecords());
-      tree = (document.body && read(document.body, tree, {}, restyled.delete(document.documentElement))) ?? tree;
+      const [{ body }, afresh] = [document, restyled.delete(document.documentElement)];
+      tree = (body && ((!afresh && unchanged(body, tree)) || read(body, tree, {}, afresh))) ?? tree;
       return tree?.id;
     },
     stop: () => observer.disconnect(),
