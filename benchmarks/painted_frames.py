@@ -1,4 +1,4 @@
-"""What recording every painted frame costs a page, in CPU time of its main thread, and what judging them costs."""
+"""What recording every painted frame costs a page, in CPU time, and what judging them costs."""
 
 import statistics
 import time
@@ -25,6 +25,7 @@ STREAM = """async ([text, step, replacesAll]) => {
     const blocks = blocksOf(text.slice(0, end), { streaming: true });
     let kept = 0;
     while (!replacesAll && kept < blocks.length && blocks[kept] === drawn[kept]) kept++;
+    if (replacesAll) reply.innerHTML = "";
     while (reply.children.length > kept) reply.lastChild.remove();
     reply.insertAdjacentHTML("beforeend", blocks.slice(kept).join(""));
     reply.parentElement.scrollTop = 1e9;
@@ -39,16 +40,20 @@ def answer(characters: int) -> str:
     return "\n\n".join(parts)[:characters]
 
 
-def stream(browser: Browser, text: str, renderer: str, *, replaces_all: bool, recorded: bool) -> tuple[float, float]:
-    """The CPU seconds of the page's main thread, and those that Onlooker takes to turn the frames into versions."""
+def stream(browser: Browser, text: str, renderer: str, *, replaces_all: bool, recorded: bool) -> tuple[float, ...]:
+    """The CPU seconds of the whole browser, of the page's main thread, and of Onlooker's reading of the frames."""
     page = browser.new_page()
     page.set_content(PAGE)
     page.add_script_tag(content=renderer)
     session = page.context.new_cdp_session(page)
     session.send("Performance.enable", {"timeDomain": "threadTicks"})
 
-    def used() -> float:
-        return next(m["value"] for m in session.send("Performance.getMetrics")["metrics"] if m["name"] == "ThreadTime")
+    whole = browser.new_browser_cdp_session()
+
+    def used() -> tuple[float, float]:
+        metrics = {each["name"]: each["value"] for each in session.send("Performance.getMetrics")["metrics"]}
+        processes = whole.send("SystemInfo.getProcessInfo")["processInfo"]
+        return sum(each["cpuTime"] for each in processes), metrics["ThreadTime"]
 
     recorder = FrameRecorder()
     recorder.follow([page] * recorded)
@@ -56,12 +61,13 @@ def stream(browser: Browser, text: str, renderer: str, *, replaces_all: bool, re
     before = used()
     page.evaluate(STREAM, [text, CHARACTERS_A_FRAME, replaces_all])
     recorder.catch_up()
-    in_page, start = used() - before, time.process_time()
+    in_browser, in_page = (now - then for now, then in zip(used(), before, strict=True))
+    start = time.process_time()
     exchange.read_frames()
     in_onlooker = time.process_time() - start
     assert not recorded or len(exchange.log.frames) > 0.95 * len(text) / CHARACTERS_A_FRAME
     page.close()
-    return in_page, in_onlooker
+    return in_browser, in_page, in_onlooker
 
 
 def main() -> None:
@@ -69,8 +75,7 @@ def main() -> None:
     marked = (npm_packages("marked@18.4.5") / "node_modules/marked/lib/marked.umd.js").read_text()
     pages = [
         ("marked draws all anew", f"{marked}\nvar blocksOf = (text) => [marked.parse(text)];", True, [20_000]),
-        ("a few patterns draw all anew", MARKDOWN_JS, True, [20_000]),
-        ("they draw only the last block", MARKDOWN_JS, False, [10_000, 20_000, 40_000]),
+        ("a few patterns draw only the last block", MARKDOWN_JS, False, [10_000, 20_000, 40_000]),
     ]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_light_browser(), args=LEAN_SWITCHES)
@@ -80,10 +85,15 @@ def main() -> None:
                     [stream(browser, text, renderer, replaces_all=replaces_all, recorded=on) for on in (False, True)]
                     for _ in range(ROUNDS)
                 ]
-                alone, recorded = (statistics.median(run[on][0] for run in runs) for on in (0, 1))
+                alone, recorded = (
+                    [1000 * statistics.median(run[on][part] for run in runs) for part in range(3)] for on in (0, 1)
+                )
+                browser_time, thread_time = (
+                    f"{alone[part]:.0f} to {recorded[part]:.0f} ms ({recorded[part] / alone[part] - 1:+.0%})"
+                    for part in (0, 1)
+                )
                 print(
-                    f"  {len(text):,} characters, {name}: "
-                    f"{alone * 1000:.0f} ms alone, {recorded * 1000:.0f} ms recorded ({recorded / alone - 1:+.0%}); "
-                    f"reading the frames takes {statistics.median(run[1][1] for run in runs) * 1000:.0f} ms",
+                    f"  {len(text):,} characters, {name}: the browser {browser_time}, its main thread {thread_time}; "
+                    f"reading the frames takes {recorded[2]:.0f} ms",
                     flush=True,
                 )

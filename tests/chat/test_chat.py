@@ -15,7 +15,8 @@ HERE = Path(__file__).parent
 
 
 def chat_project(root, more=""):
-    return web_project(root, command=f"{{python}} {HERE / 'site/serve.py'} {{port}}", more=f"quiet_time = 2\n{more}")
+    command = f"{{python}} {HERE / 'site/serve.py'} {{port}}"
+    return web_project(root, command=command, step_timeout=5, more=f"quiet_time = 2\n{more}")
 
 
 def test_odd_but_sound_chats_pass(tmp_path):

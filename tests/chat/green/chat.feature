@@ -15,7 +15,7 @@ Feature: Chats that are odd but sound
       | oddities                     |
       | replace&labels&cursor&echoes |
       | shadow&editable&enter&fade   |
-      | typewriter&icon              |
+      | typewriter&icon&slot         |
       | unpainted                    |
       | frame                        |
       | other-site                   |

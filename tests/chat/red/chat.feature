@@ -158,3 +158,18 @@ Feature: Faulty chats. Most of these faults last for one frame
     And the model would answer "Oslo."
     And I follow up with "And of Norway?"
     Then the earlier reply is unchanged
+
+  Scenario: The reply doubles after a while
+    Fails with: more often than the model did
+    Given the web app is open at "/?late"
+    And the model would answer "The capital of Italy is Rome."
+    When I ask the bot "Which city is it?"
+    Then the whole answer arrives, once
+
+  Scenario: A reload loses the reply
+    Fails with: the reply is no longer on screen
+    Given the model would answer "It is Rome."
+    When I ask the bot "Which city is the Colosseum in?"
+    Then the reply contains "Rome"
+    When I reload the page
+    Then the reply contains "Rome"

@@ -29,6 +29,7 @@ function start() {
     log.insertAdjacentHTML("beforeend", '<div><b>You</b><p></p></div><div><div>A</div><div class="reply">Thinking…</div></div>');
     const turn = log.lastElementChild;
     turn.previousElementSibling.lastChild.textContent = question;
+    if (has("slot")) turn.lastElementChild.attachShadow({ mode: "open" }).innerHTML = "<div><slot></slot></div>";
     let [text, shown, isCut, hasStruck, drawn] = ["", 0, true, false, []];
 
     function draw(source, options = {}) {
@@ -118,6 +119,7 @@ function start() {
     if (has("unnumbered")) turn.querySelector("ol").outerHTML = turn.querySelector("ol").outerHTML.replace("<ol", '<ol style="list-style: none"');
     if (isCut && has("notice")) draw("Error: the stream did not end as it should have.");
     else if (isCut && !has("silent")) note.textContent = "The answer was cut short.";
+    if (has("late")) setTimeout(() => log.append(turn.cloneNode(true)), 1500);
     if (has("clears")) field[value] = "";
     if (has("invisible")) turn.lastElementChild.style.color = "white";
     if (has("echoes")) root.querySelector("#spoken").textContent = text;

@@ -7,6 +7,7 @@ from dataclasses import replace
 from onlooker_drivers.core.errors import ProductFault, SetupError
 from onlooker_drivers.core.scenario_context import Driver, ScenarioContext
 from onlooker_drivers.core.waiting import eventually
+from onlooker_drivers.reply.document import NodeKind, find
 from onlooker_drivers.reply.findings import ending, when
 from onlooker_drivers.reply.settings import ReplySettings
 from onlooker_drivers.reply.timeline import AnyReply, Frame, Obstacle
@@ -20,6 +21,8 @@ from onlooker_drivers.screen.chat.reader import Reader
 from onlooker_drivers.screen.chat.timeline import ScreenReply
 from onlooker_drivers.screen.driver import Screen
 from onlooker_drivers.screen.locations import ScreenLocation, ScreenTarget
+from onlooker_drivers.screen.snapshot import PageSnapshot
+from onlooker_drivers.screen.timers import is_timer_due_script
 from onlooker_drivers.scripted_model.driver import ModelDriver
 from onlooker_drivers.scripted_model.script import Hold
 
@@ -79,7 +82,7 @@ class ChatDriver(Driver):
         question = self._model.ask(
             text,
             default_answer=default_answer,
-            wait_for_reply=self.finished_reply,
+            wait_for_reply=self._wait_for_latest,
             timeout=self._timeout,
             pause_in_markup=_PAUSE_IN_MARKUP,
         )
@@ -130,7 +133,12 @@ class ChatDriver(Driver):
 
     def finished_reply(self) -> ScreenReply:
         """The reply to the latest question, once it is finished."""
-        return self._reply_to_judge(self._latest())
+        reply = self._reply_to_judge(self._latest())
+        if self._latest().is_closed and not self._still_shows(reply):
+            raise ProductFault(
+                f"Since the last action the reply is no longer {self._where}. It had ended:\n{ending(reply.body)}"
+            )
+        return reply
 
     def earlier_reply(self) -> ScreenReply:
         """The reply to the question before the latest, once both are finished."""
@@ -138,8 +146,7 @@ class ChatDriver(Driver):
         if len(self._exchanges) < 2:
             raise SetupError("There is no earlier reply: the bot has been asked only once in this scenario.")
         earlier = self._exchanges[-2]
-        shown = letters(self._screen.snapshot(self._where).root.text)
-        if earlier.has_answer and any(letters(line) not in shown for line in written_lines(self._freeze(earlier).body)):
+        if earlier.has_answer and not self._still_shows(self._freeze(earlier)):
             earlier.add_deletion(time.time())
         return self._reply_to_judge(earlier)
 
@@ -255,7 +262,7 @@ class ChatDriver(Driver):
                 wait.obstacles = obstacles or [Obstacle("the bot is still writing")]
             if wait.obstacles or quiet < short_wait or self._obstacles(exchange):
                 return bool(wait.obstacles)
-            return quiet >= settings.quiet_time or exchange.has_sign_of_end()
+            return quiet >= settings.quiet_time or (exchange.has_sign_of_end() and not self._is_timer_due(exchange))
 
         if not self._until(is_over, self._timeout + settings.quiet_time + 2 * _LONGEST_FREEZE):
             wait.obstacles = [Obstacle("the page is frozen")]
@@ -269,6 +276,24 @@ class ChatDriver(Driver):
         snapshot = self._screen.snapshot(replace(self._where, within=None))
         shown, lines = letters(snapshot.root.text), written_lines(exchange.log.frames[-1].reading.body)
         return bool(snapshot.problem) or any(letters(line)[:_LAST_LETTERS] in shown for line in lines if line.strip())
+
+    def _still_shows(self, reply: ScreenReply) -> bool:
+        """For a reply that is no longer watched. It may take a moment to come back, as after a reload."""
+        lines = [letters(node.shown) for frame in reply.answers for node in find(frame.reading.nodes, NodeKind.LINE)]
+
+        def has_all(snapshot: PageSnapshot) -> bool:
+            shown = letters(snapshot.root.text)
+            return all(line in shown for line in lines)
+
+        return has_all(self._screen.snapshot_until(self._where, has_all))
+
+    def _is_timer_due(self, exchange: ScreenExchange) -> bool:
+        """Whether the page has set a timer that may yet change the reply within `quiet_time`."""
+        due = is_timer_due_script(exchange.asked_at, exchange.wait.active_at + self.settings.quiet_time)
+        return self._surfaces.monitor.holds_in_a_frame(due)
+
+    def _wait_for_latest(self) -> ScreenReply:
+        return self._reply_to_judge(self._latest())
 
     def _wait_for(self, exchange: ScreenExchange, *, allow_timeout: bool = False) -> ScreenReply:
         self._release()

@@ -20,7 +20,8 @@
     let last = null;
     for (let at = 0; at < changes.length; at++) {
       const { target, attributeName } = changes[at];
-      if (attributeName && attributeName !== "style") restyled.add(target);
+      // A host's own children show in its slots, which do not change themselves.
+      if (attributeName ? attributeName !== "style" : target.shadowRoot) restyled.add(target);
       if (target === last) continue;
       for (let each = (last = target); each; each = each.assignedSlot ?? each.parentNode ?? each.host) {
         const node = nodes.get(each);
@@ -153,10 +154,9 @@
       }
     }
     if (blocks.length) {
-      const origin = element.offsetTop;
+      const origin = children[blocks[0]].element.offsetParent === element ? 0 : element.offsetTop;
       for (let at = 0; at < blocks.length; at = Math.max(at + 1, blocks.length - MEASURED)) {
-        const block = children[blocks[at]].element;
-        node.tops.push(blocks[at], block.offsetTop - (block.offsetParent === element ? 0 : origin) || 0);
+        node.tops.push(blocks[at], children[blocks[at]].element.offsetTop - origin || 0);
       }
       node.width = element.clientWidth;
     }
