@@ -54,9 +54,33 @@ class ReplyFinder:
         self._script = ScriptedText(intended.body, question) if intended else None
         self._lines = [letters(line) for line in written_lines(intended.body) if line.strip()] if intended else []
         self._all_letters = "".join(self._lines)
+        self._last: tuple[PageNode, Path, _Block | None, tuple[PageNode, ...]] | None = None
+        """If the reply had an element to itself: the page, the way to that, the question and what was beside."""
         self._before = Counter(block.node.text for page in before for block in self._blocks(page))
 
     def find(self, page: PageNode) -> FoundReply:
+        if not (found := self._grown(page)):
+            self._last = None
+            found = self._search(page)
+        return found
+
+    def _grown(self, page: PageNode) -> FoundReply | None:
+        """The reply where it last was, if it has only grown and the rest of the page is the same."""
+        if not self._last:
+            return None
+        old, path, echo, beside = self._last
+        new = page
+        for place in path:
+            before, now = ([part for _, part in node.parts] for node in (old, new))
+            if len(before) != len(now) or before[:place] != now[:place] or before[place + 1 :] != now[place + 1 :]:
+                return None
+            old, new = before[place], now[place]
+        if new.has_field or len(new.parts) < len(old.parts) or new.parts[0][1] is not old.parts[0][1]:
+            return None
+        self._last = page, path, echo, beside
+        return _found(page, path, range(len(new.parts)), echo, beside)
+
+    def _search(self, page: PageNode) -> FoundReply:
         left = self._before.copy()
         new = []
         for block in self._blocks(page):
@@ -84,7 +108,8 @@ class ReplyFinder:
             return self._around(page, scripted, echo, others)
         echo = echoes[-1] if echoes else None
         own = [block for block in others if (block.path > echo.path if echo else not block.is_aside)]
-        return FoundReply(self._own_words(page, own, echo), beside=tuple(b.node for b in others if b not in own))
+        parts, self._last = self._own_words(page, own, echo), None
+        return FoundReply(parts, beside=tuple(b.node for b in others if b not in own))
 
     def _own_words(self, page: PageNode, own: Sequence[_Block], echo: _Block | None) -> tuple[PageNode, ...]:
         if len(own) > 1 and not self._lines:
@@ -113,12 +138,9 @@ class ReplyFinder:
             return FoundReply((holder,), True)
         first, last = (blocks[0].path[len(path)], blocks[-1].path[len(path)])
         first, last = (first, last) if is_shared else (0, len(holder.parts) - 1)
-        taken = holder.parts[first : last + 1]
-        origin = holder.tops.get(taken[0][0])
-        tops = tuple(None if origin is None or i not in holder.tops else holder.tops[i] - origin for i, _ in taken)
-        beside = (block.node for block in new if not (*path, first) <= block.path < (*path, last + 1))
-        below = _distance(page, echo.path, (*path, first)) if echo else None
-        return FoundReply(tuple(node for _, node in taken), True, tuple(beside), tops, below, (len(path), holder.width))
+        beside = tuple(block.node for block in new if not (*path, first) <= block.path < (*path, last + 1))
+        self._last = None if is_shared else (page, path, echo, beside)
+        return _found(page, path, range(first, last + 1), echo, beside)
 
     def _without_previews(self, page: PageNode, blocks: Sequence[_Block], echo: _Block | None) -> Sequence[_Block]:
         """A list of chats may show the answer's first words too. The reply is what is nearest to the question."""
@@ -161,6 +183,15 @@ class ReplyFinder:
         elif shown in self._all_letters:
             return len(node.text)
         return len(node.text) if self._script.is_in(text, looks_like_a_note=False) else 0
+
+
+def _found(page: PageNode, path: Path, places: range, echo: _Block | None, beside: tuple[PageNode, ...]) -> FoundReply:
+    holder = _nodes_on(page, path)[-1]
+    taken = holder.parts[places.start : places.stop]
+    origin = holder.tops.get(taken[0][0])
+    tops = tuple(None if origin is None or at not in holder.tops else holder.tops[at] - origin for at, _ in taken)
+    below = _distance(page, echo.path, (*path, places.start)) if echo else None
+    return FoundReply(tuple(node for _, node in taken), True, beside, tops, below, (len(path), holder.width))
 
 
 def written_lines(text: str) -> list[str]:
