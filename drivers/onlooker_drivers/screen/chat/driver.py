@@ -1,5 +1,6 @@
 """Talks to the bot of a web app, a desktop app or an extension, and returns its replies as frozen timelines."""
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -248,7 +249,10 @@ class ChatDriver(Driver):
             return
         deadline, short_wait = exchange.asked_at + self._timeout, min(settings.settle_time, settings.quiet_time)
 
+        no_timer_since = math.inf
+
         def is_over() -> bool:
+            nonlocal no_timer_since
             wait.watched_until = max(wait.watched_until, self._read(exchange))
             quiet = wait.watched_until - wait.active_at
             if self._page.is_closed():
@@ -260,9 +264,13 @@ class ChatDriver(Driver):
                     ]
             elif (obstacles := self._obstacles(exchange)) or wait.active_at > deadline + short_wait:
                 wait.obstacles = obstacles or [Obstacle("the bot is still writing")]
-            if wait.obstacles or quiet < short_wait or self._obstacles(exchange):
+            if wait.obstacles or quiet < short_wait / 2 or self._obstacles(exchange):
+                no_timer_since = math.inf
                 return bool(wait.obstacles)
-            return quiet >= settings.quiet_time or (exchange.has_sign_of_end() and not self._is_timer_due(exchange))
+            # What a timer has just done needs a moment to be reported.
+            no_timer_since = math.inf if self._is_timer_due(exchange) else min(no_timer_since, time.time())
+            is_settled = quiet >= short_wait and wait.watched_until >= no_timer_since + _POLL_INTERVAL
+            return quiet >= settings.quiet_time or (is_settled and exchange.has_sign_of_end())
 
         if not self._until(is_over, self._timeout + settings.quiet_time + 2 * _LONGEST_FREEZE):
             wait.obstacles = [Obstacle("the page is frozen")]
