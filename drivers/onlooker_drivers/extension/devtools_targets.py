@@ -1,5 +1,6 @@
 """Follows every page, frame and worker in the browser, and runs code in them."""
 
+import asyncio
 import json
 import re
 import time
@@ -39,6 +40,7 @@ class DevToolsTargets:
     def __init__(self, devtools: DevTools) -> None:
         self._devtools = devtools
         self._by_id: dict[str, DevToolsTarget] = {}
+        self._resuming: dict[str, asyncio.Task[None]] = {}
         self.last_change = 0.0
         self.last_closing = 0.0
 
@@ -99,8 +101,19 @@ class DevToolsTargets:
                 made_by = event.get("stackTrace", {}).get("callFrames", [])[:1]
                 target.unnamed_scripts[event["scriptId"]] = event["executionContextId"], made_by
             case "Debugger.paused" if (target := self.of_session(session)) and target.type != "service_worker":
-                # The call above, for the script's new context, is ahead of this one.
-                self._devtools.post("Debugger.resume", session)
+                if event["reason"] == "instrumentation":
+                    # No code can be run during this kind of pause, so it is turned into an ordinary one.
+                    self._devtools.post("Debugger.pause", session)
+                    self._devtools.post("Debugger.resume", session)
+                else:
+                    self._resuming[session] = asyncio.create_task(self._resume(session))
+
+    async def _resume(self, session: str) -> None:
+        """Chromium lets `Debugger.resume` overtake other calls, so the one that notes timers is waited for first."""
+        with suppress(DevToolsError, BrowserGone):
+            await self._devtools.ask("Runtime.getIsolateId", session, {})
+        self._devtools.post("Debugger.resume", session)
+        self._resuming.pop(session, None)
 
     def _stop_before_extension_scripts(self, session: str) -> None:
         """A content script's context is made just as it runs, so its first timers would otherwise be missed."""
