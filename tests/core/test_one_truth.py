@@ -238,7 +238,7 @@ def test_assert_passed_refuses_a_run_that_proved_less_than_expected(plain):
     plain.write("steps/app.py", "from onlooker import *\n@then('it needs an app', Need.DESKTOP)\ndef _(c): pass")
     run = plain.run()
     run.assert_passed(skipped=["s2"])
-    for finished in (run, plain.behave("--dry-run"), plain.onlooker("lint")):
+    for finished in (run, plain.behave("--dry-run"), plain.onlooker("lint", "features/check.feature:2")):
         finished.assert_succeeded()
         with pytest.raises(AssertionError):
             finished.assert_passed()

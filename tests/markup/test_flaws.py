@@ -199,7 +199,8 @@ def test_each_fault_is_found_once_and_by_its_name(dialect, text, kind):
 
 
 def test_every_kind_has_a_case():
-    assert {kind for *_, kind in BY_DIALECT} == set(FlawKind.__members__)
+    only_on_screens = {"SPILLED_CODE", "SPILLED_PROSE"}
+    assert {kind for *_, kind in BY_DIALECT} == set(FlawKind.__members__) - only_on_screens
 
 
 @pytest.mark.parametrize(
