@@ -126,13 +126,17 @@
     return node;
   }
 
+  const tagOf = (element) => `${element.localName} ${Array.from(element.attributes, (each) => `${each.name}=${each.value}`)}`;
+
   // With `afresh`, a style may have changed all that is in the element.
   function read(element, before, around, afresh) {
     const own = nodes.get(element)?.element === element ? nodes.get(element) : null;
     before = own ?? before;
     const look = own && !own.hasChanged && !afresh ? own.look : lookOf(element, around);
     if (!look) return null;
-    afresh = restyled.delete(element) || afresh || (own !== null && own.look.key !== look.key);
+    afresh = restyled.delete(element) || afresh || (Boolean(before) && before.look.key !== look.key) ||
+      // Equal children may look different in a new parent.
+      (Boolean(before) && !own && tagOf(before.element) !== tagOf(element));
     const hasShadow = Boolean(element.shadowRoot);
     if (hasShadow) observer.observe(element.shadowRoot, CHANGES);
     const children = [];
