@@ -10,7 +10,7 @@ demo: setup
 test: check
 	$(BIN)/python tests/support/tools.py
 	$(BIN)/pytest -q -rfEs -n 4 --dist loadfile
-	$(BIN)/onlooker run
+	PYTHONPATH=tests $(BIN)/python -m support.namespaces $(BIN)/onlooker run
 
 check: setup
 	$(BIN)/ruff check .

@@ -7,7 +7,11 @@ import zipfile
 from pathlib import Path
 
 from support.desktop import ELECTRON
+from support.namespaces import loopback_only
 from support.projects import BIN, REPO
+
+# `make test` runs the whole catalog from the checkout. These few use every target and the service.
+SCENARIOS = ["A long answer arrives whole", "An opinion piece"]
 
 
 def test_the_wheel_runs_the_samples_in_a_clean_environment_elsewhere(tmp_path):
@@ -26,6 +30,9 @@ def test_the_wheel_runs_the_samples_in_a_clean_environment_elsewhere(tmp_path):
         "onlooker_steps",
         "onlooker_drivers",
     }
+    sources = [REPO / "onlooker", REPO / "steps/onlooker_steps", REPO / "drivers/onlooker_drivers"]
+    files = {file.relative_to(top.parent).as_posix() for top in sources for file in top.rglob("*") if file.is_file()}
+    assert {name for name in files - set(names) if "__pycache__" not in name} == set()
     assert not [name for name in names if "node_modules" in name or "/dist/" in name]
 
     run(sys.executable, "-m", "venv", "--without-pip", "env")
@@ -35,7 +42,8 @@ def test_the_wheel_runs_the_samples_in_a_clean_environment_elsewhere(tmp_path):
     project.mkdir()
     run(tmp_path / "env/bin/onlooker", "init", "--samples", cwd=project)
     with tempfile.TemporaryDirectory() as temp:
-        said = run("env", f"TMPDIR={temp}", tmp_path / "env/bin/onlooker", "run", "--results", "out", cwd=project)
+        onlooker = [*loopback_only(), "env", f"TMPDIR={temp}", tmp_path / "env/bin/onlooker"]
+        said = run(*onlooker, "run", "--results", "out", "--name", "|".join(SCENARIOS), cwd=project)
         assert list(Path(temp).iterdir()) == []
 
     scenarios = json.loads((project / "out/report.json").read_text())["scenarios"]
