@@ -44,7 +44,9 @@ _FEW_WORDS, _FEW_CHARACTERS = 3, 30
 
 def placeholder_within(reading: Reading) -> str:
     """The message's closing cursor, or a "Thinking…" at either end of it. Empty if it has neither."""
-    lines, prose = reading.body.strip().splitlines(), reading.prose.strip()
+    body, prose = reading.body.strip(), reading.prose.strip()
+    # Only the first and the last line matter, and a long reply has many.
+    lines = [*body.partition("\n")[0].splitlines(), *body[body.rfind("\n") + 1 :].splitlines()]
     if not lines:
         return ""
     if prose.endswith(lines[-1][-1]):

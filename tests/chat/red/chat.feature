@@ -44,6 +44,36 @@ Feature: Faulty chats. Most of these faults last for one frame
     And a long streaming reply
     Then nothing looks broken
 
+  Scenario: An ancestor's class hides the reply
+    Fails with: [flicker] the answer vanished
+    Given the web app is open at "/?ancestor"
+    And a long streaming reply
+    Then nothing looks broken
+
+  Scenario: A neighbour's class hides the reply
+    Fails with: [flicker] the answer vanished
+    Given the web app is open at "/?neighbour"
+    And a long streaming reply
+    Then nothing looks broken
+
+  Scenario: The whole page blinks
+    Fails with: [flicker] the answer vanished
+    Given the web app is open at "/?body"
+    And a long streaming reply
+    Then nothing looks broken
+
+  Scenario: A style sheet hides the reply
+    Fails with: [flicker] the answer vanished
+    Given the web app is open at "/?sheet"
+    And a long streaming reply
+    Then nothing looks broken
+
+  Scenario: An animation hides the reply
+    Fails with: [flicker] the answer vanished
+    Given the web app is open at "/?animation"
+    And a long streaming reply
+    Then nothing looks broken
+
   Scenario: Code loses its colours
     Fails with: [code-colours] "def retry(job):" lost its colours
     Given the web app is open at "/?colours"
@@ -79,6 +109,12 @@ Feature: Faulty chats. Most of these faults last for one frame
     Given the web app is open at "/?drops"
     And a long streaming reply
     Then the whole answer arrives, once
+
+  Scenario: Code loses its indentation
+    Fails with: does not show as that code
+    Given the web app is open at "/?unindents"
+    And a long streaming reply
+    Then the code arrives unchanged
 
   Scenario: The answer is white on white
     Fails with: a person could not see it

@@ -10,6 +10,7 @@ function start() {
       #field { width: 300px; border: 1px solid } .line-number { margin-right: 9px }
       #spoken { position: absolute; width: 1px; height: 1px; overflow: hidden }
       .fade { animation: fade .3s } @keyframes fade { from { opacity: 0 } }
+      .unseen .reply { visibility: hidden } .busy + * .reply { display: none }
     </style>
     <div><input placeholder="Search chats"><div id="preview"></div></div>
     <main><div id="log"><p>Hello! Ask me anything.</p></div><div id="spoken" aria-live="polite"></div><div id="note"></div>
@@ -62,6 +63,22 @@ function start() {
       twice: () => log.append(turn.cloneNode(true)),
       shrinks: () => draw(text.slice(0, 300)),
     };
+    // Each hides the reply without touching it, and returns what shows it again.
+    const toggled = (element, name) => (element.classList.add(name), () => element.classList.remove(name));
+    const blinks = {
+      ancestor: () => toggled(log, "unseen"),
+      neighbour: () => toggled(turn.previousElementSibling, "busy"),
+      body: () => ((document.body.style.opacity = 0), () => (document.body.style.opacity = "")),
+      sheet() {
+        const { sheet } = root.querySelector("style");
+        sheet.insertRule(".reply { opacity: 0 }");
+        return () => sheet.deleteRule(0);
+      },
+      animation() {
+        const animation = turn.animate({ opacity: [0, 0] }, 60_000);
+        return () => animation.cancel();
+      },
+    };
     function heal() {
       if (log.lastElementChild !== turn) log.lastElementChild.remove();
       turn.firstElementChild.style.height = "";
@@ -76,17 +93,18 @@ function start() {
           await null;
           heal();
         }
+        for (const blink of Object.values(blinks)) blink()();
       }
       if (has("freezes")) for (const until = Date.now() + text.length / 2; Date.now() < until; );
       draw(text);
-      const fault = Object.keys(faults).find(has);
+      const fault = Object.keys({ ...faults, ...blinks }).find(has);
       if (fault && !hasStruck && text.includes("Attempt 204")) {
         hasStruck = true;
         await painted();
         await nextFrame();
-        faults[fault]();
+        const undo = (faults[fault] ?? blinks[fault])();
         await nextFrame();
-        heal();
+        (fault in blinks ? undo : heal)();
         await painted();
       }
     }
@@ -114,6 +132,7 @@ function start() {
     while (typewriter && shown < text.length) await painted();
     clearInterval(typewriter);
     if (has("redraws")) drawn = [];
+    if (has("unindents")) text = text.replace(/^ +(?=\S)/m, "");
     draw(has("drops") ? text.replace("Attempt 204 waits", "") : text, { streaming: false });
     stop.hidden = true;
     if (has("unnumbered")) turn.querySelector("ol").outerHTML = turn.querySelector("ol").outerHTML.replace("<ol", '<ol style="list-style: none"');

@@ -1,6 +1,7 @@
 """Serves the chat's page, and passes its questions to the model. The model's bytes come back as they are."""
 
 import http.client
+import json
 import os
 import select
 import sys
@@ -18,6 +19,9 @@ class Handler(SimpleHTTPRequestHandler):
 
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"]))
+        if not MODEL.netloc:
+            self.answer_by_itself()
+            return
         with closing(http.client.HTTPConnection(MODEL.netloc)) as model, suppress(OSError, http.client.HTTPException):
             model.request("POST", f"{MODEL.path}/chat/completions", body, {"Content-Type": "application/json"})
             self.send_response(200)
@@ -39,6 +43,18 @@ class Handler(SimpleHTTPRequestHandler):
                         break
                     self.wfile.write(rest[:length])
                     unread = rest[length + 2 :]
+
+    def answer_by_itself(self):
+        given = ", ".join(name for name in ("HTTPS_PROXY", "ONLOOKER_REDIRECT") if os.environ.get(name))
+        self.send_response(200)
+        self.end_headers()
+        for text in (
+            f"Variables given to me: {given or 'none'}.\n\n",
+            "```py\nretry(job)\n```\n\n",
+            "Attempt 204 works.",
+        ):
+            choice = {"delta": {"content": text}, "finish_reason": "stop" if "works" in text else None}
+            self.wfile.write(f"data: {json.dumps({'choices': [choice]})}\n\n".encode())
 
 
 ThreadingHTTPServer(("127.0.0.1", int(sys.argv[1])), Handler).serve_forever()

@@ -1,6 +1,7 @@
 """Attaches a reply on a screen to the report: the frame that broke, the timeline, samples and the replay."""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from heapq import merge
 from importlib.resources import files
 from operator import attrgetter
@@ -21,6 +22,7 @@ from onlooker_drivers.reply.evidence.samples import samples, table
 from onlooker_drivers.reply.evidence.timeline_chart import draw_chart
 from onlooker_drivers.reply.findings import reply_to_blame
 from onlooker_drivers.reply.timeline import Frame
+from onlooker_drivers.screen.chat.difference import words_around_difference
 from onlooker_drivers.screen.chat.timeline import ScreenReply
 
 _STYLE = files(__package__).joinpath("reply.css").read_text(encoding="utf-8")
@@ -61,15 +63,26 @@ def attach_replies(
     for number, reply in enumerate(replies, 1):
         prefix = f"Reply {number}: " if len(replies) > 1 else ""
         frame = broken_frame if reply is blamed else None
+        difference = _difference(reply, frame) if frame else ""
+        frame = replace(frame, offending=difference) if frame and difference else frame
         broken = BrokenVersions(reply, ignored, failed=reply is blamed, blamed_frame=frame)
         evidence.add_samples(samples(reply))
         evidence.add_replay(_replay(reply, broken))
-        for name, picture in _pictures(scenario, reply, frame, broken) if frame else ():
+        for name, picture in (
+            _pictures(scenario, reply, frame, broken, marks_difference=bool(difference)) if frame else ()
+        ):
             evidence.attach(prefix + name, picture, Media.PNG, headline=True)
         chart = draw_chart(reply, reply.frames[frame.number - 1] if frame else None)
         evidence.attach(f"{prefix}Timeline of the reply", chart, Media.SVG, headline=reply is blamed)
         if reply.frames:
             evidence.attach(f"{prefix}Samples", table(reply), Media.CSV)
+
+
+def _difference(reply: ScreenReply, blamed: Frame) -> str:
+    """The words to mark in a finished reply, where the check has named no place."""
+    if blamed.offending or blamed.flaws or blamed.number < len(reply.frames) or not reply.relayed:
+        return ""
+    return words_around_difference(reply.relayed, blamed.reading)
 
 
 class _Drawing:
@@ -130,17 +143,18 @@ def _replay(reply: ScreenReply, broken: BrokenVersions) -> Replay:
 
 
 def _pictures(
-    scenario: ScenarioContext, reply: ScreenReply, blamed: Frame, broken: BrokenVersions
+    scenario: ScenarioContext, reply: ScreenReply, blamed: Frame, broken: BrokenVersions, *, marks_difference: bool
 ) -> Iterator[tuple[str, bytes]]:
     shown = {"The frame that broke": blamed}
-    if blamed.number > 1 and not blamed.flaws:
+    note = f"It first differs from the model's answer within the marked words. {_NOTE}" if marks_difference else _NOTE
+    if blamed.number > 1 and not blamed.flaws and not marks_difference:
         shown["The frame before it"] = reply.frames[blamed.number - 2]
     try:
         program = find_light_browser(scenario.run.browser)
         with scenario.worker.once(playwright).chromium.launch(executable_path=program, args=LEAN_SWITCHES) as browser:
             page = browser.new_page(viewport={"width": 760, "height": 560})
             for name, frame in shown.items():
-                caption = f"Version {frame.number:,} of {len(reply.frames):,}, at {frame.seconds:.2f} s. {_NOTE}"
+                caption = f"Version {frame.number:,} of {len(reply.frames):,}, at {frame.seconds:.2f} s. {note}"
                 body = (
                     tag("div", "caption", caption) + _question(reply) + tag("main", "", _Drawing(broken).frame(frame))
                 )

@@ -146,9 +146,10 @@ def _jump(before: FoundReply, now: FoundReply) -> Jump | None:
     if is_settled and was is not None and top is not None and abs(top - was) > _NOTICEABLE_PIXELS:
         return Jump(top - was, first.strip()[:_SETTLED_CHARACTERS])
     # The last block is still being written, and may yet turn into another kind.
-    for old, new, was, top in zip(before.parts[:-1], now.parts, before.tops, now.tops, strict=False):
-        if old is not new and (old.kind, old.text) != (new.kind, new.text):
-            break
-        if was is not None and top is not None and abs(top - was) > _NOTICEABLE_PIXELS and old.text.strip():
-            return Jump(top - was, old.text.strip()[:_SETTLED_CHARACTERS])
+    for place in sorted(before.tops.keys() & now.tops.keys() - {len(before.parts) - 1}):
+        moved = now.tops[place] - before.tops[place]
+        if abs(moved) > _NOTICEABLE_PIXELS and (text := before.parts[place].text.strip()):
+            above = zip(before.parts[: place + 1], now.parts, strict=False)
+            is_as_it_was = all((old.kind, old.text) == (new.kind, new.text) for old, new in above)
+            return Jump(moved, text[:_SETTLED_CHARACTERS]) if is_as_it_was else None
     return None

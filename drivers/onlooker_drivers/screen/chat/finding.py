@@ -1,11 +1,13 @@
 """Finds the reply in a frame of a page: the new text after the question that carries the script's words."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import takewhile
+from operator import itemgetter
 
 from onlooker_drivers.reply.reading import Reading
 from onlooker_drivers.reply.scripted_text import ScriptedText
@@ -37,8 +39,8 @@ class FoundReply:
     carries_script: bool = False
     beside: tuple[PageNode, ...] = ()
     """The rest of what is new."""
-    tops: tuple[int | None, ...] = ()
-    """For each part, if it was measured, how many pixels it is below the first."""
+    tops: dict[int, int] = field(default_factory=dict)
+    """By position, how many pixels the parts that were measured are below the first."""
     below_question: int | None = None
     shape: tuple[int, ...] = ()
     """The reply's depth in the page and its width. Positions can be compared only while these stay."""
@@ -71,7 +73,7 @@ class ReplyFinder:
         old, path, echo, beside = self._last
         new = page
         for place in path:
-            before, now = ([part for _, part in node.parts] for node in (old, new))
+            before, now = old.blocks, new.blocks
             if len(before) != len(now) or before[:place] != now[:place] or before[place + 1 :] != now[place + 1 :]:
                 return None
             old, new = before[place], now[place]
@@ -189,9 +191,13 @@ def _found(page: PageNode, path: Path, places: range, echo: _Block | None, besid
     holder = _nodes_on(page, path)[-1]
     taken = holder.parts[places.start : places.stop]
     origin = holder.tops.get(taken[0][0])
-    tops = tuple(None if origin is None or at not in holder.tops else holder.tops[at] - origin for at, _ in taken)
+    tops = {}
+    for at, top in holder.tops.items():
+        place = bisect_left(taken, at, key=itemgetter(0))
+        if origin is not None and place < len(taken) and taken[place][0] == at:
+            tops[place] = top - origin
     below = _distance(page, echo.path, (*path, places.start)) if echo else None
-    return FoundReply(tuple(node for _, node in taken), True, beside, tops, below, (len(path), holder.width))
+    return FoundReply(holder.blocks[places.start : places.stop], True, beside, tops, below, (len(path), holder.width))
 
 
 def written_lines(text: str) -> list[str]:

@@ -39,12 +39,16 @@ class RecordedDocument:
 
     def add(self, report: dict[str, Any]) -> None:
         for number, kind, detail, styles, keeps_lines, tops, width, before, kept, grows, added in report["nodes"]:
-            old = self.nodes[before].children if before else ()
+            earlier = self.nodes[before] if before else None
+            old = earlier.children if earlier else ()
             new = [self.nodes[each] if isinstance(each, int) else each for each in added]
             if grows:
                 new[0] = f"{old[kept]}{new[0]}"
             places = dict(zip(tops[::2], tops[1::2], strict=True))
-            self.nodes[number] = PageNode(kind, (*old[:kept], *new), detail or "", styles, keeps_lines, places, width)
+            children = (*old[:kept], *new)
+            self.nodes[number] = PageNode(
+                kind, children, detail or "", styles, keeps_lines, places, width, earlier, kept
+            )
         self.frames += [(at / 1000, self.nodes[root]) for at, root in report["frames"]]
         self.changes += [(at / 1000, what, value) for at, what, value in report["changes"]]
         self.as_of = report["asOf"] / 1000

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 
 from onlooker_drivers.reply.document import Control, FlawKind, Node, NodeKind, find
 from onlooker_drivers.reply.markup import stray_markup
@@ -40,10 +41,10 @@ class PageReader:
         self._is_prose = cache(lambda line: len(said := letters(line)) >= _TELLING and self._is_only_in_prose(said))
 
     def read(self, parts: Sequence[PageNode]) -> Reading:
-        nodes = tuple(node for part in parts for node in self._nodes(part))
+        nodes = tuple(chain.from_iterable(map(self._nodes, parts)))
         text = Reading(nodes).text
         flawed = []
-        for node in (each for part in parts for each in self._flawed(part)):
+        for node in chain.from_iterable(filter(None, map(self._flawed, parts))):
             flawed.append((text.count("\n", 0, max(0, text.find(node.shown))), node))
         flaws = tuple(flaws_of(ParsedField(nodes, tuple(flawed)), text, Dialect.PLAIN_TEXT, "text"))
         return Reading(nodes, flaws, (SourceField("text", Dialect.PLAIN_TEXT, text),))

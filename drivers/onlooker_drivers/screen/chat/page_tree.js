@@ -10,11 +10,17 @@
   };
   const ROLES = { button: "button", heading: "heading", navigation: "side", complementary: "side", textbox: "field" };
   const MEASURED = 4; // If anything above them changes its height, the last few blocks move.
+  const [WATCHED, WATCHED_LENGTH] = [4, 20]; // Longer than a cursor or "Thinking…", which may blink.
+  const SEEN = { checkOpacity: true, checkVisibilityCSS: true };
+  const NOTHING = { look: { kind: "box", key: "nothing" }, children: [], tops: [], width: 0, isStale: true };
+  const newest = new Map(); // The elements whose text changed last, and whether each shows. Null until it has shown.
   const nodes = new WeakMap();
   const restyled = new WeakSet();
   const observer = new MutationObserver(note);
   let count = 0;
   let tree = null;
+  let vanished = [];
+  let isBlank = false;
 
   function note(changes) {
     let last = null;
@@ -33,10 +39,39 @@
     if (changes.length) onChange();
   }
 
-  // The part of visibility.js that needs no geometry. What is fading in counts as shown.
+  function watch(element) {
+    if (newest.has(element)) return;
+    newest.set(element, element.checkVisibility?.(SEEN) || null);
+    for (const each of newest.keys()) if (!each.isConnected) newest.delete(each);
+    if (newest.size > WATCHED) newest.delete(newest.keys().next().value);
+  }
+
+  // A style sheet, an animation or a neighbour's class can hide text without any change to it or its ancestors.
+  function noteStyles() {
+    newest.forEach((showed, element) => {
+      if (!element.isConnected) return;
+      const shows = element.checkVisibility?.(SEEN);
+      if (shows === showed || (!shows && showed === null)) return;
+      newest.set(element, shows);
+      if (showed === null) return;
+      vanished = shows ? vanished.filter((each) => each !== element) : [...vanished, element];
+      restyled.add(document.documentElement);
+      onChange();
+    });
+  }
+
+  // Text that fades in for the first time counts as shown, and so does text that pulses for ever.
+  function isFadingIn(element) {
+    const animations = element.getAnimations();
+    if (animations.some((each) => each.effect.getTiming().iterations === Infinity)) return true;
+    return animations.length > 0 && !vanished.some((each) => newest.has(each) && element.contains(each));
+  }
+
+  // The part of visibility.js that needs no geometry.
   function isHidden(element, style) {
-    if (style.display === "none" || (style.opacity < 0.05 && !element.getAnimations().length)) return true;
-    if (style.position !== "absolute" && style.position !== "fixed") return false;
+    if (style.display === "none" || (style.opacity < 0.05 && !isFadingIn(element))) return true;
+    const { position } = style;
+    if (position !== "absolute" && position !== "fixed") return false;
     const isCutOff = style.overflow !== "visible" && element.offsetWidth <= 1;
     return isCutOff || element.offsetLeft < -999 || style.clip === "rect(0px, 0px, 0px, 0px)";
   }
@@ -121,6 +156,7 @@
     if (!before || before.isStale || before.hasShadow || !before.element.isEqualNode(element)) return null;
     // An element that is still in the document keeps its node, and so goes on marking it as stale.
     const node = before.element.isConnected ? { ...before } : before;
+    if (newest.has(before.element)) watch(element);
     node.element = element;
     nodes.set(element, node);
     return node;
@@ -133,7 +169,10 @@
     const own = nodes.get(element)?.element === element ? nodes.get(element) : null;
     before = own ?? before;
     const look = own && !own.hasChanged && !afresh ? own.look : lookOf(element, around);
-    if (!look) return null;
+    if (!look) {
+      if (own) restyled.add(element), (own.isStale = own.hasChanged = true);
+      return null;
+    }
     afresh = restyled.delete(element) || afresh || (Boolean(before) && before.look.key !== look.key) ||
       // Equal children may look different in a new parent.
       (Boolean(before) && !own && tagOf(before.element) !== tagOf(element));
@@ -179,6 +218,8 @@
       before.width === width && `${before.tops}` === `${tops}`;
     node.id = isSame ? before.id : ++count;
     if (isSame) return node;
+    const hasText = look.kind === "code_block" || (!look.inCode && children.some((child) => child.length >= WATCHED_LENGTH));
+    if (hasText) watch(node.element);
     const added = children.slice(kept).map((child) => child.id ?? child);
     const grows = typeof old[kept] === "string" && typeof added[0] === "string" && added[0].startsWith(old[kept]);
     if (grows) added[0] = added[0].slice(old[kept].length);
@@ -190,10 +231,15 @@
   return {
     read() {
       note(observer.takeRecords());
-      const [{ body }, afresh] = [document, restyled.delete(document.documentElement)];
-      tree = (body && ((!afresh && unchanged(body, tree)) || read(body, tree, {}, afresh))) ?? tree;
-      return tree?.id;
+      const { body, documentElement: root } = document;
+      if (!body) return tree?.id;
+      const afresh = restyled.delete(root) || isBlank;
+      if (afresh) isBlank = isHidden(root, getComputedStyle(root));
+      const shown = !isBlank && ((!afresh && unchanged(body, tree)) || read(body, tree, {}, afresh));
+      tree = shown || identified({ ...NOTHING, element: body }, tree);
+      return tree.id;
     },
+    noteStyles,
     stop: () => observer.disconnect(),
   };
 }

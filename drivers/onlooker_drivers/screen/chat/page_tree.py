@@ -1,7 +1,10 @@
 """What a document showed in one painted frame. Frames share the nodes that did not change between them."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import itemgetter
+from typing import Any
 
 INLINE = frozenset({"span", "code", "link", "break", "button"})
 MARKDOWN_BLOCKS = frozenset({"paragraph", "heading", "quote", "list", "item", "table", "row", "cell", "code_block"})
@@ -20,6 +23,10 @@ class PageNode:
     tops: dict[int, int] = field(default_factory=dict)
     """By index, how many pixels down in it its first and its last few blocks are."""
     width: int = 0
+    earlier: "PageNode | None" = field(default=None, repr=False)
+    """The node that was in its place."""
+    kept: int = 0
+    """How many of its first children are those of `earlier`."""
 
     @cached_property
     def elements(self) -> "tuple[PageNode, ...]":
@@ -32,7 +39,7 @@ class PageNode:
     @cached_property
     def is_leaf(self) -> bool:
         """Whether it is a block with no other blocks in it."""
-        return self.kind == "code_block" or all(child.is_inline for child in self.elements)
+        return self.kind == "code_block" or all(isinstance(child, str) or child.is_inline for child in self.children)
 
     @cached_property
     def text(self) -> str:
@@ -58,7 +65,9 @@ class PageNode:
 
     @cached_property
     def has_field(self) -> bool:
-        return self.kind == "field" or any(child.has_field for child in self.elements)
+        start = self.kept if self._known_before("has_field") is False else 0
+        added = (child for child in self.children[start:] if isinstance(child, PageNode))
+        return self.kind == "field" or any(child.has_field for child in added)
 
     @cached_property
     def colours(self) -> frozenset[str]:
@@ -71,8 +80,13 @@ class PageNode:
     def parts(self) -> "tuple[tuple[int, PageNode], ...]":
         """Its blocks, each with its index. What stands loose between them is put in a box."""
         found: list[tuple[int, PageNode]] = []
-        start = 0
-        for index, child in enumerate([*self.children, PageNode("box")]):
+        if before := self._known_before("parts"):
+            found += before[: bisect_left(before, self.kept, key=itemgetter(0))]
+            # Loose text may have grown.
+            if found and found[-1][1] is not self.children[found[-1][0]]:
+                found.pop()
+        start = found[-1][0] + 1 if found else 0
+        for index, child in enumerate([*self.children[start:], _END], start):
             if isinstance(child, PageNode) and not child.is_inline:
                 loose = self.children[start:index]
                 if any(not isinstance(each, str) or each.strip() for each in loose):
@@ -80,3 +94,17 @@ class PageNode:
                 found.append((index, child))
                 start = index + 1
         return tuple(found[:-1])
+
+    @cached_property
+    def blocks(self) -> "tuple[PageNode, ...]":
+        """Its parts without their indexes."""
+        return tuple(map(itemgetter(1), self.parts))
+
+    def _known_before(self, name: str) -> Any:
+        """A property of `earlier`, if that has been worked out and holds for the children that were kept."""
+        earlier = self.earlier
+        is_alike = earlier and (earlier.styles, earlier.keeps_lines) == (self.styles, self.keeps_lines)
+        return vars(earlier).get(name) if is_alike else None
+
+
+_END = PageNode("box")

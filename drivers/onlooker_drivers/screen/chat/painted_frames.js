@@ -25,6 +25,7 @@
   // Its first call comes whether or not the size has changed.
   const beforePaint = new ResizeObserver(() => {
     beforePaint.disconnect();
+    tree.noteStyles();
     if (isStale || watched.size) record();
     else asOf = Date.now();
   });
