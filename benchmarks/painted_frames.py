@@ -14,7 +14,7 @@ from onlooker_drivers.scripted_model.long_answers import code_block, prose
 from onlooker_drivers.scripted_model.script import Say, Script
 from support.npm import npm_packages
 
-ROUNDS, CHARACTERS_A_FRAME = 3, 100
+ROUNDS, CHARACTERS_A_FRAME = 5, 100
 MARKDOWN_JS = (Path(__file__).parents[1] / "tests/chat/site/markdown.js").read_text()
 PAGE = '<main style="height:600px;width:700px;overflow:auto"><p>Why?</p><div id="reply"></div></main>'
 STREAM = """async ([text, step, replacesAll]) => {

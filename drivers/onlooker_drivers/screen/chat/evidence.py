@@ -138,7 +138,7 @@ def _replay(reply: ScreenReply, broken: BrokenVersions) -> Replay:
         style=_STYLE,
         moments=merge([opening], actions, versions, gaps_and_obstacles(reply), key=attrgetter("seconds")),
         model=model_output(reply),
-        note=f"Every painted frame. {_NOTE}",
+        note="Every painted frame, without the page's own styles",
     )
 
 

@@ -170,7 +170,12 @@
     before = own ?? before;
     const look = own && !own.hasChanged && !afresh ? own.look : lookOf(element, around);
     if (!look) {
-      if (own) restyled.add(element), (own.isStale = own.hasChanged = true);
+      if (own) {
+        own.isStale = own.hasChanged = true;
+        restyled.add(element);
+      }
+      // Its text may be replaced before it shows again.
+      if (vanished.some((each) => element.contains(each))) newest.set(element, element.checkVisibility(SEEN));
       return null;
     }
     afresh = restyled.delete(element) || afresh || (Boolean(before) && before.look.key !== look.key) ||

@@ -45,7 +45,7 @@ def _stays(what: str, expected: str, describe: Callable[[Value, Value], str | No
                 frame = next(
                     (each for each in reversed(reply.frames) if each.seconds <= state.seconds), reply.frames[0]
                 )
-                return Finding(f"{change} {when(frame)}", frame)
+                return Finding(f"{change} {when(frame)}", frame, str(states[0].value) if what == "selection" else "")
         return "nothing more arrived, so nothing was checked" if reply.frames[-1].seconds <= states[0].seconds else None
 
     return answer_check(expected, find_fault)
