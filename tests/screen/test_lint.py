@@ -10,7 +10,7 @@ Feature: Mixed
 
   @bot
   Scenario: Bot
-    When I ask the bot "Hello"
+    When I use the slash command "/agent Hello"
     Then nothing looks broken
 
   Scenario: Window
@@ -24,7 +24,7 @@ def test_a_sentence_needs_a_target_that_can_serve_it(tmp_path):
     project.feature(FEATURE)
     project.onlooker("lint").assert_refused(
         ':5: "I see "Hello" in the popup" looks at the popup, and the settings have no [extension]',
-        ':9: "I ask the bot "Hello"" is for the target slack, and the settings have no [slack]',
+        ':9: "I use the slash command "/agent Hello"" is for the target slack, and the settings have no [slack]',
         "2 mistakes",
     )
     project.write("onlooker.toml", '[desktop]\ncommand = "app"\n[extension]\npath = "."')

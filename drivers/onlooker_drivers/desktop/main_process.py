@@ -123,6 +123,9 @@ class MainProcess:
             await socket.send_json({"id": 1, "method": "Runtime.evaluate", "params": parameters})
             reply = await _receive(socket, "id", 1)
         if "error" in reply:
+            # A process that is exiting loses its JavaScript context before its inspector closes.
+            if "context" in reply["error"]["message"]:
+                raise aiohttp.ClientConnectionError
             raise ProductFault(f"The app's main process refused: {reply['error']['message']}")
         if thrown := reply["result"].get("exceptionDetails"):
             raise ProductFault(f"The app's main process threw: {thrown['exception'].get('description', thrown)}")
