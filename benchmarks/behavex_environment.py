@@ -47,7 +47,11 @@ def _worker_run() -> Any:
     if "benchmark" not in vars(onlooker):
         resources = WorkerResources()
         settings, root = load_settings(Path(os.environ["BENCHMARK_PROJECT"]))
-        vars(onlooker)["benchmark"] = resources, settings, resources.enter_context(open_run(settings, root))
+        # Of the benchmarks' features, only the catalog has a chat on a screen.
+        has_chats = (root / "features" / "streaming.feature").exists()
+        scripted = frozenset(target.name for target, _ in settings.configured() if has_chats or target.name == "slack")
+        run = resources.enter_context(open_run(settings, root, scripted_targets=scripted))
+        vars(onlooker)["benchmark"] = resources, settings, run
         Finalize(None, resources.close, exitpriority=1)
     return vars(onlooker)["benchmark"]
 
