@@ -191,6 +191,12 @@ def test_talk_of_an_exception_is_sound(text):
     assert not faults([text])
 
 
+def test_a_sign_of_writing_left_after_the_whole_answer_looks_broken():
+    assert "[placeholder]" in faults([f"{ANSWER} ... :writing_hand:"], ANSWER)
+    assert not faults([f"{ANSWER} ... :writing_hand:", ANSWER], ANSWER, edits=True)
+    assert not faults(["Time will tell… ⏳"], "Time will tell… ⏳")
+
+
 def test_a_missing_delta_printed_as_a_word_looks_broken():
     assert "[exception]" in faults(["undefined"])
     assert "[exception]" in faults([f"undefined{ANSWER}"], ANSWER)

@@ -9,6 +9,7 @@ from onlooker_drivers.reply.words import words
 
 _CURSORS = "▌▍▋▊▎█▮"
 _LONE_CURSOR = re.compile(rf"(?<![{_CURSORS}])[{_CURSORS}]$")
+_STILL_WRITING = re.compile(r"(?:\.{3}|…) ?(?:[✍⏳⌛🔄]\ufe0f?|:[\w-]{0,20}(?:load|spin|typing)[\w-]{0,20}:)$")
 _LONGEST = 160
 _WAITING_SIGN = re.compile(rf"\.\.|[…⋯⏳⌛🤔💭🔄{_CURSORS}]|:[\w-]*(?:load|spin|typing|think|hourglass)[\w-]*:")
 _EMOJI_NAME = re.compile(r":[\w+-]+:")
@@ -52,6 +53,8 @@ def placeholder_within(reading: Reading) -> str:
     if prose.endswith(lines[-1][-1]):
         if _LONE_CURSOR.search(lines[-1]):
             return lines[-1]
+        if sign := _STILL_WRITING.search(lines[-1][-60:]):
+            return sign[0]
         if _only_waits(last_sentence := _SENTENCE_BREAK.split(lines[-1])[-1]):
             return last_sentence
     return lines[0] if prose.startswith(lines[0]) and _only_waits(lines[0]) else ""
