@@ -167,3 +167,18 @@ class ApiFormat(ABC):
 
     @abstractmethod
     def end(self) -> StreamEvents: ...
+
+
+class ChunkedFormat(ApiFormat):
+    """An API whose stream is a series of partial responses. Text comes piece by piece, and a tool call whole."""
+
+    @abstractmethod
+    def _chunk(self, blocks: list[OutputBlock]) -> Json: ...
+
+    def add(self, block: OutputBlock, piece: str) -> StreamEvents:
+        if block.kind != "tool":
+            yield self._chunk([OutputBlock(block.kind, piece)])
+
+    def close_block(self, block: OutputBlock) -> StreamEvents:
+        if block.kind == "tool":
+            yield self._chunk([block])

@@ -6,7 +6,7 @@ from typing import Any
 
 import orjson
 
-from onlooker_drivers.scripted_model.api_format import ApiFormat, Json, OutputBlock, StreamEvents
+from onlooker_drivers.scripted_model.api_format import ChunkedFormat, Json, OutputBlock, StreamEvents
 from onlooker_drivers.scripted_model.histories import gemini_faults
 from onlooker_drivers.scripted_model.record import ModelMessage
 from onlooker_drivers.scripted_model.structured_output import ANY_OBJECT
@@ -32,7 +32,7 @@ def _listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value] if value else []
 
 
-class Gemini(ApiFormat):
+class Gemini(ChunkedFormat):
     name = "Gemini"
     id_prefix = "gemini-"
     vendor_hosts = ("googleapis.com",)
@@ -84,14 +84,6 @@ class Gemini(ApiFormat):
 
     def response_body(self) -> Json:
         return self._chunk(self.blocks, is_last=True)
-
-    def add(self, block: OutputBlock, piece: str) -> StreamEvents:
-        if block.kind != "tool":
-            yield self._chunk([OutputBlock(block.kind, piece)])
-
-    def close_block(self, block: OutputBlock) -> StreamEvents:
-        if block.kind == "tool":
-            yield self._chunk([block])
 
     def end(self) -> StreamEvents:
         yield self._chunk([], is_last=True)

@@ -5,14 +5,14 @@ from datetime import UTC, datetime
 
 import orjson
 
-from onlooker_drivers.scripted_model.api_format import ApiFormat, Json, OutputBlock, StreamEvents
+from onlooker_drivers.scripted_model.api_format import ChunkedFormat, Json, OutputBlock, StreamEvents
 from onlooker_drivers.scripted_model.record import ModelMessage
 from onlooker_drivers.scripted_model.structured_output import ANY_OBJECT
 
 _NANOSECONDS_A_TOKEN = 5_000_000
 
 
-class OllamaChat(ApiFormat):
+class OllamaChat(ChunkedFormat):
     name = "Ollama chat"
     id_prefix = "ollama-"
     content_type = "application/x-ndjson"
@@ -51,14 +51,6 @@ class OllamaChat(ApiFormat):
 
     def response_body(self) -> Json:
         return self._chunk(self.blocks) | self._ending()
-
-    def add(self, block: OutputBlock, piece: str) -> StreamEvents:
-        if block.kind != "tool":
-            yield self._chunk([OutputBlock(block.kind, piece)])
-
-    def close_block(self, block: OutputBlock) -> StreamEvents:
-        if block.kind == "tool":
-            yield self._chunk([block])
 
     def end(self) -> StreamEvents:
         yield self._chunk([]) | self._ending()
